@@ -1,0 +1,9 @@
+package convoy.common.job;
+
+import java.util.List;
+
+/** Everything that decides a program's bytes. It holds no path that a service could open. */
+public record Job(List<Module> modules, MachineFiles machine, LinkOptions linkOptions, CodeOptions codeOptions) {
+    /** One input as bitcode; the name is for messages and for qualifying its local symbols. */
+    public record Module(String name, byte[] bitcode) {}
+}

@@ -1,0 +1,13 @@
+package convoy.common.machine;
+
+import java.util.List;
+
+/** Registers of one width. {@code guardLatency} adds to the control unit's. */
+public record RegisterFile(
+        String name, Type type, int size, int width, int guardLatency, List<Port> ports, boolean zeroRegister) {
+    public enum Type {
+        NORMAL,
+        VOLATILE,
+        RESERVED
+    }
+}
