@@ -1,0 +1,106 @@
+package convoy.common.codec;
+
+import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.Registration;
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.util.DefaultClassResolver;
+import com.esotericsoftware.kryo.util.Pool;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A thread-safe Kryo codec for a fixed set of records. Equal values give equal bytes.
+ *
+ * <p>A component may be a primitive, a string, an enum, a registered record or an interface of such records, or an
+ * array or {@code List} of any of these. Lists hold no nulls and come back immutable.
+ *
+ * <p>Stored bytes stay readable when a record gains components <em>at its end</em> and keeps a constructor with its old
+ * parameters, which supplies the defaults. Enums are stored by name. Any other change needs a new version, and bytes of
+ * another version are refused.
+ */
+public final class RecordCodec {
+    public static final int MAX_BYTES = 512 << 20;
+
+    private static final int MAX_DEPTH = 200;
+    private static final short MAGIC = 0x5643;
+
+    /** Kryo gives the ids below this one to primitives and strings. */
+    private static final int FIRST_ID = 10;
+
+    private final int version;
+    private final Pool<Kryo> instances;
+
+    /** The position of a type is its id, so add new ones at the end. Enums and arrays need not be listed. */
+    public RecordCodec(int version, List<Class<?>> types) {
+        this(version, RecordIds.inOrder(types));
+    }
+
+    public RecordCodec(int version, RecordIds ids) {
+        this.version = version;
+        List<Registration> registrations = new ArrayList<>();
+        for (Map.Entry<Integer, Class<?>> entry : ids.types().entrySet()) {
+            Class<?> type = entry.getValue();
+            if (type.isRecord()) {
+                registrations.add(new Registration(
+                        type, new RecordSerializer(type, ids.checksNulls()), FIRST_ID + entry.getKey()));
+            }
+        }
+        instances = new Pool<>(true, false) {
+            @Override
+            protected Kryo create() {
+                Kryo kryo = new Kryo(new IdsOnly(), null);
+                kryo.setRegistrationRequired(true);
+                kryo.setMaxDepth(MAX_DEPTH);
+                for (Registration registration : registrations) {
+                    kryo.register(registration);
+                }
+                return kryo;
+            }
+        };
+    }
+
+    public byte[] encode(Object value) {
+        Kryo kryo = instances.obtain();
+        try (ValueOutput output = new ValueOutput(kryo, MAX_BYTES)) {
+            output.writeShort(MAGIC);
+            output.writeVarInt(version, true);
+            output.writeValue(Shape.of(value.getClass()), value);
+            instances.free(kryo);
+            return output.toBytes();
+        }
+    }
+
+    /** Throws {@link CodecException} unless the bytes are exactly one value of the type. */
+    public <T> T decode(byte[] bytes, Class<T> type) {
+        Kryo kryo = instances.obtain();
+        try (ValueInput input = new ValueInput(kryo, bytes)) {
+            if (bytes.length > MAX_BYTES) {
+                throw new CodecException("it is larger than " + (MAX_BYTES >> 20) + " MiB");
+            }
+            if (bytes.length < Short.BYTES || input.readShort() != MAGIC) {
+                throw new CodecException("it is not a Convoy record");
+            }
+            int found = input.readVarInt(true);
+            if (found != version) {
+                throw new CodecException("it has format version " + found + ", and this release reads " + version);
+            }
+            Object value = input.readValue(Shape.of(type));
+            if (value == null || !input.end()) {
+                throw new CodecException("its length is wrong");
+            }
+            instances.free(kryo);
+            return type.cast(value);
+        } catch (RuntimeException e) {
+            throw new CodecException("cannot read " + type.getSimpleName() + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** Kryo would load a class that the bytes name before it notices that the class is not registered. */
+    private static final class IdsOnly extends DefaultClassResolver {
+        @Override
+        protected Registration readName(Input input) {
+            throw new CodecException("it names a class instead of giving a registered id");
+        }
+    }
+}
