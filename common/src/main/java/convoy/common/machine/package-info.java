@@ -1,0 +1,2 @@
+/** The model of a processor, and the ADF files that describe one. */
+package convoy.common.machine;

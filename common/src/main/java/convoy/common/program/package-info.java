@@ -1,0 +1,2 @@
+/** Scheduled programs and relocatable objects. */
+package convoy.common.program;
