@@ -53,6 +53,7 @@ public final class Codec {
                 .add(10, SizeClass.class)
                 .add(11, Task.class)
                 .add(12, TaskResult.class)
+                .add(13, LinkOptions.DataStart.class)
                 // Objects.
                 .add(40, ObjectFile.class)
                 .add(41, ObjectFile.Procedure.class)

@@ -4,6 +4,14 @@ import java.util.List;
 
 /** Everything that decides a program's bytes. It holds no path that a service could open. */
 public record Job(List<Module> modules, MachineFiles machine, LinkOptions linkOptions, CodeOptions codeOptions) {
-    /** One input as bitcode; the name is for messages and for qualifying its local symbols. */
-    public record Module(String name, byte[] bitcode) {}
+    /**
+     * One input as bitcode; the name is for messages and for qualifying its local symbols.
+     *
+     * @param onDemand marks a member of an archive, which is linked only if it defines a symbol that is needed
+     */
+    public record Module(String name, byte[] bitcode, boolean onDemand) {
+        public Module(String name, byte[] bitcode) {
+            this(name, bitcode, false);
+        }
+    }
 }

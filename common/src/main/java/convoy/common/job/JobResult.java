@@ -3,9 +3,40 @@ package convoy.common.job;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How a job ended: with a TPEF file, or with at least one error among the diagnostics. */
-public record JobResult(byte @Nullable [] tpef, List<Diagnostic> diagnostics, Statistics statistics) {
-    /** Counts of partitions, and CPU seconds by step. */
+/**
+ * How a job ended: with a TPEF file, or with at least one error among the diagnostics.
+ *
+ * @param map lists where each procedure and variable went, if the job asked for that; otherwise empty
+ */
+public record JobResult(byte @Nullable [] tpef, List<Diagnostic> diagnostics, Statistics statistics, String map) {
+    public JobResult(byte @Nullable [] tpef, List<Diagnostic> diagnostics, Statistics statistics) {
+        this(tpef, diagnostics, statistics, "");
+    }
+
+    public static JobResult failure(List<Diagnostic> diagnostics) {
+        return new JobResult(null, diagnostics, new Statistics(0, 0, 0, 0, 0, 0, 0));
+    }
+
+    /** Counts of the program's own partitions, CPU seconds by step, and counts of the C library's partitions. */
     public record Statistics(
-            int partitions, int compiled, int cached, double link, double split, double codegen, double reassemble) {}
+            int partitions,
+            int compiled,
+            int cached,
+            double link,
+            double split,
+            double codegen,
+            double reassemble,
+            int libraryCompiled,
+            int libraryCached) {
+        public Statistics(
+                int partitions,
+                int compiled,
+                int cached,
+                double link,
+                double split,
+                double codegen,
+                double reassemble) {
+            this(partitions, compiled, cached, link, split, codegen, reassemble, 0, 0);
+        }
+    }
 }

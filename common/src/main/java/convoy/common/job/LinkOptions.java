@@ -1,8 +1,30 @@
 package convoy.common.job;
 
+import java.util.List;
+
 /**
  * Every option that only the coordinator reads.
  *
  * @param partitions how many partitions to cut the user's code into, or 0 to go by its size
+ * @param wideTypes whether {@code long long} and {@code double} have 64 bits on a 32-bit machine too
+ * @param keep symbols that stay in the program even if nothing uses them
+ * @param initialStackPointer where the stack starts, or {@link #TOP_OF_MEMORY}
+ * @param map whether the result lists where everything went
  */
-public record LinkOptions(int partitions) {}
+public record LinkOptions(
+        int partitions,
+        boolean wideTypes,
+        List<String> keep,
+        long initialStackPointer,
+        List<DataStart> dataStarts,
+        boolean map) {
+    public static final long TOP_OF_MEMORY = -1;
+    public static final int MAX_PARTITIONS = 4096;
+
+    public LinkOptions(int partitions) {
+        this(partitions, false, List.of(), TOP_OF_MEMORY, List.of(), false);
+    }
+
+    /** The lowest address for global data in the named address space, or in every one if the name is empty. */
+    public record DataStart(String space, long address) {}
+}

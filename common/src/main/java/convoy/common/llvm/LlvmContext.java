@@ -1,0 +1,85 @@
+package convoy.common.llvm;
+
+import static org.bytedeco.llvm.global.LLVM.LLVMContextCreate;
+import static org.bytedeco.llvm.global.LLVM.LLVMContextDispose;
+import static org.bytedeco.llvm.global.LLVM.LLVMContextSetDiagnosticHandler;
+import static org.bytedeco.llvm.global.LLVM.LLVMDSError;
+import static org.bytedeco.llvm.global.LLVM.LLVMDSNote;
+import static org.bytedeco.llvm.global.LLVM.LLVMDSWarning;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetDiagInfoDescription;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetDiagInfoSeverity;
+
+import convoy.common.ConvoyException;
+import convoy.common.job.Diagnostic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.bytedeco.javacpp.Pointer;
+import org.bytedeco.llvm.LLVM.LLVMContextRef;
+import org.bytedeco.llvm.LLVM.LLVMDiagnosticHandler;
+import org.bytedeco.llvm.LLVM.LLVMDiagnosticInfoRef;
+
+/** An LLVM context that collects its diagnostics; by default LLVM prints an error and exits the process. */
+final class LlvmContext implements AutoCloseable {
+    private static final Map<Long, LlvmContext> OPEN = new ConcurrentHashMap<>();
+
+    /** JavaCPP has room for only a few callbacks of a type, so all contexts share one. */
+    private static final Handler HANDLER = new Handler();
+
+    private final LLVMContextRef ref = LLVMContextCreate();
+    private final List<Diagnostic> diagnostics = new ArrayList<>();
+
+    LlvmContext() {
+        OPEN.put(ref.address(), this);
+        LLVMContextSetDiagnosticHandler(ref, HANDLER, ref);
+    }
+
+    LLVMContextRef ref() {
+        return ref;
+    }
+
+    List<Diagnostic> takeDiagnostics() {
+        List<Diagnostic> taken = List.copyOf(diagnostics);
+        diagnostics.clear();
+        return taken;
+    }
+
+    /** Throws the errors that have been collected, if there are any. */
+    void check(String place) {
+        List<String> errors = new ArrayList<>();
+        for (Diagnostic diagnostic : diagnostics) {
+            if (diagnostic.isError()) {
+                errors.add(diagnostic.message());
+            }
+        }
+        if (!errors.isEmpty()) {
+            diagnostics.clear();
+            throw new ConvoyException(place + ": " + String.join("\n", errors));
+        }
+    }
+
+    @Override
+    public void close() {
+        OPEN.remove(ref.address());
+        LLVMContextDispose(ref);
+    }
+
+    private static final class Handler extends LLVMDiagnosticHandler {
+        @Override
+        public void call(LLVMDiagnosticInfoRef info, Pointer owner) {
+            Diagnostic.Severity severity =
+                    switch (LLVMGetDiagInfoSeverity(info)) {
+                        case LLVMDSError -> Diagnostic.Severity.ERROR;
+                        case LLVMDSWarning -> Diagnostic.Severity.WARNING;
+                        case LLVMDSNote -> Diagnostic.Severity.NOTE;
+                        default -> Diagnostic.Severity.REMARK;
+                    };
+            LlvmContext context = OPEN.get(owner.address());
+            // The C API hands over every pass's remarks, asked for or not.
+            if (context != null && severity != Diagnostic.Severity.REMARK) {
+                context.diagnostics.add(new Diagnostic(severity, NativeText.take(LLVMGetDiagInfoDescription(info))));
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package convoy.common.llvm;
+
+import convoy.common.ConvoyException;
+import convoy.common.job.Diagnostic;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.Pointer;
+import org.bytedeco.llvm.LLVM.LLVMErrorRef;
+import org.bytedeco.llvm.LLVM.LLVMMemoryBufferRef;
+import org.bytedeco.llvm.LLVM.LLVMModuleRef;
+import org.bytedeco.llvm.LLVM.LLVMPassBuilderOptionsRef;
+import org.bytedeco.llvm.global.LLVM;
+
+/** A module of LLVM IR in a context of its own. Only one thread may use it at a time. */
+public final class LlvmModule implements AutoCloseable {
+    private final String name;
+    private final LlvmContext context;
+    private final LLVMModuleRef ref;
+    private boolean closed;
+
+    private LlvmModule(String name, LlvmContext context, LLVMModuleRef ref) {
+        this.name = name;
+        this.context = context;
+        this.ref = ref;
+    }
+
+    /** Reads bitcode or IR text. The name is for messages. */
+    public static LlvmModule parse(String name, byte[] bitcodeOrText) {
+        return open(name, context -> read(context, name, bitcodeOrText));
+    }
+
+    /** Reads bitcode but for its function bodies, which are only read if the module is linked into another. */
+    static LLVMModuleRef readLazily(LlvmContext context, String name, byte[] bitcode) {
+        LLVMModuleRef module = new LLVMModuleRef();
+        LLVMMemoryBufferRef buffer = buffer(name, bitcode);
+        if (LLVM.LLVMGetBitcodeModuleInContext2(context.ref(), buffer, module) != 0) {
+            context.check(name);
+            throw new ConvoyException(name + ": not valid LLVM bitcode");
+        }
+        return module;
+    }
+
+    static LlvmModule open(String name, java.util.function.Function<LlvmContext, LLVMModuleRef> reader) {
+        LlvmContext context = new LlvmContext();
+        try {
+            return new LlvmModule(name, context, reader.apply(context));
+        } catch (RuntimeException e) {
+            context.close();
+            throw e;
+        }
+    }
+
+    static LLVMModuleRef read(LlvmContext context, String name, byte[] bitcodeOrText) {
+        LLVMModuleRef module = new LLVMModuleRef();
+        BytePointer message = new BytePointer((Pointer) null);
+        if (LLVM.LLVMParseIRInContext(context.ref(), buffer(name, bitcodeOrText), module, message) != 0) {
+            String cause = NativeText.take(message).lines().findFirst().orElse("");
+            throw new ConvoyException(name + ": not valid LLVM bitcode or IR: " + cause.replace("error: ", ""));
+        }
+        return module;
+    }
+
+    private static LLVMMemoryBufferRef buffer(String name, byte[] content) {
+        try (BytePointer bytes = new BytePointer(content.length + 1L);
+                BytePointer label = NativeText.of(name)) {
+            bytes.put(content);
+            return LLVM.LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, content.length, label);
+        }
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Runs a pipeline in the syntax of {@code opt -passes}. */
+    public void runPasses(String pipeline) {
+        runPasses(ref(), pipeline);
+        context.check(name);
+    }
+
+    static void runPasses(LLVMModuleRef module, String pipeline) {
+        LLVMPassBuilderOptionsRef options = LLVM.LLVMCreatePassBuilderOptions();
+        LLVMErrorRef error = LLVM.LLVMRunPasses(module, pipeline, null, options);
+        LLVM.LLVMDisposePassBuilderOptions(options);
+        if (error != null) {
+            BytePointer message = LLVM.LLVMGetErrorMessage(error);
+            String text = message.getString(StandardCharsets.UTF_8);
+            LLVM.LLVMDisposeErrorMessage(message);
+            throw new IllegalArgumentException("cannot run the passes " + pipeline + ": " + text);
+        }
+    }
+
+    /** Throws if the IR is not well formed. */
+    public void verify() {
+        BytePointer message = new BytePointer((Pointer) null);
+        boolean broken = LLVM.LLVMVerifyModule(ref(), LLVM.LLVMReturnStatusAction, message) != 0;
+        String text = NativeText.take(message);
+        if (broken) {
+            throw new ConvoyException(name + ": invalid LLVM IR: " + text.strip());
+        }
+    }
+
+    /** Returns the warnings and notes that LLVM gave since the last call. */
+    public List<Diagnostic> takeDiagnostics() {
+        return context.takeDiagnostics();
+    }
+
+    public byte[] toBitcode() {
+        LLVMMemoryBufferRef buffer = LLVM.LLVMWriteBitcodeToMemoryBuffer(ref());
+        byte[] bitcode = NativeText.bytes(LLVM.LLVMGetBufferStart(buffer), LLVM.LLVMGetBufferSize(buffer));
+        LLVM.LLVMDisposeMemoryBuffer(buffer);
+        return bitcode;
+    }
+
+    public String toText() {
+        return NativeText.take(LLVM.LLVMPrintModuleToString(ref()));
+    }
+
+    LLVMModuleRef ref() {
+        if (closed) {
+            throw new IllegalStateException(name + " is closed");
+        }
+        return ref;
+    }
+
+    LlvmContext context() {
+        return context;
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            // A context frees the modules in it.
+            context.close();
+        }
+    }
+}
