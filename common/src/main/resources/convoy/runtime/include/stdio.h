@@ -1,0 +1,85 @@
+#ifndef _STDIO_H
+#define _STDIO_H
+#include <_convoy.h>
+__BEGIN_DECLS
+
+/* There are no files: both output streams print through the STDOUT operation, unbuffered, and input is empty. */
+typedef struct __stream FILE;
+typedef long fpos_t;
+extern FILE __stdin, __stdout, __stderr;
+#define stdin (&__stdin)
+#define stdout (&__stdout)
+#define stderr (&__stderr)
+
+#define EOF (-1)
+#define BUFSIZ 256
+#define FILENAME_MAX 256
+#define FOPEN_MAX 3
+#define L_tmpnam 16
+#define TMP_MAX 1
+#define SEEK_SET 0
+#define SEEK_CUR 1
+#define SEEK_END 2
+#define _IOFBF 0
+#define _IOLBF 1
+#define _IONBF 2
+
+int putchar(int);
+int puts(const char *);
+int putc(int, FILE *);
+int fputc(int, FILE *);
+int fputs(const char *__restrict, FILE *__restrict);
+size_t fwrite(const void *__restrict, size_t, size_t, FILE *__restrict);
+void perror(const char *);
+
+int printf(const char *__restrict, ...);
+int fprintf(FILE *__restrict, const char *__restrict, ...);
+int sprintf(char *__restrict, const char *__restrict, ...);
+int snprintf(char *__restrict, size_t, const char *__restrict, ...);
+int asprintf(char **__restrict, const char *__restrict, ...);
+int vprintf(const char *__restrict, __builtin_va_list);
+int vfprintf(FILE *__restrict, const char *__restrict, __builtin_va_list);
+int vsprintf(char *__restrict, const char *__restrict, __builtin_va_list);
+int vsnprintf(char *__restrict, size_t, const char *__restrict, __builtin_va_list);
+int vasprintf(char **__restrict, const char *__restrict, __builtin_va_list);
+
+/* newlib's integer-only names. The plain ones cost no more in a program that prints no floats. */
+int iprintf(const char *__restrict, ...);
+int fiprintf(FILE *__restrict, const char *__restrict, ...);
+int siprintf(char *__restrict, const char *__restrict, ...);
+int sniprintf(char *__restrict, size_t, const char *__restrict, ...);
+int viprintf(const char *__restrict, __builtin_va_list) __asm__("vprintf");
+int vfiprintf(FILE *__restrict, const char *__restrict, __builtin_va_list) __asm__("vfprintf");
+int vsiprintf(char *__restrict, const char *__restrict, __builtin_va_list) __asm__("vsprintf");
+int vsniprintf(char *__restrict, size_t, const char *__restrict, __builtin_va_list) __asm__("vsnprintf");
+
+int sscanf(const char *__restrict, const char *__restrict, ...);
+int vsscanf(const char *__restrict, const char *__restrict, __builtin_va_list);
+int scanf(const char *__restrict, ...);
+int fscanf(FILE *__restrict, const char *__restrict, ...);
+int getchar(void);
+int getc(FILE *);
+int fgetc(FILE *);
+int ungetc(int, FILE *);
+char *fgets(char *__restrict, int, FILE *__restrict);
+size_t fread(void *__restrict, size_t, size_t, FILE *__restrict);
+
+FILE *fopen(const char *__restrict, const char *__restrict);
+FILE *freopen(const char *__restrict, const char *__restrict, FILE *__restrict);
+FILE *tmpfile(void);
+int fclose(FILE *);
+int fflush(FILE *);
+int feof(FILE *);
+int ferror(FILE *);
+int fileno(FILE *);
+void clearerr(FILE *);
+int fseek(FILE *, long, int);
+long ftell(FILE *);
+void rewind(FILE *);
+void setbuf(FILE *__restrict, char *__restrict);
+int setvbuf(FILE *__restrict, char *__restrict, int, size_t);
+int remove(const char *);
+int rename(const char *, const char *);
+
+__END_DECLS
+#endif
