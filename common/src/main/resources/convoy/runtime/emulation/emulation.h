@@ -17,7 +17,7 @@ __attribute__((const)) int __convoy_has_shifter(void);
 __attribute__((const)) int __convoy_has_divider(void);
 
 #define INLINE static inline __attribute__((always_inline))
-#define RARE static __attribute__((noinline, cold, minsize))
+#define RARE static __attribute__((noinline, cold, minsize, unused))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ROLLED _Pragma("clang loop unroll(disable)")
@@ -41,3 +41,5 @@ typedef i32 sword;
 typedef u32 word;
 #define WORD_ROUTINE(operation) PASTE(__, operation, si3)
 #endif
+
+INLINE word magnitude(sword value) { return value < 0 ? -(word)value : (word)value; }

@@ -1,27 +1,12 @@
 /*
  * Addition, multiplication, division and comparison for the format of float_format.h. The including file
- * defines MODE (sf or df) and multiply_significands.
+ * defines multiply_significands.
  *
  * The common paths leave exponents where they are in the word, because extracting one takes 23 or 52
  * operations on a machine without a shifter.
  */
 
 #define ROUTINE(operation, operands) PASTE(__##operation, MODE, operands)
-
-/* Shifts right by gap / UNIT places, fewer than the word has, and keeps a sticky bit. */
-INLINE bits align(bits working, bits gap) {
-    if (__convoy_has_shifter()) {
-        int places = gap >> FRACTION_BITS;
-        bits kept = working >> places;
-        return kept | (kept << places != working);
-    }
-    bits lost = 0;
-    ROLLED for (; gap; gap -= UNIT) {
-        lost |= working;
-        working >>= 1;
-    }
-    return working | (lost & 1);
-}
 
 /* Beyond this difference of exponents the smaller addend cannot change the larger. */
 #define WIDEST_GAP ((FRACTION_BITS + 2) * UNIT)
@@ -140,14 +125,14 @@ INLINE sbits rank(bits x) { return (sbits)x < 0 ? SIGN - x : x; }
 
 /* a > b, and false for a NaN: a NaN's rank lies beyond the infinities, so two bounds exclude all four cases. */
 INLINE int greater(bits a, bits b) {
-    return (rank(a) > rank(b)) & (rank(a) <= (sbits)INFINITE) & (rank(b) >= -(sbits)INFINITE);
+    return rank(a) > rank(b) && rank(a) <= (sbits)INFINITE && rank(b) >= -(sbits)INFINITE;
 }
 
 INLINE int at_least(bits a, bits b) {
-    return (rank(a) >= rank(b)) & (rank(a) <= (sbits)INFINITE) & (rank(b) >= -(sbits)INFINITE);
+    return rank(a) >= rank(b) && rank(a) <= (sbits)INFINITE && rank(b) >= -(sbits)INFINITE;
 }
 
-INLINE int differs(bits a, bits b) { return ((a != b) & (absolute(a | b) != 0)) | is_nan(a); }
+INLINE int differs(bits a, bits b) { return (a != b && absolute(a | b)) || is_nan(a); }
 
 /* Each result compares with zero as a does with b, for the routine's own relation. */
 sword ROUTINE(gt, 2)(bits a, bits b) { return greater(a, b); }
@@ -162,7 +147,7 @@ sword ROUTINE(eq, 2)(bits a, bits b) { return differs(a, b); }
 
 sword ROUTINE(ne, 2)(bits a, bits b) { return differs(a, b); }
 
-sword ROUTINE(unord, 2)(bits a, bits b) { return is_nan(a) | is_nan(b); }
+sword ROUTINE(unord, 2)(bits a, bits b) { return is_nan(a) || is_nan(b); }
 
 bits ROUTINE(powi, 2)(bits base, i32 power) {
     const bits one = BIAS * UNIT;

@@ -1,9 +1,21 @@
 /*
  * One IEEE 754 binary format, as bit patterns: its fields, and the general way to take a number apart and
- * to round one. The including file defines the types `bits` and `sbits`, and FRACTION_BITS.
+ * to round one. The including file chooses the format by defining WIDTH as 32 or 64.
  */
+#include "emulation.h"
 
-#define WIDTH ((int)(8 * sizeof(bits)))
+#if WIDTH == 32
+typedef u32 bits;
+typedef i32 sbits;
+#define MODE sf
+#define FRACTION_BITS 23
+#else
+typedef u64 bits;
+typedef i64 sbits;
+#define MODE df
+#define FRACTION_BITS 52
+#endif
+
 #define SIGN ((bits)1 << (WIDTH - 1))
 #define UNIT ((bits)1 << FRACTION_BITS) /* the hidden bit, and a step of one in the exponent field */
 #define FRACTION (UNIT - 1)
@@ -25,6 +37,21 @@ INLINE int is_nan(bits x) { return absolute(x) > INFINITE; }
 INLINE bits significand(bits normal) { return (normal & FRACTION) | UNIT; }
 
 INLINE bits halve_sticky(bits x) { return x >> 1 | (x & 1); }
+
+/* Shifts right by gap / UNIT places, fewer than the word has, and keeps a sticky bit. */
+INLINE bits align(bits working, bits gap) {
+    if (__convoy_has_shifter()) {
+        int places = gap >> FRACTION_BITS;
+        bits kept = working >> places;
+        return kept | (kept << places != working);
+    }
+    bits lost = 0;
+    ROLLED for (; gap; gap -= UNIT) {
+        lost |= working;
+        working >>= 1;
+    }
+    return working | (lost & 1);
+}
 
 /* Drops the extra bits, to nearest and ties to even. */
 INLINE bits rounded(bits working) {

@@ -1,6 +1,6 @@
 /*
  * Conversions between the format of float_format.h and one width of integer. The including file defines
- * MODE, and INTEGER_MODE (si or di) with its types SIGNED and UNSIGNED.
+ * INTEGER_MODE (si or di) with its types SIGNED and UNSIGNED.
  */
 
 #define INTEGER_WIDTH ((int)(8 * sizeof(UNSIGNED)))
@@ -43,7 +43,3 @@ bits PASTE(__floatun, INTEGER_MODE, MODE)(UNSIGNED value) { return NEAREST(value
 bits PASTE(__float, INTEGER_MODE, MODE)(SIGNED value) {
     return NEAREST(value < 0 ? -(UNSIGNED)value : (UNSIGNED)value, value < 0 ? SIGN : 0);
 }
-
-#undef INTEGER_MODE
-#undef SIGNED
-#undef UNSIGNED

@@ -1,0 +1,22 @@
+#ifndef _UNISTD_H
+#define _UNISTD_H
+#include <_convoy.h>
+#include <sys/types.h>
+__BEGIN_DECLS
+
+#define STDIN_FILENO 0
+#define STDOUT_FILENO 1
+#define STDERR_FILENO 2
+
+ssize_t write(int, const void *, size_t);
+ssize_t read(int, void *, size_t);
+int close(int);
+int isatty(int);
+void *sbrk(__PTRDIFF_TYPE__);
+
+/* The symbol _exit is where a simulator stops, too late to record a status; _Exit records it first. */
+__NORETURN void _Exit(int);
+#define _exit _Exit
+
+__END_DECLS
+#endif

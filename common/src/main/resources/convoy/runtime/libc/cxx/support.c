@@ -1,0 +1,14 @@
+/* What Clang's C++ code calls. With one core and no exceptions, a guard is only a flag in its first byte. */
+#include <stdlib.h>
+
+void *__dso_handle;
+
+void __cxa_pure_virtual(void) { abort(); }
+
+void __cxa_deleted_virtual(void) { abort(); }
+
+int __cxa_guard_acquire(char *guard) { return !*guard; }
+
+void __cxa_guard_release(char *guard) { *guard = 1; }
+
+void __cxa_guard_abort(char *guard) {}
