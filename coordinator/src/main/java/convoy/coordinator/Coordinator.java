@@ -1,17 +1,26 @@
 package convoy.coordinator;
 
+import java.util.ArrayList;
+import convoy.common.store.BlobStore;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
+import java.util.List;
 import convoy.common.job.Progress;
 import convoy.common.job.TaskQueue;
-import convoy.common.store.BlobStore;
-import java.util.List;
-
+import convoy.common.Threads;
 /** Takes a job from bitcode to a program. Thread-safe. */
 public final class Coordinator {
     /** Blocks until the job ends. Bad input gives a result with errors. */
     public JobResult run(Job job, TaskQueue queue, BlobStore blobs, Progress progress) throws InterruptedException {
-        return JobResult.failure(List.of(Diagnostic.error("linking is not implemented yet")));
+        return Threads.onDeepStack("coordinator", () -> {
+            List<Diagnostic> diagnostics = new ArrayList<>();
+            try (Compilations compilations = new Compilations(job.machine(), queue, blobs, progress)) {
+                return new JobRun(job, compilations, progress, diagnostics).run();
+            } catch (RuntimeException | StackOverflowError e) {
+                diagnostics.add(Diagnostic.of("the linker", e));
+                return JobResult.failure(diagnostics);
+            }
+        });
     }
 }

@@ -54,6 +54,7 @@ public final class Codec {
                 .add(11, Task.class)
                 .add(12, TaskResult.class)
                 .add(13, LinkOptions.DataStart.class)
+.add(14, StepOutput.class)
                 // Objects.
                 .add(40, ObjectFile.class)
                 .add(41, ObjectFile.Procedure.class)

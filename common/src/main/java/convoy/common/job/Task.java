@@ -1,8 +1,9 @@
 package convoy.common.job;
 
-import convoy.common.ContentKey;
 import convoy.common.store.BlobRef;
-
+import convoy.common.BuildId;
+import convoy.common.codec.Codec;
+import convoy.common.ContentKey;
 /**
  * One partition to compile.
  *
@@ -11,4 +12,21 @@ import convoy.common.store.BlobRef;
  * @param machine an encoded {@link MachineFiles}
  */
 public record Task(
-        ContentKey key, String label, BlobRef bitcode, BlobRef machine, CodeOptions options, SizeClass sizeClass) {}
+        ContentKey key, String label, BlobRef bitcode, BlobRef machine, CodeOptions options, SizeClass sizeClass) {
+    /** Derives the key. {@code machineKey} is {@link MachineFiles#key}. */
+    public static Task of(
+            String label,
+            BlobRef bitcode,
+            BlobRef machine,
+            ContentKey machineKey,
+            CodeOptions options,
+            SizeClass sizeClass) {
+        ContentKey key = ContentKey.of(
+                Codec.encode(BuildId.current()),
+                Codec.encode(bitcode.hash()),
+                Codec.encode(machineKey),
+                Codec.encode(options),
+                Codec.encode(sizeClass));
+        return new Task(key, label, bitcode, machine, options, sizeClass);
+    }
+}

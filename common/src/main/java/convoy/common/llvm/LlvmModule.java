@@ -30,18 +30,42 @@ public final class LlvmModule implements AutoCloseable {
         return open(name, context -> read(context, name, bitcodeOrText));
     }
 
-    /** Reads bitcode but for its function bodies, which are only read if the module is linked into another. */
-    static LLVMModuleRef readLazily(LlvmContext context, String name, byte[] bitcode) {
-        LLVMModuleRef module = new LLVMModuleRef();
-        LLVMMemoryBufferRef buffer = buffer(name, bitcode);
-        if (LLVM.LLVMGetBitcodeModuleInContext2(context.ref(), buffer, module) != 0) {
-            context.check(name);
-            throw new ConvoyException(name + ": not valid LLVM bitcode");
-        }
-        return module;
+    public static LlvmModule empty(String name) {
+        return open(name, context -> LLVM.LLVMModuleCreateWithNameInContext(name, context.ref()));
     }
 
-    static LlvmModule open(String name, java.util.function.Function<LlvmContext, LLVMModuleRef> reader) {
+    /** An empty module in this one's context, which it can {@link #absorb}. Siblings are closed together. */
+    public LlvmModule emptySibling() {
+        return new LlvmModule(name, context, LLVM.LLVMModuleCreateWithNameInContext(name, context.ref()));
+    }
+
+    /** Reads a module into this one's context. */
+    public LlvmModule parseSibling(String siblingName, byte[] bitcodeOrText) {
+        return new LlvmModule(siblingName, context, read(context, siblingName, bitcodeOrText));
+    }
+
+    /** Leaves function bodies unread until the module is absorbed. */
+    LlvmModule parseSiblingLazily(String siblingName, byte[] bitcode) {
+        LLVMModuleRef module = new LLVMModuleRef();
+        if (LLVM.LLVMGetBitcodeModuleInContext2(context.ref(), buffer(siblingName, bitcode), module) != 0) {
+            context.check(siblingName);
+            throw new ConvoyException(siblingName + ": not valid LLVM bitcode");
+        }
+        return new LlvmModule(siblingName, context, module);
+    }
+
+    /** Links a sibling into this module, which destroys the sibling. */
+    public void absorb(LlvmModule sibling) {
+        LLVMModuleRef source = sibling.ref();
+        sibling.closed = true;
+        boolean failed = LLVM.LLVMLinkModules2(ref(), source) != 0;
+        context.check(sibling.name);
+        if (failed) {
+            throw new ConvoyException(sibling.name + ": cannot be linked");
+        }
+    }
+
+    private static LlvmModule open(String name, java.util.function.Function<LlvmContext, LLVMModuleRef> reader) {
         LlvmContext context = new LlvmContext();
         try {
             return new LlvmModule(name, context, reader.apply(context));
@@ -51,7 +75,7 @@ public final class LlvmModule implements AutoCloseable {
         }
     }
 
-    static LLVMModuleRef read(LlvmContext context, String name, byte[] bitcodeOrText) {
+    private static LLVMModuleRef read(LlvmContext context, String name, byte[] bitcodeOrText) {
         LLVMModuleRef module = new LLVMModuleRef();
         BytePointer message = new BytePointer((Pointer) null);
         if (LLVM.LLVMParseIRInContext(context.ref(), buffer(name, bitcodeOrText), module, message) != 0) {
@@ -75,13 +99,8 @@ public final class LlvmModule implements AutoCloseable {
 
     /** Runs a pipeline in the syntax of {@code opt -passes}. */
     public void runPasses(String pipeline) {
-        runPasses(ref(), pipeline);
-        context.check(name);
-    }
-
-    static void runPasses(LLVMModuleRef module, String pipeline) {
         LLVMPassBuilderOptionsRef options = LLVM.LLVMCreatePassBuilderOptions();
-        LLVMErrorRef error = LLVM.LLVMRunPasses(module, pipeline, null, options);
+        LLVMErrorRef error = LLVM.LLVMRunPasses(ref(), pipeline, null, options);
         LLVM.LLVMDisposePassBuilderOptions(options);
         if (error != null) {
             BytePointer message = LLVM.LLVMGetErrorMessage(error);
@@ -89,6 +108,7 @@ public final class LlvmModule implements AutoCloseable {
             LLVM.LLVMDisposeErrorMessage(message);
             throw new IllegalArgumentException("cannot run the passes " + pipeline + ": " + text);
         }
+        context.check(name);
     }
 
     /** Throws if the IR is not well formed. */

@@ -1,0 +1,83 @@
+package convoy.common.frontend;
+
+import java.util.ArrayList;
+import java.util.List;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.LlvmTools;
+import convoy.common.llvm.ModuleEditor;
+import convoy.common.job.OptimizationLevel;
+import java.nio.file.Path;
+/** Runs Clang for one ABI, on Convoy's headers. */
+public final class Clang {
+    /** What every pipeline starts with anyway. Done per file, it shrinks the work of the serial link. */
+    private static final String CLEAN_UP = "function(lower-expect,simplifycfg,sroa,early-cse)";
+
+    private static final List<String> FIXED_FLAGS = List.of(
+            "--no-default-config",
+            "-nostdlibinc",
+            "-fno-ident",
+            "-ffp-contract=off",
+            "-fno-math-errno",
+            "-fno-vectorize",
+            "-fno-slp-vectorize",
+            "-fno-crash-diagnostics",
+            "-fdebug-compilation-dir=.",
+            "-Wno-atomic-alignment",
+            "-Xclang",
+            "-disable-llvm-passes",
+            "-Xclang",
+            "-disable-O0-optnone");
+
+    private static final List<String> C_FLAGS = List.of("-D__TCEMC__");
+    private static final List<String> CPP_FLAGS =
+            List.of("-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-fno-use-cxa-atexit");
+    private static final List<String> CPP_EXTENSIONS = List.of(".cc", ".cpp", ".cxx", ".c++", ".C", ".ii");
+
+    private final Abi abi;
+    private final Path headers;
+
+    /** {@code headers} holds the C library's headers and {@code tceops.h}. */
+    public Clang(Abi abi, Path headers) {
+        this.abi = abi;
+        this.headers = headers.toAbsolutePath();
+    }
+
+    public static boolean isCpp(String file) {
+        return CPP_EXTENSIONS.stream().anyMatch(file::endsWith);
+    }
+
+    /** The flags that decide the bitcode, apart from the place of the headers. */
+    public List<String> flags(String file, OptimizationLevel level, List<String> extra) {
+        List<String> flags = new ArrayList<>(abi.clangFlags());
+        flags.addAll(FIXED_FLAGS);
+        flags.addAll(isCpp(file) ? CPP_FLAGS : C_FLAGS);
+        flags.add(level == OptimizationLevel.OS ? "-Os" : "-" + level.name());
+        flags.addAll(extra);
+        return flags;
+    }
+
+    /** Compiles to raw bitcode; {@code file} is relative to {@code directory}. */
+    public ToolRun compile(Path directory, String file, List<String> flags) throws InterruptedException {
+        return run(directory, file, flags, List.of("-c", "-emit-llvm"));
+    }
+
+    /** Runs Clang with an action such as {@code -E}, and collects the output. */
+    public ToolRun run(Path directory, String file, List<String> flags, List<String> action)
+            throws InterruptedException {
+        List<String> arguments = new ArrayList<>(flags);
+        arguments.addAll(List.of("-isystem", headers.toString(), "-include", OperationHeader.NAME));
+        arguments.add("-ffile-prefix-map=" + headers + "=convoy/include");
+        arguments.add("-ffile-prefix-map=" + LlvmTools.path("lib") + "=convoy/clang");
+        arguments.addAll(action);
+        arguments.addAll(List.of("-o", "-", "--", file));
+        return ToolRun.of("clang", arguments, directory);
+    }
+
+    /** Prepares Clang's raw module for linking. */
+    public void finish(LlvmModule module, OptimizationLevel level) {
+        new ModuleEditor(module).retarget(abi.triple(), abi.dataLayout());
+        if (level != OptimizationLevel.O0) {
+            module.runPasses(CLEAN_UP);
+        }
+    }
+}

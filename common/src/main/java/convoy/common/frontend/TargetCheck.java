@@ -1,0 +1,44 @@
+package convoy.common.frontend;
+
+import java.util.function.Consumer;
+import convoy.common.ConvoyException;
+import convoy.common.job.Diagnostic;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ModuleEditor;
+/** Decides whether bitcode of unknown origin fits an ABI. */
+public final class TargetCheck {
+    private TargetCheck() {}
+
+    /** Gives the module the ABI's target, or throws if it was made for another byte order or other type sizes. */
+    public static void adopt(LlvmModule module, Abi abi, String machineName, Consumer<Diagnostic> diagnostics) {
+        ModuleEditor editor = new ModuleEditor(module);
+        String given = editor.dataLayout();
+        ModuleEditor.Layout layout = editor.layout();
+        editor.retarget(abi.triple(), abi.dataLayout());
+        if (given.isEmpty() || given.equals(abi.dataLayout())) {
+            return;
+        }
+        if (layout.littleEndian() != abi.littleEndian()) {
+            throw new ConvoyException(module.name() + " is " + order(layout.littleEndian()) + ", but the machine "
+                    + machineName + " is " + order(abi.littleEndian()) + "; compile it again with -a " + machineName);
+        }
+        if (layout.pointerBits() != abi.wordBits()) {
+            throw new ConvoyException(module.name() + " has " + layout.pointerBits() + "-bit pointers, but the machine "
+                    + machineName + " has " + abi.wordBits() + "-bit ones; compile it again with -a " + machineName);
+        }
+        if (given.equals(
+                Abi.of(abi.littleEndian(), abi.wordBits(), !abi.wideTypes()).dataLayout())) {
+            throw new ConvoyException(module.name() + " was compiled " + (abi.wideTypes() ? "without" : "with")
+                    + " --abi=c99, unlike this program; give the same --abi to every step");
+        }
+        if (layout.longAlignment() != editor.layout().longAlignment()) {
+            diagnostics.accept(new Diagnostic(
+                    Diagnostic.Severity.WARNING,
+                    module.name() + " aligns 64-bit values differently from this program; see --abi"));
+        }
+    }
+
+    private static String order(boolean littleEndian) {
+        return littleEndian ? "little-endian" : "big-endian";
+    }
+}

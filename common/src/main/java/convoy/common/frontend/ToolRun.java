@@ -1,0 +1,43 @@
+package convoy.common.frontend;
+
+import java.util.ArrayList;
+import convoy.common.ConvoyException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import convoy.common.llvm.LlvmTools;
+import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
+import convoy.common.Threads;
+/** What one of LLVM's programs wrote, and whether it succeeded. */
+public record ToolRun(boolean succeeded, byte[] output, String messages) {
+    /** Each of these would let the environment change the program. */
+    private static final List<String> IGNORED_VARIABLES =
+            List.of("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS");
+
+    /** Runs the program in a child process, so that an input that crashes LLVM costs only a message. */
+    public static ToolRun of(String program, List<String> arguments, Path directory) throws InterruptedException {
+        List<String> command = new ArrayList<>(List.of(LlvmTools.path(program).toString()));
+        command.addAll(arguments);
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(directory.toAbsolutePath().toFile());
+        builder.environment().keySet().removeAll(IGNORED_VARIABLES);
+        // Fixes __DATE__ and __TIME__.
+        builder.environment().put("SOURCE_DATE_EPOCH", "0");
+        try {
+            Process process = builder.start();
+            try (InputStream out = process.getInputStream();
+                    InputStream errors = process.getErrorStream()) {
+                process.getOutputStream().close();
+                var messages = Threads.start(program + " messages", errors::readAllBytes);
+                byte[] output = out.readAllBytes();
+                String text = new String(Threads.await(messages), StandardCharsets.UTF_8);
+                return new ToolRun(process.waitFor() == 0, output, text.stripTrailing());
+            } finally {
+                process.destroy();
+            }
+        } catch (IOException e) {
+            throw new ConvoyException("cannot run " + program + ": " + e.getMessage(), e);
+        }
+    }
+}

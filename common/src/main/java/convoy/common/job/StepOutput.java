@@ -1,0 +1,23 @@
+package convoy.common.job;
+
+import convoy.common.store.Cache;
+import convoy.common.codec.Codec;
+import convoy.common.codec.CodecException;
+import convoy.common.ContentKey;
+import java.util.List;
+import java.util.Optional;
+/** What a step of the compiler produced, as it is cached: with its messages, so that a hit repeats them. */
+public record StepOutput(byte[] content, List<Diagnostic> diagnostics) {
+    public static Optional<StepOutput> find(Cache cache, ContentKey key) {
+        try {
+            return cache.get(key).map(entry -> Codec.decode(entry, StepOutput.class));
+        } catch (CodecException damaged) {
+            return Optional.empty();
+        }
+    }
+
+    public StepOutput store(Cache cache, ContentKey key) {
+        cache.put(key, Codec.encode(this));
+        return this;
+    }
+}

@@ -1,0 +1,97 @@
+package convoy.common.llvm;
+
+import java.util.ArrayList;
+import org.bytedeco.llvm.LLVM.LLVMModuleRef;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
+import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.SizeTPointer;
+import org.bytedeco.llvm.global.LLVM;
+
+/** Walks, finds and names the global values of a module. */
+final class Globals {
+    private final LLVMModuleRef module;
+    private final SizeTPointer length = new SizeTPointer(1);
+
+    Globals(LLVMModuleRef module) {
+        this.module = module;
+    }
+
+    List<LLVMValueRef> all() {
+        List<LLVMValueRef> all = new ArrayList<>(functions());
+        all.addAll(chain(LLVM.LLVMGetFirstGlobal(module), LLVM::LLVMGetNextGlobal));
+        all.addAll(aliases());
+        return all;
+    }
+
+    List<LLVMValueRef> functions() {
+        return chain(LLVM.LLVMGetFirstFunction(module), LLVM::LLVMGetNextFunction);
+    }
+
+    List<LLVMValueRef> aliases() {
+        return chain(LLVM.LLVMGetFirstGlobalAlias(module), LLVM::LLVMGetNextGlobalAlias);
+    }
+
+    private static List<LLVMValueRef> chain(@Nullable LLVMValueRef first, UnaryOperator<LLVMValueRef> next) {
+        List<LLVMValueRef> values = new ArrayList<>();
+        for (LLVMValueRef value = first; value != null; value = next.apply(value)) {
+            values.add(value);
+        }
+        return values;
+    }
+
+    @Nullable
+    LLVMValueRef find(String name) {
+        try (BytePointer text = NativeText.of(name)) {
+            LLVMValueRef value = LLVM.LLVMGetNamedFunction(module, text);
+            if (value == null) {
+                value = LLVM.LLVMGetNamedGlobal(module, text);
+            }
+            return value != null ? value : LLVM.LLVMGetNamedGlobalAlias(module, text, text.limit());
+        }
+    }
+
+    String name(LLVMValueRef value) {
+        return NativeText.read(LLVM.LLVMGetValueName2(value, length), length.get());
+    }
+
+    static void rename(LLVMValueRef value, String name) {
+        try (BytePointer text = NativeText.of(name)) {
+            LLVM.LLVMSetValueName2(value, text, text.limit());
+        }
+    }
+
+    static Symbol.Kind kind(LLVMValueRef value) {
+        return switch (LLVM.LLVMGetValueKind(value)) {
+            case LLVM.LLVMFunctionValueKind -> Symbol.Kind.FUNCTION;
+            case LLVM.LLVMGlobalAliasValueKind -> Symbol.Kind.ALIAS;
+            default -> Symbol.Kind.VARIABLE;
+        };
+    }
+
+    static Symbol.Linkage linkage(LLVMValueRef value) {
+        return switch (LLVM.LLVMGetLinkage(value)) {
+            case LLVM.LLVMInternalLinkage, LLVM.LLVMPrivateLinkage -> Symbol.Linkage.LOCAL;
+            case LLVM.LLVMAvailableExternallyLinkage -> Symbol.Linkage.COPY;
+            case LLVM.LLVMExternalWeakLinkage -> Symbol.Linkage.WEAK_UNDEFINED;
+            case LLVM.LLVMExternalLinkage ->
+                LLVM.LLVMIsDeclaration(value) != 0 ? Symbol.Linkage.UNDEFINED : Symbol.Linkage.STRONG;
+            default -> Symbol.Linkage.WEAK;
+        };
+    }
+
+    /** Intrinsics, and lists such as {@code llvm.used}, are no symbols of the program. */
+    static boolean isLlvmsOwn(String name) {
+        return name.startsWith("llvm.");
+    }
+
+    static int attributeKind(String name) {
+        return LLVM.LLVMGetEnumAttributeKindForName(name, name.length());
+    }
+
+    static boolean hasAttribute(LLVMValueRef function, int kind) {
+        return LLVM.LLVMGetEnumAttributeAtIndex(function, LLVM.LLVMAttributeFunctionIndex, kind) != null;
+    }
+}

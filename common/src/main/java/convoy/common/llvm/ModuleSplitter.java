@@ -1,0 +1,64 @@
+package convoy.common.llvm;
+
+import java.util.Collection;
+import java.util.HashSet;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+import java.util.Set;
+import static java.util.Objects.requireNonNull;
+import org.bytedeco.llvm.global.LLVM;
+
+/**
+ * Cuts parts out of a module. The module is held as bitcode in which every definition is marked as droppable; a part
+ * reads only the function bodies that it keeps.
+ */
+public final class ModuleSplitter {
+    private static final String NAME = "partition";
+
+    private final byte[] bitcode;
+
+    /** Spoils the module for other use. */
+    public ModuleSplitter(LlvmModule module) {
+        for (LLVMValueRef value : new Globals(module.ref()).all()) {
+            if (LLVM.LLVMIsDeclaration(value) == 0) {
+                boolean alias = Globals.kind(value) == Symbol.Kind.ALIAS;
+                LLVM.LLVMSetLinkage(value, alias ? LLVM.LLVMExternalLinkage : LLVM.LLVMAvailableExternallyLinkage);
+            }
+        }
+        this.bitcode = module.toBitcode();
+    }
+
+    /** A module with just these definitions, and declarations of what they mention. */
+    public LlvmModule extract(Collection<String> exported, Collection<String> internal, Collection<String> copies) {
+        LlvmModule part = LlvmModule.empty(NAME);
+        try {
+            LlvmModule whole = part.parseSiblingLazily(NAME, bitcode);
+            Globals globals = new Globals(whole.ref());
+            Set<String> kept = new HashSet<>(exported);
+            kept.addAll(internal);
+            kept.addAll(copies);
+            for (LLVMValueRef alias : globals.aliases()) {
+                if (!kept.contains(globals.name(alias))) {
+                    ModuleEditor.replaceByDeclaration(whole.ref(), globals, alias);
+                }
+            }
+            setLinkage(globals, kept, LLVM.LLVMExternalLinkage);
+            whole.runPasses("elim-avail-extern");
+            part.absorb(whole);
+
+            globals = new Globals(part.ref());
+            setLinkage(globals, internal, LLVM.LLVMInternalLinkage);
+            setLinkage(globals, copies, LLVM.LLVMAvailableExternallyLinkage);
+            part.runPasses("strip-dead-debug-info");
+            return part;
+        } catch (RuntimeException e) {
+            part.close();
+            throw e;
+        }
+    }
+
+    private static void setLinkage(Globals globals, Collection<String> names, int linkage) {
+        for (String name : names) {
+            LLVM.LLVMSetLinkage(requireNonNull(globals.find(name), name), linkage);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package convoy.common.llvm;
+
+import java.util.List;
+/**
+ * What a linker needs to know of a function, variable or alias.
+ *
+ * @param size a function's IR instructions or a variable's bytes; 0 without a definition
+ * @param references the symbols that its definition mentions, sorted
+ * @param ties those of them that must be in the same partition: an alias's target, the function of a label's address
+ */
+public record Symbol(
+        String name,
+        Kind kind,
+        Linkage linkage,
+        long size,
+        int addressSpace,
+        List<Trait> traits,
+        List<String> references,
+        List<String> ties) {
+    public enum Kind {
+        FUNCTION,
+        VARIABLE,
+        ALIAS
+    }
+
+    public enum Linkage {
+        LOCAL,
+        STRONG,
+        WEAK,
+        /** The body is a copy, for inlining, of a definition elsewhere. */
+        COPY,
+        UNDEFINED,
+        WEAK_UNDEFINED
+    }
+
+    public enum Trait {
+        /** A constant, or a function that may be inlined: a copy of it helps the optimizer. */
+        COPYABLE,
+        HAS_LOOP,
+        /** Passes a floating-point value as an unnamed argument. */
+        PASSES_FLOATS
+    }
+
+    public static List<String> names(List<Symbol> symbols, Linkage linkage) {
+        return symbols.stream().filter(symbol -> symbol.linkage() == linkage).map(Symbol::name).toList();
+    }
+
+    public boolean isDefined() {
+        return linkage == Linkage.LOCAL || isExported();
+    }
+
+    public boolean isExported() {
+        return linkage == Linkage.STRONG || linkage == Linkage.WEAK;
+    }
+
+    public boolean has(Trait trait) {
+        return traits.contains(trait);
+    }
+}

@@ -1,0 +1,157 @@
+package convoy.common.llvm;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import org.bytedeco.llvm.LLVM.LLVMBasicBlockRef;
+import org.bytedeco.llvm.LLVM.LLVMModuleRef;
+import org.bytedeco.llvm.LLVM.LLVMTypeRef;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.bytedeco.llvm.LLVM.LLVMUseRef;
+import org.bytedeco.llvm.global.LLVM;
+
+/** Lists the symbols of a module. */
+public final class SymbolReader {
+    private static final int NO_INLINE = Globals.attributeKind("noinline");
+
+    private final LLVMModuleRef module;
+    private final Globals globals;
+    private final Map<Long, Set<String>> references = new HashMap<>();
+    private final Map<Long, Set<String>> ties = new HashMap<>();
+
+    private SymbolReader(LlvmModule module) {
+        this.module = module.ref();
+        this.globals = new Globals(this.module);
+    }
+
+    /** Reads names, kinds and linkages only, without looking into any definition. */
+    public static List<Symbol> declarations(LlvmModule module) {
+        return new SymbolReader(module).read(false);
+    }
+
+    public static List<Symbol> definitions(LlvmModule module) {
+        return new SymbolReader(module).read(true);
+    }
+
+    private List<Symbol> read(boolean deeply) {
+        Map<String, LLVMValueRef> values = new LinkedHashMap<>();
+        for (LLVMValueRef value : globals.all()) {
+            String name = globals.name(value);
+            if (!Globals.isLlvmsOwn(name)) {
+                values.put(name, value);
+                if (deeply) {
+                    noteUsers(name, value, false, new HashSet<>());
+                }
+            }
+        }
+        List<Symbol> symbols = new ArrayList<>();
+        values.forEach((name, value) -> symbols.add(describe(name, value, deeply)));
+        return symbols;
+    }
+
+    /** Following a symbol's uses visits far fewer values than reading every operand would. */
+    private void noteUsers(String name, LLVMValueRef value, boolean tied, Set<Long> seenConstants) {
+        for (LLVMUseRef use = LLVM.LLVMGetFirstUse(value); use != null; use = LLVM.LLVMGetNextUse(use)) {
+            LLVMValueRef user = LLVM.LLVMGetUser(use);
+            int kind = LLVM.LLVMGetValueKind(user);
+            switch (kind) {
+                case LLVM.LLVMInstructionValueKind ->
+                    note(LLVM.LLVMGetBasicBlockParent(LLVM.LLVMGetInstructionParent(user)), name, tied);
+                case LLVM.LLVMFunctionValueKind, LLVM.LLVMGlobalVariableValueKind -> note(user, name, tied);
+                case LLVM.LLVMGlobalAliasValueKind -> note(user, name, true);
+                default -> {
+                    if (seenConstants.add(user.address())) {
+                        noteUsers(name, user, tied || kind == LLVM.LLVMBlockAddressValueKind, seenConstants);
+                    }
+                }
+            }
+        }
+    }
+
+    private void note(LLVMValueRef user, String name, boolean tied) {
+        references.computeIfAbsent(user.address(), address -> new TreeSet<>()).add(name);
+        if (tied) {
+            ties.computeIfAbsent(user.address(), address -> new TreeSet<>()).add(name);
+        }
+    }
+
+    private Symbol describe(String name, LLVMValueRef value, boolean deeply) {
+        Symbol.Kind kind = Globals.kind(value);
+        Set<Symbol.Trait> traits = new TreeSet<>();
+        long size = 0;
+        if (deeply && LLVM.LLVMIsDeclaration(value) == 0) {
+            LLVMTypeRef type = LLVM.LLVMGlobalGetValueType(value);
+            boolean copyable = false;
+            if (kind == Symbol.Kind.FUNCTION) {
+                size = readBody(value, traits);
+                copyable = LLVM.LLVMIsFunctionVarArg(type) == 0 && !Globals.hasAttribute(value, NO_INLINE);
+            } else if (kind == Symbol.Kind.VARIABLE) {
+                size = LLVM.LLVMABISizeOfType(LLVM.LLVMGetModuleDataLayout(module), type);
+                copyable = LLVM.LLVMIsGlobalConstant(value) != 0;
+            }
+            if (copyable && !ties.containsKey(value.address())) {
+                traits.add(Symbol.Trait.COPYABLE);
+            }
+        }
+        return new Symbol(
+                name,
+                kind,
+                Globals.linkage(value),
+                size,
+                LLVM.LLVMGetPointerAddressSpace(LLVM.LLVMTypeOf(value)),
+                List.copyOf(traits),
+                List.copyOf(references.getOrDefault(value.address(), Set.of())),
+                List.copyOf(ties.getOrDefault(value.address(), Set.of())));
+    }
+
+    private static long readBody(LLVMValueRef function, Set<Symbol.Trait> traits) {
+        long size = 0;
+        Set<Long> earlierBlocks = new HashSet<>();
+        for (LLVMBasicBlockRef block = LLVM.LLVMGetFirstBasicBlock(function);
+                block != null;
+                block = LLVM.LLVMGetNextBasicBlock(block)) {
+            earlierBlocks.add(block.address());
+            for (LLVMValueRef instruction = LLVM.LLVMGetFirstInstruction(block);
+                    instruction != null;
+                    instruction = LLVM.LLVMGetNextInstruction(instruction)) {
+                size++;
+                int opcode = LLVM.LLVMGetInstructionOpcode(instruction);
+                if ((opcode == LLVM.LLVMCall || opcode == LLVM.LLVMInvoke) && passesFloats(instruction)) {
+                    traits.add(Symbol.Trait.PASSES_FLOATS);
+                } else if (opcode == LLVM.LLVMBr && branchesTo(instruction, earlierBlocks)) {
+                    traits.add(Symbol.Trait.HAS_LOOP);
+                }
+            }
+        }
+        return size;
+    }
+
+    private static boolean branchesTo(LLVMValueRef branch, Set<Long> blocks) {
+        for (int i = LLVM.LLVMGetNumSuccessors(branch) - 1; i >= 0; i--) {
+            if (blocks.contains(LLVM.LLVMGetSuccessor(branch, i).address())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean passesFloats(LLVMValueRef call) {
+        LLVMTypeRef signature = LLVM.LLVMGetCalledFunctionType(call);
+        if (LLVM.LLVMIsFunctionVarArg(signature) == 0) {
+            return false;
+        }
+        // Named arguments count too: a call without a prototype names them all.
+        for (int i = LLVM.LLVMGetNumArgOperands(call) - 1; i >= 0; i--) {
+            int kind = LLVM.LLVMGetTypeKind(LLVM.LLVMTypeOf(LLVM.LLVMGetOperand(call, i)));
+            if (kind == LLVM.LLVMFloatTypeKind || kind == LLVM.LLVMDoubleTypeKind) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,85 @@
+package convoy.common.runtime;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import convoy.common.store.AtomicFile;
+import convoy.common.ContentKey;
+import convoy.common.store.FileFaults;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import convoy.common.frontend.OperationHeader;
+import convoy.common.operation.OperationSet;
+import convoy.common.OwnFiles;
+import java.nio.file.Path;
+import java.util.SortedMap;
+import java.nio.charset.StandardCharsets;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+
+/** The runtime's C sources and headers, which are resources, and their copies on disk for Clang. */
+public final class RuntimeSources {
+    private static final String ROOT = "convoy/runtime";
+    private static final String INCLUDE = "include/";
+    private static final SortedMap<String, Long> CHECKSUMS = checksums();
+
+    private RuntimeSources() {}
+
+    private static SortedMap<String, Long> checksums() {
+        SortedMap<String, Long> files = new TreeMap<>();
+        OwnFiles.checksums(ROOT).forEach((name, sum) -> files.put(name.substring(ROOT.length() + 1), sum));
+        return files;
+    }
+
+    /** Every file's checksum, by its path below the runtime's root. */
+    static SortedMap<String, Long> files() {
+        return CHECKSUMS;
+    }
+
+    /** Returns a directory in the cache that holds the library's headers and the operations' {@code tceops.h}. */
+    public static Path headers(Path cacheDirectory, OperationSet operations) {
+        Map<String, byte[]> files = read(INCLUDE);
+        files.put(OperationHeader.NAME, OperationHeader.text(operations).getBytes(StandardCharsets.UTF_8));
+        Path directory = cacheDirectory.resolve("headers").resolve(key(files).hex());
+        write(directory, files);
+        return directory;
+    }
+
+    /** Reads the files whose paths start with the prefix, by the rest of their paths. */
+    static Map<String, byte[]> read(String prefix) {
+        Map<String, byte[]> files = new TreeMap<>();
+        for (String name : CHECKSUMS.keySet()) {
+            if (name.startsWith(prefix)) {
+                files.put(
+                        name.substring(prefix.length()),
+                        OwnFiles.read(ROOT + "/" + name).orElseThrow());
+            }
+        }
+        return files;
+    }
+
+    static ContentKey key(Map<String, byte[]> files) {
+        List<byte[]> parts = new ArrayList<>();
+        files.forEach((name, content) -> {
+            parts.add(name.getBytes(StandardCharsets.UTF_8));
+            parts.add(content);
+        });
+        return ContentKey.of(parts.toArray(byte[][]::new));
+    }
+
+    /** Writes the files that are missing or damaged. */
+    static void write(Path directory, Map<String, byte[]> files) {
+        files.forEach((name, content) -> {
+            Path file = directory.resolve(name);
+            try {
+                if (!Files.exists(file) || !Arrays.equals(Files.readAllBytes(file), content)) {
+                    Files.createDirectories(requireNonNull(file.getParent()));
+                    AtomicFile.write(file, content);
+                }
+            } catch (IOException e) {
+                throw FileFaults.cannot("write to the cache (choose another with --cache-dir)", file, e);
+            }
+        });
+    }
+}

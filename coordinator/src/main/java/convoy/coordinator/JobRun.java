@@ -1,0 +1,218 @@
+package convoy.coordinator;
+
+import convoy.common.frontend.Abi;
+import java.util.ArrayList;
+import convoy.common.job.CodeOptions;
+import convoy.common.ConvoyException;
+import convoy.common.job.Diagnostic;
+import java.util.HashMap;
+import convoy.common.job.Job;
+import convoy.common.job.JobResult;
+import convoy.common.runtime.LibraryMember;
+import convoy.coordinator.reassemble.LinkObject;
+import convoy.common.job.LinkOptions;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import convoy.coordinator.link.LinkedProgram;
+import convoy.coordinator.link.Linker;
+import java.util.List;
+import convoy.common.machine.Machine;
+import java.util.Map;
+import convoy.coordinator.link.Names;
+import org.jspecify.annotations.Nullable;
+import convoy.common.job.OptimizationLevel;
+import java.util.Optional;
+import convoy.coordinator.partition.Partitioner;
+import convoy.common.job.Progress;
+import convoy.coordinator.reassemble.Reassembly;
+import convoy.common.runtime.RuntimeLibrary;
+import java.util.Set;
+import convoy.common.job.SizeClass;
+import convoy.common.llvm.Symbol;
+import convoy.common.Threads;
+import static java.util.Objects.requireNonNull;
+/** The steps of one job. */
+final class JobRun {
+    private static final int MAX_UNDEFINED_REPORTED = 20;
+
+    private final Job job;
+    private final Machine machine;
+    private final Compilations compilations;
+    private final Progress progress;
+    private final List<Diagnostic> diagnostics;
+    private final SizeClasses sizeClasses;
+
+    /** What goes into the program, by object name: the partitions, then library members as they turn out needed. */
+    private final Map<String, Compilations.Unit> linked = new LinkedHashMap<>();
+
+    /** The library members that were started, some only because they are likely to be needed. */
+    private final Map<String, Compilations.Unit> started = new HashMap<>();
+
+    private final Map<String, LibraryMember> members = new HashMap<>();
+    private double clock = Threads.cpuSeconds();
+
+    JobRun(Job job, Compilations compilations, Progress progress, List<Diagnostic> diagnostics) {
+        this.job = job;
+        this.machine = job.machine().machine();
+        this.compilations = compilations;
+        this.progress = progress;
+        this.diagnostics = diagnostics;
+        this.sizeClasses = new SizeClasses(machine);
+    }
+
+    JobResult run() throws InterruptedException {
+        int requested = job.linkOptions().partitions();
+        if (requested < 0 || requested > LinkOptions.MAX_PARTITIONS) {
+            throw new ConvoyException("a program can have at most " + LinkOptions.MAX_PARTITIONS + " partitions");
+        }
+        progress.report("link", 0, 0);
+        Abi abi = Abi.of(machine, job.linkOptions().wideTypes());
+        LinkedProgram program = Linker.link(job, abi, RuntimeLibrary.of(abi), diagnostics::add);
+        double link = lap();
+        SizeClass guess;
+        try {
+            guess = startCompiling(program);
+        } finally {
+            program.module().close();
+        }
+        int partitions = linked.size();
+        double split = lap();
+
+        Reassembly.Done done = reassemble(program, guess).orElse(null);
+        Set<Diagnostic> messages = new LinkedHashSet<>(diagnostics);
+        linked.values().forEach(unit -> messages.addAll(unit.diagnostics()));
+        if (done == null) {
+            return JobResult.failure(List.copyOf(messages));
+        }
+        messages.addAll(done.diagnostics());
+        byte[] tpef = TpefWriter.write(done.program(), machine);
+
+        List<Compilations.Unit> units = List.copyOf(linked.values());
+        int cached = countCached(units.subList(0, partitions));
+        int libraryCached = countCached(units) - cached;
+        JobResult.Statistics statistics = new JobResult.Statistics(
+                partitions,
+                partitions - cached,
+                cached,
+                link,
+                split,
+                compilations.cpuSeconds(),
+                lap(),
+                units.size() - partitions - libraryCached,
+                libraryCached);
+        return new JobResult(tpef, List.copyOf(messages), statistics, done.map());
+    }
+
+    private SizeClass startCompiling(LinkedProgram program) {
+        List<LibraryMember> likely = program.likelyMembers();
+        List<Symbol> symbols = new ArrayList<>(program.symbols());
+        likely.forEach(member -> symbols.addAll(member.symbols()));
+        SizeClass guess = sizeClasses.guess(symbols, job);
+        Partitioner.split(
+                program,
+                job.linkOptions().partitions(),
+                job.codeOptions().level(),
+                partition -> linked.put(
+                        "partition " + linked.size(),
+                        compilations.start(partition.label(), partition.bitcode(), job.codeOptions(), guess)));
+        likely.forEach(member -> start(member, guess));
+        return guess;
+    }
+
+    /** The user's options barely touch library code, so that programs share it in the cache. */
+    private Compilations.Unit start(LibraryMember member, SizeClass sizeClass) {
+        OptimizationLevel level = member.isEmulation() ? OptimizationLevel.O3 : OptimizationLevel.O2;
+        CodeOptions options =
+                CodeOptions.of(job.codeOptions().level() == OptimizationLevel.OS ? OptimizationLevel.OS : level);
+        members.put(member.name(), member);
+        return started.computeIfAbsent(
+                member.name(), name -> compilations.start("the library's " + name, member.bitcode(), options, sizeClass));
+    }
+
+    /** Adds library members until nothing is missing, and widens addresses until they fit. Empty if a task failed. */
+    private Optional<Reassembly.Done> reassemble(LinkedProgram program, SizeClass guess) throws InterruptedException {
+        while (true) {
+            List<LinkObject> objects = awaitObjects();
+            if (objects.size() < linked.size()) {
+                return Optional.empty();
+            }
+            progress.report("reassemble", 0, 0);
+            Reassembly reassembly =
+                    new Reassembly(objects, program.roots(), program.library()::substitute, machine, job.linkOptions());
+            if (!reassembly.missing().isEmpty()) {
+                addMembers(program, reassembly.missing(), guess);
+                continue;
+            }
+            Reassembly.Outcome outcome = reassembly.layOut();
+            if (outcome instanceof Reassembly.Outgrown outgrown) {
+                outgrown.needed().forEach(this::widen);
+            } else {
+                return Optional.of((Reassembly.Done) outcome);
+            }
+        }
+    }
+
+    private List<LinkObject> awaitObjects() throws InterruptedException {
+        List<LinkObject> objects = new ArrayList<>();
+        for (Map.Entry<String, Compilations.Unit> entry : linked.entrySet()) {
+            LibraryMember member = members.get(entry.getKey());
+            Set<String> weak = member == null
+                    ? Set.of()
+                    : Set.copyOf(Symbol.names(member.symbols(), Symbol.Linkage.WEAK_UNDEFINED));
+            entry.getValue()
+                    .await()
+                    .ifPresent(file -> objects.add(new LinkObject(entry.getKey(), file, member != null, weak)));
+        }
+        return objects;
+    }
+
+    private void addMembers(LinkedProgram program, Map<String, String> missing, SizeClass guess) {
+        List<String> undefined = new ArrayList<>();
+        missing.forEach((symbol, user) -> {
+            Optional<LibraryMember> member = program.library().definer(symbol);
+            if (member.isEmpty() || linked.containsKey(member.get().name())) {
+                undefined.add(describeUndefined(symbol, user, program.users().get(symbol)));
+            }
+        });
+        if (!undefined.isEmpty()) {
+            throw new ConvoyException(
+                    String.join("\n", undefined.subList(0, Math.min(undefined.size(), MAX_UNDEFINED_REPORTED))));
+        }
+        for (String symbol : missing.keySet()) {
+            LibraryMember member = program.library().definer(symbol).orElseThrow();
+            linked.put(member.name(), start(member, guess));
+        }
+        program.library().closure(missing.keySet()).forEach(member -> start(member, guess));
+    }
+
+    private static String describeUndefined(String symbol, String user, @Nullable String file) {
+        String text = "undefined symbol '" + symbol + "'";
+        if (user.isEmpty()) {
+            return text + ", which was to be kept";
+        }
+        if (symbol.equals(Names.MAIN)) {
+            return text + ": no input defines the function that the program starts with";
+        }
+        return (file == null ? "" : file + ": ") + text + ", needed by '" + Names.unqualified(user) + "'";
+    }
+
+    private void widen(String object, SizeClass needed) {
+        Compilations.Unit unit = requireNonNull(linked.get(object));
+        SizeClass wider = sizeClasses.widen(unit.sizeClass(), needed);
+        if (wider.equals(unit.sizeClass())) {
+            throw new ConvoyException("the addresses in " + object + " do not fit the machine's immediates");
+        }
+        unit.recompile(wider);
+    }
+
+    private static int countCached(List<Compilations.Unit> units) {
+        return (int) units.stream().filter(Compilations.Unit::cached).count();
+    }
+
+    /** This thread's processor time since the last call. */
+    private double lap() {
+        double before = clock;
+        clock = Threads.cpuSeconds();
+        return clock - before;
+    }
+}

@@ -1,0 +1,47 @@
+package convoy.coordinator.link;
+
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import convoy.common.runtime.LibraryMember;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import convoy.common.runtime.RuntimeLibrary;
+import java.util.Set;
+import convoy.common.llvm.Symbol;
+/**
+ * The C library as one program sees it.
+ *
+ * @param overridden the program's own external symbols, which hide the library's
+ * @param printsFloats if false, a symbol {@code X} is replaced by {@code X__nofloat} where the library has that
+ */
+public record Library(RuntimeLibrary archive, Set<String> overridden, boolean printsFloats) {
+    static final String FLOAT_FREE_SUFFIX = "__nofloat";
+
+    /** The symbol that a reference to the name reaches. */
+    public String substitute(String name) {
+        if (printsFloats || overridden.contains(name)) {
+            return name;
+        }
+        return archive.definer(name + FLOAT_FREE_SUFFIX).isPresent() ? name + FLOAT_FREE_SUFFIX : name;
+    }
+
+    public Optional<LibraryMember> definer(String name) {
+        return overridden.contains(name) ? Optional.empty() : archive.definer(substitute(name));
+    }
+
+    /** The members that define the names, and those that their IR needs in turn. */
+    public List<LibraryMember> closure(Collection<String> names) {
+        Map<String, LibraryMember> members = new LinkedHashMap<>();
+        Deque<String> pending = new ArrayDeque<>(names);
+        while (!pending.isEmpty()) {
+            LibraryMember member = definer(pending.remove()).orElse(null);
+            if (member != null && members.putIfAbsent(member.name(), member) == null) {
+                pending.addAll(Symbol.names(member.symbols(), Symbol.Linkage.UNDEFINED));
+            }
+        }
+        return List.copyOf(members.values());
+    }
+}

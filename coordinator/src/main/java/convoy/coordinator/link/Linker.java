@@ -1,0 +1,170 @@
+package convoy.coordinator.link;
+
+import convoy.common.frontend.Abi;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.function.Consumer;
+import convoy.common.job.Diagnostic;
+import java.util.HashMap;
+import java.util.HashSet;
+import convoy.common.job.Job;
+import convoy.common.runtime.LibraryMember;
+import java.util.List;
+import convoy.common.llvm.LlvmModule;
+import java.util.Map;
+import convoy.common.llvm.ModuleEditor;
+import convoy.common.job.OptimizationLevel;
+import convoy.common.runtime.RuntimeLibrary;
+import java.util.Set;
+import convoy.common.llvm.SpecialLists;
+import java.util.stream.Stream;
+import convoy.common.llvm.Symbol;
+import convoy.common.llvm.SymbolReader;
+import java.util.TreeSet;
+/** The one serial step of a job, which does only what needs the whole program. */
+public final class Linker {
+    private static final String NAME = "program";
+    private static final int MAX_INLINED_LIBRARY_SIZE = 24;
+
+    private final Job job;
+    private final RuntimeLibrary archive;
+    private final LlvmModule program;
+    private final ModuleEditor editor;
+
+    private Linker(Job job, RuntimeLibrary archive, LlvmModule program) {
+        this.job = job;
+        this.archive = archive;
+        this.program = program;
+        this.editor = new ModuleEditor(program);
+    }
+
+    public static LinkedProgram link(Job job, Abi abi, RuntimeLibrary archive, Consumer<Diagnostic> diagnostics) {
+        LlvmModule program = LlvmModule.empty(NAME);
+        try {
+            List<Inputs.Input> inputs = new Inputs(program, abi, job.machine().name(), diagnostics).choose(job, archive);
+            LinkedProgram linked = new Linker(job, archive, program).link(inputs);
+            program.takeDiagnostics().forEach(diagnostics);
+            return linked;
+        } catch (RuntimeException | Error e) {
+            program.close();
+            throw e;
+        }
+    }
+
+    private LinkedProgram link(List<Inputs.Input> inputs) {
+        merge(inputs);
+        SpecialLists lists = new SpecialLists(program);
+        lists.defineConstructorCaller(Names.CONSTRUCT);
+        lists.defineDestructorCaller(Names.DESTRUCT);
+        List<String> roots = new ArrayList<>(List.of(Names.START, Names.EXIT));
+        roots.addAll(job.linkOptions().keep());
+        roots.addAll(lists.takeUsed());
+
+        List<Symbol> declared = SymbolReader.declarations(program);
+        Set<String> own = new HashSet<>();
+        declared.stream().filter(Symbol::isExported).forEach(symbol -> own.add(symbol.name()));
+        List<String> undefined = new ArrayList<>(Symbol.names(declared, Symbol.Linkage.UNDEFINED));
+        undefined.addAll(roots);
+        List<LibraryMember> named = new Library(archive, own, true).closure(undefined);
+        settleWeakReferences(declared, named);
+        if (job.codeOptions().level() != OptimizationLevel.O0) {
+            copyTinyFunctions(named, own);
+        }
+
+        editor.forbidInlining(Names.MAIN);
+        editor.forbidInlining(Names.EXIT);
+        editor.internalizeAllBut(exported(roots, named));
+        program.runPasses("globaldce");
+
+        List<Symbol> symbols = SymbolReader.definitions(program);
+        boolean printsFloats = Stream.concat(
+                        symbols.stream(), named.stream().flatMap(member -> member.symbols().stream()))
+                .anyMatch(symbol -> symbol.has(Symbol.Trait.PASSES_FLOATS));
+        Map<String, String> units = new HashMap<>();
+        Map<String, String> users = new HashMap<>();
+        for (Inputs.Input input : inputs) {
+            for (Symbol symbol : input.symbols()) {
+                if (symbol.isDefined()) {
+                    units.putIfAbsent(symbol.name(), input.unit());
+                } else {
+                    users.putIfAbsent(symbol.name(), input.module().name());
+                }
+            }
+        }
+        return new LinkedProgram(program, symbols, new Library(archive, own, printsFloats), roots, units, users);
+    }
+
+    /** Each call of LLVM's linker scans all of its destination, so the inputs are merged in two levels. */
+    private void merge(List<Inputs.Input> inputs) {
+        int groupSize = Math.max(16, (int) Math.sqrt(inputs.size()));
+        for (int from = 0; from < inputs.size(); from += groupSize) {
+            LlvmModule group = from == 0 ? program : program.emptySibling();
+            for (Inputs.Input input : inputs.subList(from, Math.min(inputs.size(), from + groupSize))) {
+                group.absorb(input.module());
+            }
+            if (from > 0) {
+                program.absorb(group);
+            }
+        }
+    }
+
+    /** A weak reference draws nothing from the library, but finds what other references drew. */
+    private void settleWeakReferences(List<Symbol> declared, List<LibraryMember> named) {
+        for (String name : Symbol.names(declared, Symbol.Linkage.WEAK_UNDEFINED)) {
+            boolean defined = name.equals(Names.END_OF_DATA)
+                    || archive.definer(name).filter(named::contains).isPresent();
+            editor.settleWeakReference(name, defined);
+        }
+    }
+
+    /** Lets the optimizer see functions such as {@code putchar} and {@code abs}. The library still defines them. */
+    private void copyTinyFunctions(List<LibraryMember> members, Set<String> own) {
+        for (LibraryMember member : members) {
+            Set<String> locals = Set.copyOf(Symbol.names(member.symbols(), Symbol.Linkage.LOCAL));
+            Set<String> tiny = new TreeSet<>();
+            for (Symbol symbol : member.symbols()) {
+                if (isTiny(symbol)
+                        && !own.contains(symbol.name())
+                        && editor.declares(symbol.name())
+                        && Collections.disjoint(symbol.references(), locals)) {
+                    tiny.add(symbol.name());
+                }
+            }
+            if (!tiny.isEmpty() && !member.isEmulation()) {
+                LlvmModule copies = program.parseSibling(member.name(), member.bitcode());
+                new ModuleEditor(copies).keepOnlyCopiesOf(tiny);
+                program.absorb(copies);
+            }
+        }
+        settleWeakReferences(SymbolReader.declarations(program), members);
+    }
+
+    private boolean isTiny(Symbol symbol) {
+        return symbol.kind() == Symbol.Kind.FUNCTION
+                && symbol.isExported()
+                && symbol.size() <= MAX_INLINED_LIBRARY_SIZE
+                && symbol.has(Symbol.Trait.COPYABLE)
+                && !symbol.has(Symbol.Trait.HAS_LOOP)
+                && archive.definer(symbol.name() + Library.FLOAT_FREE_SUFFIX).isEmpty();
+    }
+
+    /**
+     * The symbols that code outside the module may use. Optimization and lowering add calls of their own, so that
+     * includes any library name that the program defines itself.
+     */
+    private Set<String> exported(List<String> roots, List<LibraryMember> named) {
+        Set<String> exported = new HashSet<>(roots);
+        exported.addAll(Names.ALWAYS_EXPORTED);
+        for (LibraryMember member : archive.members()) {
+            if (!member.isStartUp()) {
+                member.symbols().stream().filter(Symbol::isExported).forEach(symbol -> exported.add(symbol.name()));
+            }
+        }
+        for (LibraryMember member : named) {
+            member.symbols().stream()
+                    .filter(symbol -> !symbol.isDefined())
+                    .forEach(symbol -> exported.add(symbol.name()));
+        }
+        return exported;
+    }
+}

@@ -1,0 +1,77 @@
+package convoy.coordinator.partition;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import convoy.coordinator.link.Names;
+import java.util.Set;
+import convoy.common.llvm.Symbol;
+import java.util.TreeSet;
+import static java.util.Objects.requireNonNull;
+/**
+ * What one partition holds.
+ *
+ * @param exported its definitions that other code uses
+ * @param internal its other definitions
+ * @param copies small definitions of other partitions, present only to be inlined or folded
+ */
+record Plan(String label, long size, Set<String> exported, Set<String> internal, Set<String> copies) {
+    private static final int MAX_COPIED_INSTRUCTIONS = 50;
+    private static final int MAX_COPIED_BYTES = 256;
+    private static final int MAX_COPY_DEPTH = 3;
+
+    static List<Plan> of(List<List<Cluster>> runs, List<Symbol> symbols, boolean withCopies) {
+        Map<String, Symbol> byName = new HashMap<>();
+        symbols.forEach(symbol -> byName.put(symbol.name(), symbol));
+        Set<String> shared = new HashSet<>();
+        List<Plan> plans = new ArrayList<>();
+        for (List<Cluster> run : runs) {
+            Set<String> own = new TreeSet<>();
+            run.forEach(cluster -> cluster.symbols().forEach(symbol -> own.add(symbol.name())));
+            Set<String> copies = new TreeSet<>();
+            Collection<String> users = own;
+            for (int depth = 0; !users.isEmpty(); depth++) {
+                List<String> copied = new ArrayList<>();
+                for (String user : users) {
+                    for (String name : requireNonNull(byName.get(user)).references()) {
+                        if (!own.contains(name)) {
+                            shared.add(name);
+                            boolean worthCopying =
+                                    withCopies && depth < MAX_COPY_DEPTH && isSmall(requireNonNull(byName.get(name)));
+                            if (worthCopying && copies.add(name)) {
+                                copied.add(name);
+                            }
+                        }
+                    }
+                }
+                users = copied;
+            }
+            String label = "the partition of '" + Names.unqualified(run.get(0).leader()) + "'";
+            plans.add(new Plan(label, Cuts.size(run), new TreeSet<>(), own, copies));
+        }
+        for (Plan plan : plans) {
+            for (String name : plan.internal()) {
+                if (shared.contains(name) || requireNonNull(byName.get(name)).isExported()) {
+                    plan.exported().add(name);
+                }
+            }
+            plan.internal().removeAll(plan.exported());
+        }
+        return plans;
+    }
+
+    private static boolean isSmall(Symbol symbol) {
+        int limit = symbol.kind() == Symbol.Kind.FUNCTION ? MAX_COPIED_INSTRUCTIONS : MAX_COPIED_BYTES;
+        return symbol.has(Symbol.Trait.COPYABLE) && symbol.size() <= limit;
+    }
+
+    Set<String> contents() {
+        Set<String> all = new TreeSet<>(exported);
+        all.addAll(internal);
+        all.addAll(copies);
+        return all;
+    }
+}

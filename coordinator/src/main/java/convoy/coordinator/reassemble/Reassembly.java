@@ -1,0 +1,194 @@
+package convoy.coordinator.reassemble;
+
+import convoy.common.machine.AddressSpace;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import convoy.common.ConvoyException;
+import java.util.Deque;
+import convoy.common.job.Diagnostic;
+import java.util.HashSet;
+import convoy.common.program.Instruction;
+import convoy.common.job.LinkOptions;
+import java.util.LinkedHashMap;
+import java.util.List;
+import convoy.common.machine.Machine;
+import java.util.Map;
+import convoy.coordinator.link.Names;
+import org.jspecify.annotations.Nullable;
+import convoy.common.program.ObjectFile;
+import convoy.common.program.Program;
+import java.util.Set;
+import convoy.common.job.SizeClass;
+import java.util.function.UnaryOperator;
+/** One attempt to make a program of a set of objects. */
+public final class Reassembly {
+    private static final int STACK_ALIGNMENT = 16;
+
+    private final Machine machine;
+    private final LinkOptions options;
+    private final AddressSpace mainSpace;
+    private final SymbolTable symbols;
+    private final Definition endOfData;
+    private final Definition stackTop = Definition.absolute(Names.STACK_TOP);
+    private final Set<Definition> live = new HashSet<>();
+    private final Map<String, String> missing = new LinkedHashMap<>();
+
+    /** How the layout ended. */
+    public sealed interface Outcome {}
+
+    public record Done(Program program, String map, List<Diagnostic> diagnostics) implements Outcome {}
+
+    /** These objects, by name, must be compiled again for at least these classes. */
+    public record Outgrown(Map<String, SizeClass> needed) implements Outcome {}
+
+    /** {@code substitution} gives the symbol that a reference to a global name reaches. */
+    public Reassembly(
+            List<LinkObject> objects,
+            List<String> roots,
+            UnaryOperator<String> substitution,
+            Machine machine,
+            LinkOptions options) {
+        this.machine = machine;
+        this.options = options;
+        this.mainSpace = machine.dataSpace(0)
+                .orElseThrow(() -> new ConvoyException("the machine has no data address space with the id 0"));
+        this.symbols = new SymbolTable(objects, substitution);
+        this.endOfData = Definition.of(
+                null,
+                new ObjectFile.Datum(
+                        Names.END_OF_DATA, ObjectFile.Binding.GLOBAL, mainSpace.name(), 1, 1, null, List.of()));
+        symbols.provide(endOfData);
+        symbols.provide(stackTop);
+        Deque<Definition> pending = new ArrayDeque<>();
+        roots.forEach(root -> reach(null, root, pending));
+        while (!pending.isEmpty()) {
+            Definition user = pending.remove();
+            user.references().forEach(symbol -> reach(user, symbol, pending));
+        }
+    }
+
+    private void reach(@Nullable Definition user, String symbol, Deque<Definition> pending) {
+        SymbolTable.Target target = symbols.find(user == null ? null : user.owner(), symbol);
+        if (target == null) {
+            missing.putIfAbsent(symbol, user == null ? "" : user.name());
+        } else if (live.add(target.definition())) {
+            pending.add(target.definition());
+        }
+    }
+
+    /** The undefined symbols that reachable code or data uses, each with one user; empty for a root. */
+    public Map<String, String> missing() {
+        return missing;
+    }
+
+    /** Lays out a program that misses nothing. */
+    public Outcome layOut() {
+        AddressSpace codeSpace = machine.codeSpace().orElseThrow();
+        List<Definition> procedures = placeCode(codeSpace);
+        List<DataLayout> layouts = placeData();
+
+        Definition last = procedures.get(procedures.size() - 1);
+        Relocator relocator = new Relocator(symbols, machine, codeSpace, (int) (last.address() + last.size()));
+        List<Instruction> code = new ArrayList<>();
+        procedures.forEach(procedure -> relocator.append(procedure, code));
+        if (!relocator.outgrown().isEmpty()) {
+            return new Outgrown(relocator.outgrown());
+        }
+        List<Program.DataSection> sections = new ArrayList<>();
+        List<Definition> data = new ArrayList<>();
+        for (DataLayout layout : layouts) {
+            sections.addAll(layout.sections(relocator));
+            data.addAll(layout.data());
+        }
+        sections.add(new Program.DataSection(mainSpace.name(), endOfData.address(), 1, null, List.of()));
+        data.add(endOfData);
+
+        Labels labels = new Labels(procedures, data);
+        Program program = new Program(
+                code,
+                labels.ofProcedures(),
+                List.of(),
+                sections,
+                labels.ofData(),
+                procedures.get(0).owner().file().stackPointer());
+        List<Diagnostic> diagnostics = new ArrayList<>();
+        if (relocator.splitCodeAddress() && codeSpace.minAddress() != 0) {
+            diagnostics.add(new Diagnostic(
+                    Diagnostic.Severity.WARNING,
+                    "no immediate holds a whole instruction address, so the program cannot be moved to the min-address"
+                            + " of '" + codeSpace.name() + "'; it runs only in a simulator"));
+        }
+        return new Done(program, options.map() ? labels.map(codeSpace, layouts, stackTop.address()) : "", diagnostics);
+    }
+
+    private List<Definition> placeCode(AddressSpace space) {
+        Definition start = symbols.get(null, Names.START).definition();
+        if (!start.isProcedure()) {
+            throw new ConvoyException("'" + Names.START + "' must be a function");
+        }
+        List<Definition> procedures = new ArrayList<>(List.of(start));
+        for (Definition definition : symbols.definitions()) {
+            if (definition.isProcedure() && live.contains(definition) && !definition.equals(start)) {
+                procedures.add(definition);
+            }
+        }
+        long next = 0;
+        for (Definition procedure : procedures) {
+            procedure.place(next);
+            next += procedure.size();
+        }
+        long lastIndex = DataLayout.lastAddress(space, machine) - space.minAddress();
+        if (next - 1 > lastIndex) {
+            Definition largest = Collections.max(procedures, Comparator.comparingLong(Definition::size));
+            throw new ConvoyException("the program's code is too large for the address space '" + space.name() + "': "
+                    + next + " instructions do not fit in " + (lastIndex + 1) + "; the largest function is '"
+                    + Names.unqualified(largest.name()) + "', with " + largest.size()
+                    + ". Try -Os, or raise the space's max-address");
+        }
+        return procedures;
+    }
+
+    private List<DataLayout> placeData() {
+        for (LinkOptions.DataStart given : options.dataStarts()) {
+            if (!given.space().isEmpty()
+                    && machine.dataSpaces().stream().noneMatch(space -> space.name().equals(given.space()))) {
+                throw new ConvoyException("--data-start: the machine has no data address space '" + given.space() + "'");
+            }
+        }
+        List<DataLayout> layouts = new ArrayList<>();
+        for (AddressSpace space : machine.dataSpaces()) {
+            List<Definition> contents = symbols.definitions().stream()
+                    .filter(definition -> definition.isDatum()
+                            && live.contains(definition)
+                            && definition.datum().space().equals(space.name()))
+                    .toList();
+            DataLayout layout = new DataLayout(space, contents, machine, options);
+            layouts.add(layout);
+            if (space.equals(mainSpace)) {
+                placeHeapAndStack(layout.end());
+            }
+        }
+        return layouts;
+    }
+
+    private void placeHeapAndStack(long end) {
+        long last = DataLayout.lastAddress(mainSpace, machine);
+        long requested = options.initialStackPointer();
+        boolean given = requested != LinkOptions.TOP_OF_MEMORY;
+        if (given && (requested <= mainSpace.minAddress() || requested - 1 > last)) {
+            throw new ConvoyException("--init-sp: " + requested + " is outside the address space '" + mainSpace.name()
+                    + "' (" + mainSpace.minAddress() + " to " + last + ")");
+        }
+        long top = (given ? Math.min(requested, last) : last) / STACK_ALIGNMENT * STACK_ALIGNMENT;
+        long heap = DataLayout.alignUp(end, Long.BYTES);
+        boolean stackBelowData = top <= DataLayout.start(mainSpace, machine, options);
+        if (heap > last || (heap >= top && !stackBelowData)) {
+            throw new ConvoyException("the program's data is too large for the address space '" + mainSpace.name()
+                    + "': it ends at address " + end + ", which leaves no room for a stack below " + top);
+        }
+        endOfData.place(heap);
+        stackTop.place(top);
+    }
+}
