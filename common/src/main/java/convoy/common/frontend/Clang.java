@@ -23,6 +23,7 @@ public final class Clang {
             "-fno-crash-diagnostics",
             "-fdebug-compilation-dir=.",
             "-Wno-atomic-alignment",
+"-Wno-unknown-warning-option",
             "-Xclang",
             "-disable-llvm-passes",
             "-Xclang",
@@ -70,7 +71,7 @@ public final class Clang {
         arguments.add("-ffile-prefix-map=" + LlvmTools.path("lib") + "=convoy/clang");
         arguments.addAll(action);
         arguments.addAll(List.of("-o", "-", "--", file));
-        return ToolRun.of("clang", arguments, directory);
+        return ToolRun.of("clang", arguments, directory, new byte[0]);
     }
 
     /** Prepares Clang's raw module for linking. */

@@ -16,7 +16,7 @@ public record ToolRun(boolean succeeded, byte[] output, String messages) {
             List.of("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS");
 
     /** Runs the program in a child process, so that an input that crashes LLVM costs only a message. */
-    public static ToolRun of(String program, List<String> arguments, Path directory) throws InterruptedException {
+    public static ToolRun of(String program, List<String> arguments, Path directory, byte[] input) throws InterruptedException {
         List<String> command = new ArrayList<>(List.of(LlvmTools.path(program).toString()));
         command.addAll(arguments);
         ProcessBuilder builder =
@@ -28,8 +28,8 @@ public record ToolRun(boolean succeeded, byte[] output, String messages) {
             Process process = builder.start();
             try (InputStream out = process.getInputStream();
                     InputStream errors = process.getErrorStream()) {
-                process.getOutputStream().close();
                 var messages = Threads.start(program + " messages", errors::readAllBytes);
+                send(input, process);
                 byte[] output = out.readAllBytes();
                 String text = new String(Threads.await(messages), StandardCharsets.UTF_8);
                 return new ToolRun(process.waitFor() == 0, output, text.stripTrailing());
@@ -38,6 +38,15 @@ public record ToolRun(boolean succeeded, byte[] output, String messages) {
             }
         } catch (IOException e) {
             throw new ConvoyException("cannot run " + program + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** LLVM's programs read all their input before they write. */
+    private static void send(byte[] input, Process process) {
+        try (var in = process.getOutputStream()) {
+            in.write(input);
+        } catch (IOException ignored) {
+            // The program has ended early, and its messages say why.
         }
     }
 }

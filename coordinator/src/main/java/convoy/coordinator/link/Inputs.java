@@ -44,11 +44,11 @@ final class Inputs {
         this.diagnostics = diagnostics;
     }
 
-    List<Input> choose(Job job, RuntimeLibrary library) {
+    List<Input> choose(List<Job.Module> modules, List<String> keep, List<LibraryMember> library) {
         needed.add(Names.MAIN);
-        needed.addAll(job.linkOptions().keep());
+        needed.addAll(keep);
         List<Input> archived = new ArrayList<>();
-        for (Job.Module module : job.modules()) {
+        for (Job.Module module : modules) {
             Input input = read(module.name(), module.bitcode());
             if (module.onDemand()) {
                 archived.add(input);
@@ -57,7 +57,7 @@ final class Inputs {
             }
         }
         addNeeded(archived);
-        for (LibraryMember member : library.members()) {
+        for (LibraryMember member : library) {
             if (member.isStartUp()) {
                 addOverridable(read("<runtime>/" + member.name(), member.bitcode()));
             }

@@ -41,7 +41,7 @@ public final class Linker {
     public static LinkedProgram link(Job job, Abi abi, RuntimeLibrary archive, Consumer<Diagnostic> diagnostics) {
         LlvmModule program = LlvmModule.empty(NAME);
         try {
-            List<Inputs.Input> inputs = new Inputs(program, abi, job.machine().name(), diagnostics).choose(job, archive);
+            List<Inputs.Input> inputs = new Inputs(program, abi, job.machine().name(), diagnostics).choose(job.modules(), job.linkOptions().keep(), archive.members());
             LinkedProgram linked = new Linker(job, archive, program).link(inputs);
             program.takeDiagnostics().forEach(diagnostics);
             return linked;
@@ -51,8 +51,21 @@ public final class Linker {
         }
     }
 
+    /** Only merges modules, without the runtime, into one that can be an input again. */
+    public static LlvmModule merge(
+            List<Job.Module> modules, Abi abi, String machineName, Consumer<Diagnostic> diagnostics) {
+        LlvmModule merged = LlvmModule.empty(NAME);
+        try {
+            absorb(merged, new Inputs(merged, abi, machineName, diagnostics).choose(modules, List.of(), List.of()));
+            return merged;
+        } catch (RuntimeException | Error e) {
+            merged.close();
+            throw e;
+        }
+    }
+
     private LinkedProgram link(List<Inputs.Input> inputs) {
-        merge(inputs);
+        absorb(program, inputs);
         SpecialLists lists = new SpecialLists(program);
         lists.defineConstructorCaller(Names.CONSTRUCT);
         lists.defineDestructorCaller(Names.DESTRUCT);
@@ -95,7 +108,7 @@ public final class Linker {
     }
 
     /** Each call of LLVM's linker scans all of its destination, so the inputs are merged in two levels. */
-    private void merge(List<Inputs.Input> inputs) {
+    private static void absorb(LlvmModule program, List<Inputs.Input> inputs) {
         int groupSize = Math.max(16, (int) Math.sqrt(inputs.size()));
         for (int from = 0; from < inputs.size(); from += groupSize) {
             LlvmModule group = from == 0 ? program : program.emptySibling();

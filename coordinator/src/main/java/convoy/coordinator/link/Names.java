@@ -25,7 +25,7 @@ public final class Names {
 
     /** The name in the source, without what the linker added to a local symbol. */
     public static String unqualified(String symbol) {
-        int mark = symbol.lastIndexOf(LOCAL_MARK);
+        int mark = symbol.indexOf(LOCAL_MARK);
         return mark <= 0 ? symbol : symbol.substring(0, mark);
     }
 }

@@ -1,8 +1,28 @@
 package convoy.coordinator.partition;
 
+import java.util.Comparator;
+import java.util.List;
+import convoy.coordinator.link.Names;
+import java.util.stream.Stream;
+import convoy.common.llvm.Symbol;
 /**
  * A part of the program as bitcode.
  *
  * @param size its IR instructions
  */
-public record Partition(String label, byte[] bitcode, long size) {}
+public record Partition(String label, byte[] bitcode, long size) {
+    private static final int NAMED = 3;
+
+    /** Names the largest functions: when LLVM aborts on a partition, its label is all that can be reported. */
+    static String label(Stream<Symbol> symbols) {
+        List<String> functions = symbols.filter(symbol -> Cluster.weight(symbol) > 0)
+                .sorted(Comparator.comparingLong(symbol -> -symbol.size()))
+                .map(symbol -> Names.unqualified(symbol.name()))
+                .toList();
+        String largest = String.join(", ", functions.subList(0, Math.min(NAMED, functions.size())));
+        if (functions.size() > NAMED) {
+            return largest + " and " + (functions.size() - NAMED) + " more";
+        }
+        return functions.isEmpty() ? "global data" : largest;
+    }
+}

@@ -37,7 +37,7 @@ public final class Partitioner {
         boolean whole = requested == 0 ? size <= MAX_WHOLE_PROGRAM : requested == 1;
         // File-scope assembly may name any symbol.
         if (whole || new ModuleEditor(module).hasFileScopeAssembly()) {
-            receiver.accept(new Partition("the program", module.toBitcode(), size));
+            receiver.accept(new Partition(Partition.label(program.symbols().stream()), module.toBitcode(), size));
             return;
         }
         List<Symbol> symbols = program.symbols();

@@ -49,7 +49,7 @@ record Plan(String label, long size, Set<String> exported, Set<String> internal,
                 }
                 users = copied;
             }
-            String label = "the partition of '" + Names.unqualified(run.get(0).leader()) + "'";
+            String label = Partition.label(run.stream().flatMap(cluster -> cluster.symbols().stream()));
             plans.add(new Plan(label, Cuts.size(run), new TreeSet<>(), own, copies));
         }
         for (Plan plan : plans) {

@@ -1,0 +1,54 @@
+package convoy.ops.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import convoy.common.job.MachineFiles;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import convoy.ops.compile.Request;
+import static java.util.Objects.requireNonNull;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code convoy machine}. */
+@Command(
+        name = "machine",
+        mixinStandardHelpOptions = true,
+        description = "Examines a machine description.",
+        subcommands = MachineCommand.Check.class)
+public final class MachineCommand {
+    @Command(
+            name = "check",
+            mixinStandardHelpOptions = true,
+            description = "Lists every reason why C cannot be compiled for a machine, each with a remedy.",
+            footerHeading = "%nExample:%n",
+            footer = "  convoy machine check examples/machines/dsp.adf")
+    static final class Check implements Callable<Integer> {
+        @Spec
+        private @Nullable CommandSpec command;
+
+        @Parameters(paramLabel = "M.adf", arity = "1..*", description = "The machines to check.")
+        private List<Path> files = new ArrayList<>();
+
+        @Override
+        public Integer call() {
+            var commandLine = requireNonNull(command).commandLine();
+            int status = ExitCode.OK;
+            for (Path file : files) {
+                MachineFiles machine = Request.readMachine(file);
+                List<String> problems = MachineCheck.problems(machine.machine(), machine.operations());
+                problems.forEach(problem -> commandLine.getErr().println(file + ": error: " + problem));
+                if (problems.isEmpty()) {
+                    commandLine.getOut().println(file + ": C can be compiled for this machine");
+                } else {
+                    status = ExitCode.SOFTWARE;
+                }
+            }
+            return status;
+        }
+    }
+}

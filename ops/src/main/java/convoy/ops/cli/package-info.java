@@ -1,0 +1,2 @@
+/** The commands of {@code convoy}. */
+package convoy.ops.cli;

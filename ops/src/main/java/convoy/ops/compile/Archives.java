@@ -1,0 +1,51 @@
+package convoy.ops.compile;
+
+import java.util.ArrayList;
+import convoy.common.ConvoyException;
+import convoy.common.store.FileFaults;
+import java.nio.file.Files;
+import java.io.IOException;
+import convoy.common.job.Job;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.io.ByteArrayInputStream;
+import org.apache.commons.compress.archivers.ar.ArArchiveEntry;
+import org.apache.commons.compress.archivers.ar.ArArchiveInputStream;
+
+/** Finds and unpacks the archives that {@code ar} makes of objects. */
+final class Archives {
+    /** Makefiles name these, and Convoy's own library has what they would. */
+    private static final List<String> BUILT_IN = List.of("c", "m", "lwpr", "gcc", "stdc++", "supc++");
+
+    private Archives() {}
+
+    /** Returns nothing for a library that is built in. */
+    static Optional<Path> find(String library, List<Path> directories) {
+        String fileName = "lib" + library + ".a";
+        Optional<Path> found = directories.stream()
+                .map(directory -> directory.resolve(fileName))
+                .filter(Files::exists)
+                .findFirst();
+        if (found.isEmpty() && !BUILT_IN.contains(library)) {
+            throw new ConvoyException("-l" + library + ": no directory given with -L has " + fileName);
+        }
+        return found;
+    }
+
+    static List<Job.Module> members(Path file) {
+        List<Job.Module> members = new ArrayList<>();
+        try (var archive = new ArArchiveInputStream(new ByteArrayInputStream(FileFaults.read(file)))) {
+            for (ArArchiveEntry entry = archive.getNextEntry(); entry != null; entry = archive.getNextEntry()) {
+                String name = entry.getName();
+                boolean isIndex = name.isEmpty() || name.startsWith("/") || name.startsWith("__.SYMDEF");
+                if (!isIndex) {
+                    members.add(new Job.Module(file + "(" + name + ")", archive.readAllBytes(), true));
+                }
+            }
+        } catch (IOException e) {
+            throw new ConvoyException(file + ": not a valid archive: " + e.getMessage(), e);
+        }
+        return members;
+    }
+}

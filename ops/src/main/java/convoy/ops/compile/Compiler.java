@@ -1,0 +1,97 @@
+package convoy.ops.compile;
+
+import convoy.common.frontend.Abi;
+import java.util.ArrayList;
+import convoy.common.store.BlobStore;
+import convoy.common.store.Cache;
+import java.util.function.Consumer;
+import convoy.common.ConvoyException;
+import convoy.coordinator.Coordinator;
+import convoy.common.job.Diagnostic;
+import convoy.common.store.DiskCache;
+import convoy.common.job.Job;
+import convoy.common.job.JobResult;
+import java.util.List;
+import convoy.common.llvm.LlvmTools;
+import convoy.worker.LocalQueue;
+import convoy.common.job.MachineFiles;
+import convoy.common.store.MemoryBlobStore;
+import convoy.common.operation.OperationSet;
+import convoy.common.job.OptimizationLevel;
+import java.nio.file.Path;
+import convoy.common.job.Progress;
+import convoy.common.runtime.RuntimeLibrary;
+import convoy.common.runtime.RuntimeSources;
+import convoy.common.Threads;
+import convoy.worker.Worker;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+
+/** Compiles programs in this process. Thread-safe; jobs share its threads, its cache and its backend plugins. */
+public final class Compiler implements AutoCloseable {
+    private final Path cacheDirectory;
+    private final Cache cache;
+    private final ExecutorService threads;
+    private final ExecutorService background = Threads.pool("start-up", 2);
+    private final Worker worker;
+
+    public Compiler(Path cacheDirectory, int threadCount) {
+        this.cacheDirectory = cacheDirectory;
+        this.cache = new DiskCache(cacheDirectory);
+        this.threads = Threads.pool("compiler", threadCount);
+        this.worker = new Worker(cache);
+        background.execute(LlvmTools::loadLibrary);
+    }
+
+    /** Takes sources to a program. Bad input gives a result with errors. */
+    public JobResult compile(Request request) throws InterruptedException {
+        List<Diagnostic> diagnostics = new ArrayList<>();
+        Job job;
+        try {
+            job = prepare(request, diagnostics::add, Progress.NONE);
+        } catch (ConvoyException e) {
+            diagnostics.add(Diagnostic.of("", e));
+            return JobResult.failure(diagnostics);
+        }
+        JobResult result = run(job, Progress.NONE);
+        diagnostics.addAll(result.diagnostics());
+        return new JobResult(result.tpef(), diagnostics, result.statistics(), result.map());
+    }
+
+    /** Checks the machine and runs the front end. Reports warnings, and throws errors. */
+    public Job prepare(Request request, Consumer<Diagnostic> warnings, Progress progress) throws InterruptedException {
+        MachineFiles machine = request.machine();
+        Abi abi = Abi.of(machine.machine(), request.linkOptions().wideTypes());
+        Future<?> check = background.submit(() -> {
+            worker.prepare(machine);
+            return null;
+        });
+        var unused = background.submit(() -> RuntimeLibrary.of(abi));
+        List<Diagnostic> found = new ArrayList<>();
+        try {
+            FrontEnd frontEnd = frontEnd(abi, machine.operations(), request.codeOptions().level());
+            List<Job.Module> modules = frontEnd.read(request.sources(), found::add, progress);
+            return new Job(modules, machine, request.linkOptions(), request.codeOptions());
+        } finally {
+            // The two run side by side, but a faulty machine is reported first and alone.
+            Threads.await(check);
+            found.forEach(warnings);
+        }
+    }
+
+    public FrontEnd frontEnd(Abi abi, OperationSet operations, OptimizationLevel level) {
+        Path headers = RuntimeSources.headers(cacheDirectory, operations);
+        return new FrontEnd(new SourceCompiler(abi, level, headers, cache), cache, threads);
+    }
+
+    public JobResult run(Job job, Progress progress) throws InterruptedException {
+        BlobStore blobs = new MemoryBlobStore();
+        return new Coordinator().run(job, new LocalQueue(worker, blobs, threads), blobs, progress);
+    }
+
+    @Override
+    public void close() {
+        Threads.stop(threads);
+        Threads.stop(background);
+    }
+}

@@ -1,0 +1,135 @@
+package convoy.ops.compile;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import convoy.common.BuildId;
+import convoy.common.store.Cache;
+import convoy.common.frontend.Clang;
+import java.util.function.Consumer;
+import convoy.common.ContentKey;
+import convoy.common.ConvoyException;
+import convoy.common.job.Diagnostic;
+import convoy.common.store.FileFaults;
+import convoy.common.job.Job;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import convoy.common.job.Progress;
+import java.nio.charset.StandardCharsets;
+import convoy.common.job.StepOutput;
+import convoy.common.Threads;
+import convoy.common.frontend.ToolRun;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+
+/** Turns input files of every kind into bitcode, in parallel. */
+public final class FrontEnd {
+    private static final List<String> SOURCE_EXTENSIONS = List.of(".c", ".i");
+    private static final List<String> BITCODE_EXTENSIONS = List.of(".ll", ".bc", ".o", ".obj");
+
+    private final SourceCompiler sourceCompiler;
+    private final Cache cache;
+    private final ExecutorService threads;
+
+    FrontEnd(SourceCompiler sourceCompiler, Cache cache, ExecutorService threads) {
+        this.sourceCompiler = sourceCompiler;
+        this.cache = cache;
+        this.threads = threads;
+    }
+
+    private record Pending(String name, boolean onDemand, Future<StepOutput> output) {}
+
+    /** Reports warnings in the order of the files, then throws all files' errors together. */
+    public List<Job.Module> read(Sources sources, Consumer<Diagnostic> warnings, Progress progress)
+            throws InterruptedException {
+        List<Pending> pending = new ArrayList<>();
+        List<Job.Module> modules = new ArrayList<>();
+        List<String> errors = new ArrayList<>();
+        try {
+            for (Path file : sources.files()) {
+                start(file, sources.clangFlags(), pending);
+            }
+            for (String library : sources.libraries()) {
+                Archives.find(library, sources.libraryDirectories()).ifPresent(file -> startArchive(file, pending));
+            }
+            for (Pending input : pending) {
+                progress.report("parse", modules.size() + errors.size(), pending.size());
+                try {
+                    StepOutput output = Threads.await(input.output());
+                    output.diagnostics().forEach(warnings);
+                    modules.add(new Job.Module(input.name(), output.content(), input.onDemand()));
+                } catch (ConvoyException e) {
+                    errors.add(e.getMessage());
+                }
+            }
+        } finally {
+            pending.forEach(input -> input.output().cancel(false));
+        }
+        if (!errors.isEmpty()) {
+            throw new ConvoyException(String.join("\n", errors));
+        }
+        return modules;
+    }
+
+    /** Runs only the preprocessor; {@code action} is {@code -E}, {@code -M} or the like. */
+    public byte[] preprocess(Path file, List<String> flags, String action, Consumer<Diagnostic> warnings)
+            throws InterruptedException {
+        StepOutput output = sourceCompiler.preprocess(file, flags, action);
+        output.diagnostics().forEach(warnings);
+        return output.content();
+    }
+
+    private void start(Path file, List<String> flags, List<Pending> pending) {
+        String name = file.toString();
+        if (name.endsWith(".a")) {
+            startArchive(file, pending);
+        } else if (BITCODE_EXTENSIONS.stream().anyMatch(name::endsWith)) {
+            pending.add(new Pending(name, false, threads.submit(() -> vet(name, FileFaults.read(file)))));
+        } else if (SOURCE_EXTENSIONS.stream().anyMatch(name::endsWith) || Clang.isCpp(name) || flags.contains("-x")) {
+            pending.add(new Pending(name, false, threads.submit(() -> sourceCompiler.compile(file, flags))));
+        } else {
+            throw new ConvoyException(name + ": unknown kind of file; inputs end in .c, .cpp, .cc, .ll, .bc, .o or .a."
+                    + " Name the language with -x, or give assembly to 'convoy asm'");
+        }
+    }
+
+    private void startArchive(Path file, List<Pending> pending) {
+        for (Job.Module member : Archives.members(file)) {
+            pending.add(new Pending(member.name(), true, threads.submit(() -> vet(member.name(), member.bitcode()))));
+        }
+    }
+
+    /** Damaged bitcode can crash LLVM's reader, so a child process reads, verifies and rewrites it first. */
+    private StepOutput vet(String name, byte[] content) throws InterruptedException {
+        ContentKey key = ContentKey.ofText("vetted", BuildId.current().hex(), ContentKey.of(content).hex());
+        Optional<StepOutput> cached = StepOutput.find(cache, key);
+        if (cached.isPresent()) {
+            return cached.get();
+        }
+        String start = new String(content, 0, Math.min(content.length, 4), StandardCharsets.ISO_8859_1);
+        if (start.equals("\177ELF")) {
+            throw new ConvoyException(name + ": this is native code, not LLVM bitcode; compile it with 'convoy cc -c'");
+        }
+        if (content.length == 0 && !name.endsWith(".ll")) {
+            throw new ConvoyException(name + ": not valid LLVM bitcode: the file is empty");
+        }
+        // Editors on Windows start text with a byte-order mark, which LLVM's parser refuses.
+        byte[] input = start.startsWith("\u00ef\u00bb\u00bf") ? Arrays.copyOfRange(content, 3, content.length) : content;
+        ToolRun run = ToolRun.of("llvm-link", List.of("-", "-o", "-"), Path.of(""), input);
+        if (!run.succeeded()) {
+            throw new ConvoyException(name + ": not valid LLVM bitcode or IR: " + cause(run.messages()));
+        }
+        return new StepOutput(run.output(), List.of()).store(cache, key);
+    }
+
+    private static String cause(String messages) {
+        return messages.lines()
+                .findFirst()
+                .filter(line -> !line.startsWith("PLEASE submit"))
+                .map(line -> line.replaceFirst("^.*?llvm-[a-z]+: ", "")
+                        .replaceFirst("^(<stdin>|-):(\\d+):\\d+", "line $2")
+                        .replaceFirst("^(<stdin>|-): ", "")
+                        .replace("error: ", ""))
+                .orElse("it crashed LLVM's reader");
+    }
+}

@@ -1,0 +1,46 @@
+package convoy.ops.compile;
+
+import convoy.common.job.CodeOptions;
+import convoy.common.store.FileFaults;
+import convoy.common.job.LinkOptions;
+import java.util.List;
+import convoy.common.job.MachineFiles;
+import convoy.common.operation.OperationSet;
+import convoy.common.job.OptimizationLevel;
+import java.nio.file.Path;
+/** One program to build for one machine. */
+public record Request(MachineFiles machine, Sources sources, LinkOptions linkOptions, CodeOptions codeOptions) {
+    /** With the defaults of {@code convoy cc}. */
+    public static Request of(Path machine, Path... files) {
+        return new Request(
+                readMachine(machine),
+                Sources.of(List.of(files)),
+                new LinkOptions(0),
+                CodeOptions.of(OptimizationLevel.O3));
+    }
+
+    /** Reads an ADF, and the user's operations from OpenASIP's search path. */
+    public static MachineFiles readMachine(Path adf) {
+        return new MachineFiles(adf.toString(), FileFaults.read(adf), userOperations());
+    }
+
+    public static OperationSet userOperations() {
+        return OperationSet.BASE;
+    }
+
+    public Request with(MachineFiles other) {
+        return new Request(other, sources, linkOptions, codeOptions);
+    }
+
+    public Request with(Sources other) {
+        return new Request(machine, other, linkOptions, codeOptions);
+    }
+
+    public Request with(LinkOptions other) {
+        return new Request(machine, sources, other, codeOptions);
+    }
+
+    public Request with(OptimizationLevel level) {
+        return new Request(machine, sources, linkOptions, CodeOptions.of(level));
+    }
+}

@@ -1,0 +1,114 @@
+package convoy.ops.compile;
+
+import convoy.common.frontend.Abi;
+import java.util.ArrayList;
+import convoy.common.store.AtomicFile;
+import convoy.common.BuildId;
+import convoy.common.store.Cache;
+import convoy.common.frontend.Clang;
+import convoy.common.ContentKey;
+import convoy.common.ConvoyException;
+import convoy.common.job.Diagnostic;
+import convoy.common.store.FileFaults;
+import java.util.List;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.LlvmTools;
+import convoy.common.llvm.ModuleEditor;
+import convoy.common.job.OptimizationLevel;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
+import convoy.common.job.StepOutput;
+import convoy.common.frontend.ToolRun;
+/** Compiles one C or C++ file to bitcode, unless the cache has it for the same text, headers and flags. */
+final class SourceCompiler {
+    private static final Path HERE = Path.of("");
+
+    private final Abi abi;
+    private final OptimizationLevel level;
+    private final Path headers;
+    private final Cache cache;
+    private final Clang clang;
+
+    SourceCompiler(Abi abi, OptimizationLevel level, Path headers, Cache cache) {
+        this.abi = abi;
+        this.level = level;
+        this.headers = headers.toAbsolutePath();
+        this.cache = cache;
+        this.clang = new Clang(abi, headers);
+    }
+
+    StepOutput compile(Path file, List<String> userFlags) throws InterruptedException {
+        byte[] source = FileFaults.read(file);
+        List<String> flags = flags(file, userFlags);
+        // Only Clang can write the dependency file that the user asked for.
+        if (userFlags.contains("-MMD")) {
+            return finish(file, source, flags, clang.compile(HERE, file.toString(), flags));
+        }
+        ContentKey key = ContentKey.ofText(
+                "source",
+                BuildId.current().hex(),
+                String.valueOf(headers.getFileName()),
+                file.toString(),
+                String.join("\0", flags),
+                ContentKey.of(source).hex());
+        Optional<StepOutput> cached = cache.get(key)
+                .flatMap(list -> Dependencies.decode(list).key(key, flags))
+                .flatMap(fullKey -> StepOutput.find(cache, fullKey));
+        if (cached.isPresent()) {
+            return cached.get();
+        }
+        Path rule = AtomicFile.temporaryBeside(headers);
+        try {
+            long started = System.currentTimeMillis();
+            List<String> action = List.of("-c", "-emit-llvm", "-MD", "-MT", "target", "-MF", rule.toString());
+            StepOutput output = finish(file, source, flags, clang.run(HERE, file.toString(), flags, action));
+            Dependencies read = Dependencies.ofRule(rule, List.of(headers, LlvmTools.path("lib")));
+            Optional<ContentKey> fullKey = read.key(key, flags);
+            if (fullKey.isPresent() && !read.changedSince(started)) {
+                output.store(cache, fullKey.get());
+                cache.put(key, read.encode());
+            }
+            return output;
+        } finally {
+            rule.toFile().delete();
+        }
+    }
+
+    StepOutput preprocess(Path file, List<String> userFlags, String action) throws InterruptedException {
+        ToolRun run = clang.run(HERE, file.toString(), flags(file, userFlags), List.of(action));
+        return new StepOutput(run.output(), check(file, run, run.messages()));
+    }
+
+    private List<String> flags(Path file, List<String> userFlags) {
+        List<String> flags = clang.flags(file.toString(), level, userFlags);
+        if (userFlags.contains("-g")) {
+            flags.add("-fdebug-prefix-map=" + HERE.toAbsolutePath() + "/=");
+        }
+        return flags;
+    }
+
+    private StepOutput finish(Path file, byte[] source, List<String> flags, ToolRun run) {
+        List<Diagnostic> warnings = check(file, run, abi.wideTypes() ? run.messages() : LostBits.explain(run.messages()));
+        if (!abi.wideTypes() && !flags.contains("-w")) {
+            LostBits.findSilentLoss(file.toString(), new String(source, StandardCharsets.ISO_8859_1))
+                    .ifPresent(warnings::add);
+        }
+        try (LlvmModule module = LlvmModule.parse(file.toString(), run.output())) {
+            clang.finish(module, level);
+            new ModuleEditor(module).setSourceName(String.valueOf(file.getFileName()));
+            return new StepOutput(module.toBitcode(), warnings);
+        }
+    }
+
+    private static List<Diagnostic> check(Path file, ToolRun run, String messages) {
+        if (!run.succeeded()) {
+            throw new ConvoyException(messages.contains("error: ") ? messages : file + ": Clang crashed on this file");
+        }
+        List<Diagnostic> warnings = new ArrayList<>();
+        if (!messages.isEmpty()) {
+            warnings.add(new Diagnostic(Diagnostic.Severity.WARNING, messages));
+        }
+        return warnings;
+    }
+}
