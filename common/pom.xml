@@ -42,4 +42,35 @@
       <version>5.9.0</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Compiles the C runtime to bitcode for every ABI, so that no compile has to. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>c-library</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>convoy.common.runtime.LibraryBuilder</argument>
+                <argument>${project.build.outputDirectory}</argument>
+                <argument>${project.build.directory}/c-library</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,5 +1,6 @@
 package convoy.coordinator;
 
+import convoy.common.program.tpef.TpefWriter;
 import convoy.common.frontend.Abi;
 import java.util.ArrayList;
 import convoy.common.job.CodeOptions;
@@ -193,7 +194,7 @@ final class JobRun {
         if (symbol.equals(Names.MAIN)) {
             return text + ": no input defines the function that the program starts with";
         }
-        return (file == null ? "" : file + ": ") + text + ", needed by '" + Names.unqualified(user) + "'";
+        return (file == null ? "" : file + ": ") + text + ", needed by '" + Symbol.unqualified(user) + "'";
     }
 
     private void widen(String object, SizeClass needed) {

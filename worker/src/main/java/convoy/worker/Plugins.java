@@ -1,5 +1,7 @@
 package convoy.worker;
 
+import convoy.worker.pending.Plugin;
+
 import convoy.common.BuildId;
 import convoy.common.store.Cache;
 import convoy.common.ContentKey;

@@ -1,5 +1,8 @@
 package convoy.worker;
 
+import convoy.worker.pending.Backend;
+import convoy.worker.pending.Plugin;
+
 import java.util.ArrayList;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;

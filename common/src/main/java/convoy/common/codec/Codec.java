@@ -1,5 +1,6 @@
 package convoy.common.codec;
 
+import convoy.common.job.StepOutput;
 import convoy.common.ContentKey;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;

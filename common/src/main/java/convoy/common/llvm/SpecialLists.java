@@ -1,5 +1,6 @@
 package convoy.common.llvm;
 
+import java.util.stream.Collectors;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -38,28 +39,29 @@ public final class SpecialLists {
         return names;
     }
 
-    /** Defines a function that calls the constructors, by ascending priority. */
-    public void defineConstructorCaller(String name) {
-        defineCaller(name, byPriority("llvm.global_ctors"));
+    /** Removes the list of constructors, and returns their names in the order in which they run. */
+    public List<String> takeConstructors() {
+        return byPriority("llvm.global_ctors");
     }
 
-    /** Defines a function that calls the destructors, in the opposite order. */
-    public void defineDestructorCaller(String name) {
-        List<LLVMValueRef> destructors = byPriority("llvm.global_dtors");
+    /** Likewise for destructors, which run in the opposite order. */
+    public List<String> takeDestructors() {
+        List<String> destructors = byPriority("llvm.global_dtors");
         Collections.reverse(destructors);
-        defineCaller(name, destructors);
+        return destructors;
     }
 
-    private List<LLVMValueRef> byPriority(String list) {
-        List<LLVMValueRef> entries = take(list);
-        entries.sort(Comparator.comparing(
-                entry -> LLVM.LLVMConstIntGetZExtValue(LLVM.LLVMGetAggregateElement(entry, 0))));
-        entries.replaceAll(entry -> LLVM.LLVMGetAggregateElement(entry, 1));
-        entries.removeIf(function -> LLVM.LLVMIsNull(function) != 0);
-        return entries;
+    private List<String> byPriority(String list) {
+        return take(list).stream()
+                .sorted(Comparator.comparing(entry -> LLVM.LLVMConstIntGetZExtValue(LLVM.LLVMGetAggregateElement(entry, 0))))
+                .map(entry -> LLVM.LLVMGetAggregateElement(entry, 1))
+                .filter(function -> LLVM.LLVMIsNull(function) == 0)
+                .map(globals::name)
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
-    private void defineCaller(String name, List<LLVMValueRef> callees) {
+    /** Defines a function that calls the named ones in turn, declaring those that the module lacks. */
+    public void defineCaller(String name, List<String> callees) {
         LLVMContextRef context = module.context().ref();
         PointerPointer<?> none = new PointerPointer<>(1);
         LLVMTypeRef signature = LLVM.LLVMFunctionType(LLVM.LLVMVoidTypeInContext(context), none, 0, 0);
@@ -73,7 +75,11 @@ public final class SpecialLists {
         }
         LLVMBuilderRef builder = LLVM.LLVMCreateBuilderInContext(context);
         LLVM.LLVMPositionBuilderAtEnd(builder, LLVM.LLVMAppendBasicBlockInContext(context, caller, ""));
-        for (LLVMValueRef callee : callees) {
+        for (String calleeName : callees) {
+            LLVMValueRef callee = globals.find(calleeName);
+            if (callee == null) {
+                callee = LLVM.LLVMAddFunction(module.ref(), calleeName, signature);
+            }
             LLVM.LLVMBuildCall2(builder, signature, callee, none, 0, "");
         }
         LLVM.LLVMBuildRetVoid(builder);

@@ -17,6 +17,9 @@ public record Symbol(
         List<Trait> traits,
         List<String> references,
         List<String> ties) {
+    /** Stands between a local symbol's name and the name of its file, once it is linked. */
+    public static final String LOCAL_MARK = ".in.";
+
     public enum Kind {
         FUNCTION,
         VARIABLE,
@@ -39,6 +42,12 @@ public record Symbol(
         HAS_LOOP,
         /** Passes a floating-point value as an unnamed argument. */
         PASSES_FLOATS
+    }
+
+    /** The name in the source, without what linking added to a local symbol. */
+    public static String unqualified(String symbol) {
+        int mark = symbol.indexOf(LOCAL_MARK);
+        return mark <= 0 ? symbol : symbol.substring(0, mark);
     }
 
     public static List<String> names(List<Symbol> symbols, Linkage linkage) {

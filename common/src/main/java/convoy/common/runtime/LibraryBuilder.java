@@ -33,7 +33,7 @@ import java.util.concurrent.Future;
 /** Compiles the runtime's sources to archives of bitcode. The Maven build runs it, and packs them as resources. */
 public final class LibraryBuilder {
     /** Raise it with any change to the archive's records, or to the passes that the members go through. */
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
 
     private static final RecordCodec CODEC =
             new RecordCodec(FORMAT, List.of(Archive.class, LibraryMember.class, Symbol.class));
@@ -81,16 +81,16 @@ public final class LibraryBuilder {
 
         ExecutorService pool = Threads.pool("library", Runtime.getRuntime().availableProcessors());
         try {
-            List<Future<LibraryMember>> compiling = new ArrayList<>();
+            List<Future<List<LibraryMember>>> compiling = new ArrayList<>();
             for (String name : sources.keySet()) {
                 if (!included.containsKey(name)) {
                     Clang clang = new Clang(LibraryMember.isEmulation(name) ? abi.withWideTypes() : abi, headers);
-                    compiling.add(pool.submit(() -> member(clang, directory, name, context)));
+                    compiling.add(pool.submit(() -> members(clang, directory, name, context)));
                 }
             }
             List<LibraryMember> members = new ArrayList<>();
-            for (Future<LibraryMember> member : compiling) {
-                members.add(Threads.await(member));
+            for (Future<List<LibraryMember>> file : compiling) {
+                members.addAll(Threads.await(file));
             }
             return CODEC.encode(new Archive(members));
         } finally {
@@ -98,7 +98,7 @@ public final class LibraryBuilder {
         }
     }
 
-    private LibraryMember member(Clang clang, Path directory, String name, String context)
+    private List<LibraryMember> members(Clang clang, Path directory, String name, String context)
             throws InterruptedException {
         List<String> flags = clang.flags(name, LEVEL, FLAGS);
         String source = new String(requireNonNull(sources.get(name)), StandardCharsets.UTF_8);
@@ -107,7 +107,7 @@ public final class LibraryBuilder {
         ContentKey key = ContentKey.ofText("library member", context, flags.toString(), name, source, others);
         Optional<byte[]> cached = cache.get(key);
         if (cached.isPresent()) {
-            return CODEC.decode(cached.get(), LibraryMember.class);
+            return decode(cached.get());
         }
         ToolRun run = clang.compile(directory, name, flags);
         if (!run.succeeded()) {
@@ -115,10 +115,9 @@ public final class LibraryBuilder {
         }
         try (LlvmModule module = LlvmModule.parse(name, run.output())) {
             clang.finish(module, LEVEL);
-            module.runPasses("globaldce");
-            LibraryMember member = new LibraryMember(name, module.toBitcode(), SymbolReader.definitions(module));
-            cache.put(key, CODEC.encode(member));
-            return member;
+            List<LibraryMember> members = MemberSplitter.split(name, module);
+            cache.put(key, CODEC.encode(new Archive(members)));
+            return members;
         }
     }
 }

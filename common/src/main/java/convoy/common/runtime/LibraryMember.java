@@ -2,10 +2,21 @@ package convoy.common.runtime;
 
 import java.util.List;
 import convoy.common.llvm.Symbol;
-/** One source file of the runtime as bitcode. Its name is its path below the runtime's root. */
-public record LibraryMember(String name, byte[] bitcode, List<Symbol> symbols) {
+/**
+ * A piece of the runtime as bitcode: mostly one function, with what only it uses.
+ *
+ * @param name its source's path below the runtime's root, then its symbol
+ * @param constructors library functions that must run before {@code main} if the member is linked
+ * @param destructors those that must run after it
+ */
+public record LibraryMember(
+        String name, byte[] bitcode, List<Symbol> symbols, List<String> constructors, List<String> destructors) {
     /** Start-up code is part of every program. */
     public boolean isStartUp() {
+        return isStartUp(name);
+    }
+
+    static boolean isStartUp(String name) {
         return name.startsWith("start/");
     }
 

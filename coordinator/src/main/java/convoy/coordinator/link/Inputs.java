@@ -79,7 +79,7 @@ final class Inputs {
         for (int number = 2; !unitNames.add(unit); number++) {
             unit = stem + "_" + number;
         }
-        new ModuleEditor(module).qualifyLocals(Names.localSuffix(unit));
+        new ModuleEditor(module).qualifyLocals(Symbol.LOCAL_MARK + unit);
         return new Input(module, unit, SymbolReader.declarations(module));
     }
 

@@ -40,6 +40,8 @@ public record Library(RuntimeLibrary archive, Set<String> overridden, boolean pr
             LibraryMember member = definer(pending.remove()).orElse(null);
             if (member != null && members.putIfAbsent(member.name(), member) == null) {
                 pending.addAll(Symbol.names(member.symbols(), Symbol.Linkage.UNDEFINED));
+pending.addAll(member.constructors());
+pending.addAll(member.destructors());
             }
         }
         return List.copyOf(members.values());

@@ -67,8 +67,6 @@ public final class Linker {
     private LinkedProgram link(List<Inputs.Input> inputs) {
         absorb(program, inputs);
         SpecialLists lists = new SpecialLists(program);
-        lists.defineConstructorCaller(Names.CONSTRUCT);
-        lists.defineDestructorCaller(Names.DESTRUCT);
         List<String> roots = new ArrayList<>(List.of(Names.START, Names.EXIT));
         roots.addAll(job.linkOptions().keep());
         roots.addAll(lists.takeUsed());
@@ -79,10 +77,12 @@ public final class Linker {
         List<String> undefined = new ArrayList<>(Symbol.names(declared, Symbol.Linkage.UNDEFINED));
         undefined.addAll(roots);
         List<LibraryMember> named = new Library(archive, own, true).closure(undefined);
-        settleWeakReferences(declared, named);
+        lists.defineCaller(Names.CONSTRUCT, libraryFirst(named, LibraryMember::constructors, lists.takeConstructors()));
+        lists.defineCaller(Names.DESTRUCT, libraryFirst(named, LibraryMember::destructors, lists.takeDestructors()));
         if (job.codeOptions().level() != OptimizationLevel.O0) {
             copyTinyFunctions(named, own);
         }
+        settleWeakReferences(named);
 
         editor.forbidInlining(Names.MAIN);
         editor.forbidInlining(Names.EXIT);
@@ -121,9 +121,15 @@ public final class Linker {
         }
     }
 
+    /** The library is ready before the program's constructors run, and exit handlers run before its destructors. */
+    private static List<String> libraryFirst(
+            List<LibraryMember> members, java.util.function.Function<LibraryMember, List<String>> hooks, List<String> own) {
+        return Stream.concat(members.stream().map(hooks).flatMap(List::stream).distinct(), own.stream()).toList();
+    }
+
     /** A weak reference draws nothing from the library, but finds what other references drew. */
-    private void settleWeakReferences(List<Symbol> declared, List<LibraryMember> named) {
-        for (String name : Symbol.names(declared, Symbol.Linkage.WEAK_UNDEFINED)) {
+    private void settleWeakReferences(List<LibraryMember> named) {
+        for (String name : Symbol.names(SymbolReader.declarations(program), Symbol.Linkage.WEAK_UNDEFINED)) {
             boolean defined = name.equals(Names.END_OF_DATA)
                     || archive.definer(name).filter(named::contains).isPresent();
             editor.settleWeakReference(name, defined);
@@ -149,7 +155,6 @@ public final class Linker {
                 program.absorb(copies);
             }
         }
-        settleWeakReferences(SymbolReader.declarations(program), members);
     }
 
     private boolean isTiny(Symbol symbol) {

@@ -1,7 +1,7 @@
 package convoy.coordinator.link;
 
 import java.util.List;
-/** The symbols that the linker, the runtime and the simulator have agreed on, and the names of local ones. */
+/** The symbols that the linker, the runtime and the simulator have agreed on. */
 public final class Names {
     public static final String START = "_start";
     public static final String EXIT = "_exit";
@@ -15,17 +15,5 @@ public final class Names {
     /** Simulators look for these by name. */
     static final List<String> ALWAYS_EXPORTED = List.of(START, EXIT, "__exit_status", "__heap_end");
 
-    private static final String LOCAL_MARK = ".in.";
-
     private Names() {}
-
-    static String localSuffix(String unit) {
-        return LOCAL_MARK + unit;
-    }
-
-    /** The name in the source, without what the linker added to a local symbol. */
-    public static String unqualified(String symbol) {
-        int mark = symbol.indexOf(LOCAL_MARK);
-        return mark <= 0 ? symbol : symbol.substring(0, mark);
-    }
 }

@@ -17,7 +17,7 @@ public record Partition(String label, byte[] bitcode, long size) {
     static String label(Stream<Symbol> symbols) {
         List<String> functions = symbols.filter(symbol -> Cluster.weight(symbol) > 0)
                 .sorted(Comparator.comparingLong(symbol -> -symbol.size()))
-                .map(symbol -> Names.unqualified(symbol.name()))
+                .map(symbol -> Symbol.unqualified(symbol.name()))
                 .toList();
         String largest = String.join(", ", functions.subList(0, Math.min(NAMED, functions.size())));
         if (functions.size() > NAMED) {

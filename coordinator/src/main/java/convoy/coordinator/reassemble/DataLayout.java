@@ -1,5 +1,6 @@
 package convoy.coordinator.reassemble;
 
+import convoy.common.llvm.Symbol;
 import convoy.common.machine.AddressSpace;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -96,7 +97,7 @@ public final class DataLayout {
         return new ConvoyException("the program's data is too large for the address space '" + space.name() + "': "
                 + data.stream().mapToLong(Definition::size).sum() + " bytes do not fit between addresses " + start
                 + " and " + lastAddress(space, machine) + "; the largest object is '"
-                + Names.unqualified(largest.name()) + "', with " + largest.size() + " bytes");
+                + Symbol.unqualified(largest.name()) + "', with " + largest.size() + " bytes");
     }
 
     AddressSpace space() {

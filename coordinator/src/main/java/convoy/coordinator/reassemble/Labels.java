@@ -1,5 +1,6 @@
 package convoy.coordinator.reassemble;
 
+import convoy.common.llvm.Symbol;
 import convoy.common.machine.AddressSpace;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,10 +24,10 @@ final class Labels {
         List<Definition> all = new ArrayList<>(procedures);
         all.addAll(data);
         Map<String, Integer> uses = new HashMap<>();
-        all.forEach(definition -> uses.merge(Names.unqualified(definition.name()), 1, Integer::sum));
+        all.forEach(definition -> uses.merge(Symbol.unqualified(definition.name()), 1, Integer::sum));
         Set<String> taken = new HashSet<>();
         for (Definition definition : all) {
-            String plain = Names.unqualified(definition.name());
+            String plain = Symbol.unqualified(definition.name());
             String preferred = uses.getOrDefault(plain, 0) == 1 ? plain : definition.name();
             String name = preferred;
             for (int number = 2; !taken.add(name); number++) {
@@ -54,7 +55,7 @@ final class Labels {
                         name(definition),
                         definition.datum().space(),
                         definition.address(),
-                        Names.unqualified(definition.name()).equals(definition.name())))
+                        Symbol.unqualified(definition.name()).equals(definition.name())))
                 .toList();
     }
 

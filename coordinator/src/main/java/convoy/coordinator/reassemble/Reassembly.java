@@ -1,5 +1,6 @@
 package convoy.coordinator.reassemble;
 
+import convoy.common.llvm.Symbol;
 import convoy.common.machine.AddressSpace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -144,7 +145,7 @@ public final class Reassembly {
             Definition largest = Collections.max(procedures, Comparator.comparingLong(Definition::size));
             throw new ConvoyException("the program's code is too large for the address space '" + space.name() + "': "
                     + next + " instructions do not fit in " + (lastIndex + 1) + "; the largest function is '"
-                    + Names.unqualified(largest.name()) + "', with " + largest.size()
+                    + Symbol.unqualified(largest.name()) + "', with " + largest.size()
                     + ". Try -Os, or raise the space's max-address");
         }
         return procedures;

@@ -1,5 +1,6 @@
 package convoy.ops.cli;
 
+import convoy.worker.pending.MachineCheck;
 import java.util.ArrayList;
 import java.util.List;
 import convoy.common.job.MachineFiles;

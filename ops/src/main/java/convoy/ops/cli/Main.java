@@ -1,16 +1,82 @@
 package convoy.ops.cli;
 
+import java.util.Arrays;
+import convoy.common.BuildId;
+import convoy.common.job.Diagnostic;
+import java.util.Objects;
+import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The {@code convoy} command. */
+/** The {@code convoy} command. It exits with 0 for success, 1 if the input or the job failed, 2 for wrong usage. */
 @Command(
         name = "convoy",
         mixinStandardHelpOptions = true,
         description = "Compiles C for transport-triggered processors.",
-        subcommands = {})
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  convoy cc -a examples/machines/dsp.adf examples/demo/*.c --run",
+            "  convoy machine check examples/machines/dsp.adf",
+            "  convoy cc --help"
+        },
+        subcommands = {
+            CcCommand.class,
+            MachineCommand.class,
+        })
 public final class Main {
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Main()).execute(arguments));
+        System.exit(run(arguments));
+    }
+
+    /** Runs a command on the standard streams, and returns its exit status. */
+    public static int run(String... arguments) {
+        // Describing a command to picocli is slow, so only the one that is named gets described.
+        for (Class<?> command : Main.class.getAnnotation(Command.class).subcommands()) {
+            String name = command.getAnnotation(Command.class).name();
+            if (arguments.length > 0 && name.equals(arguments[0])) {
+                return configure(new CommandLine(command).setCommandName("convoy " + name))
+                        .execute(Arrays.copyOfRange(arguments, 1, arguments.length));
+            }
+        }
+        return configure(new CommandLine(new Main())).execute(arguments);
+    }
+
+    private static CommandLine configure(CommandLine commandLine) {
+        setVersion(commandLine);
+        return commandLine
+                .setParameterExceptionHandler(Main::reportUsage)
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    command.getErr().println(Console.format(Diagnostic.of(command.getCommandName(), failure)));
+                    command.getErr().flush();
+                    return ExitCode.SOFTWARE;
+                });
+    }
+
+    private static void setVersion(CommandLine commandLine) {
+        IVersionProvider version = () -> new String[] {
+            "convoy " + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)"),
+            "LLVM " + BuildId.LLVM_VERSION + ", build " + BuildId.current()
+        };
+        commandLine.getCommandSpec().versionProvider(version);
+        commandLine.getSubcommands().values().forEach(Main::setVersion);
+    }
+
+    private static int reportUsage(ParameterException mistake, String[] arguments) {
+        CommandSpec command = mistake.getCommandLine().getCommandSpec();
+        PrintWriter errors = mistake.getCommandLine().getErr();
+        errors.println("convoy: error: " + mistake.getMessage());
+        if (!command.subcommands().isEmpty()) {
+            mistake.getCommandLine().usage(errors);
+        } else {
+            UnmatchedArgumentException.printSuggestions(mistake, errors);
+            errors.println("See '" + command.qualifiedName() + " --help'.");
+        }
+        errors.flush();
+        return ExitCode.USAGE;
     }
 }
