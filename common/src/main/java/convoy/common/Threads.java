@@ -1,6 +1,5 @@
 package convoy.common;
 
-import java.util.concurrent.TimeUnit;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -8,6 +7,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 
 /** Threads for compiler work. LLVM and the backend recurse as deeply as the user's code nests. */
 public final class Threads {

@@ -1,27 +1,27 @@
 package convoy.coordinator;
 
-import java.util.ArrayList;
-import convoy.common.store.BlobRef;
-import convoy.common.store.BlobStore;
-import convoy.common.job.CodeOptions;
-import convoy.common.codec.Codec;
-import java.util.concurrent.CompletableFuture;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
+import convoy.common.Threads;
+import convoy.common.codec.Codec;
+import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
-import java.util.List;
 import convoy.common.job.MachineFiles;
-import org.jspecify.annotations.Nullable;
-import convoy.common.program.ObjectFile;
-import java.util.Optional;
 import convoy.common.job.Progress;
 import convoy.common.job.SizeClass;
 import convoy.common.job.Task;
 import convoy.common.job.TaskQueue;
 import convoy.common.job.TaskResult;
-import convoy.common.Threads;
+import convoy.common.program.ObjectFile;
+import convoy.common.store.BlobRef;
+import convoy.common.store.BlobStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** The tasks of one job: which are out, and what came back. Closing withdraws those that nobody waited for. */
 final class Compilations implements AutoCloseable {

@@ -1,14 +1,15 @@
 package convoy.coordinator;
 
-import java.util.ArrayList;
-import convoy.common.store.BlobStore;
+import convoy.common.Threads;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
-import java.util.List;
 import convoy.common.job.Progress;
 import convoy.common.job.TaskQueue;
-import convoy.common.Threads;
+import convoy.common.store.BlobStore;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Takes a job from bitcode to a program. Thread-safe. */
 public final class Coordinator {
     /** Blocks until the job ends. Bad input gives a result with errors. */

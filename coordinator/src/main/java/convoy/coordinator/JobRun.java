@@ -1,37 +1,39 @@
 package convoy.coordinator;
 
-import convoy.common.program.tpef.TpefWriter;
-import convoy.common.frontend.Abi;
-import java.util.ArrayList;
-import convoy.common.job.CodeOptions;
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.ConvoyException;
+import convoy.common.Threads;
+import convoy.common.frontend.Abi;
+import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
-import java.util.HashMap;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
-import convoy.common.runtime.LibraryMember;
-import convoy.coordinator.reassemble.LinkObject;
 import convoy.common.job.LinkOptions;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import convoy.coordinator.link.LinkedProgram;
-import convoy.coordinator.link.Linker;
-import java.util.List;
-import convoy.common.machine.Machine;
-import java.util.Map;
-import convoy.coordinator.link.Names;
-import org.jspecify.annotations.Nullable;
 import convoy.common.job.OptimizationLevel;
-import java.util.Optional;
-import convoy.coordinator.partition.Partitioner;
 import convoy.common.job.Progress;
-import convoy.coordinator.reassemble.Reassembly;
-import convoy.common.runtime.RuntimeLibrary;
-import java.util.Set;
 import convoy.common.job.SizeClass;
 import convoy.common.llvm.Symbol;
-import convoy.common.Threads;
-import static java.util.Objects.requireNonNull;
+import convoy.common.machine.Machine;
+import convoy.common.program.tpef.TpefWriter;
+import convoy.common.runtime.LibraryMember;
+import convoy.common.runtime.RuntimeLibrary;
+import convoy.coordinator.link.LinkedProgram;
+import convoy.coordinator.link.Linker;
+import convoy.coordinator.link.Names;
+import convoy.coordinator.partition.Partitioner;
+import convoy.coordinator.reassemble.LinkObject;
+import convoy.coordinator.reassemble.Reassembly;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** The steps of one job. */
 final class JobRun {
     private static final int MAX_UNDEFINED_REPORTED = 20;
@@ -127,7 +129,8 @@ final class JobRun {
                 CodeOptions.of(job.codeOptions().level() == OptimizationLevel.OS ? OptimizationLevel.OS : level);
         members.put(member.name(), member);
         return started.computeIfAbsent(
-                member.name(), name -> compilations.start("the library's " + name, member.bitcode(), options, sizeClass));
+                member.name(),
+                name -> compilations.start("the library's " + name, member.bitcode(), options, sizeClass));
     }
 
     /** Adds library members until nothing is missing, and widens addresses until they fit. Empty if a task failed. */

@@ -1,21 +1,22 @@
 package convoy.coordinator;
 
-import convoy.common.machine.AddressSpace;
-import convoy.common.machine.Bus;
-import convoy.coordinator.reassemble.DataLayout;
-import java.util.HashMap;
-import convoy.common.machine.ImmediateUnit;
 import convoy.common.job.Job;
-import java.util.List;
-import convoy.common.machine.Machine;
-import java.util.Map;
-import java.util.Objects;
 import convoy.common.job.OptimizationLevel;
-import convoy.coordinator.reassemble.Relocator;
 import convoy.common.job.SizeClass;
 import convoy.common.llvm.Symbol;
+import convoy.common.machine.AddressSpace;
+import convoy.common.machine.Bus;
+import convoy.common.machine.ImmediateUnit;
+import convoy.common.machine.Machine;
 import convoy.common.machine.Template;
+import convoy.coordinator.reassemble.DataLayout;
+import convoy.coordinator.reassemble.Relocator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.TreeSet;
+
 /**
  * Chooses how many bits addresses may have. A class is always rounded up to the next width that one of the machine's
  * immediates holds: a narrower one would give the same code under another cache key.

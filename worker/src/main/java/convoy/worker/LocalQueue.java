@@ -1,10 +1,10 @@
 package convoy.worker;
 
-import convoy.common.store.BlobStore;
-import java.util.concurrent.CompletableFuture;
 import convoy.common.job.Task;
 import convoy.common.job.TaskQueue;
 import convoy.common.job.TaskResult;
+import convoy.common.store.BlobStore;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /** Runs tasks on threads of this process. */

@@ -1,18 +1,17 @@
 package convoy.worker;
 
-import convoy.worker.pending.Plugin;
-
 import convoy.common.BuildId;
-import convoy.common.store.Cache;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
+import convoy.common.Threads;
+import convoy.common.job.MachineFiles;
+import convoy.common.job.StepOutput;
+import convoy.common.store.Cache;
+import convoy.worker.pending.Plugin;
 import java.util.LinkedHashMap;
 import java.util.List;
-import convoy.common.job.MachineFiles;
 import java.util.Map;
 import java.util.Optional;
-import convoy.common.job.StepOutput;
-import convoy.common.Threads;
 import java.util.concurrent.FutureTask;
 
 /** Builds each machine's backend plugin once, keeps the recent ones in memory and the rest in the cache. */
@@ -28,7 +27,8 @@ final class Plugins {
 
     /** Throws, listing the reasons, if C cannot be compiled for the machine. */
     Plugin get(MachineFiles files) throws InterruptedException {
-        ContentKey key = ContentKey.ofText("plugin", BuildId.current().hex(), files.key().hex());
+        ContentKey key =
+                ContentKey.ofText("plugin", BuildId.current().hex(), files.key().hex());
         FutureTask<Plugin> plugin;
         synchronized (recent) {
             plugin = recent.computeIfAbsent(key, absent -> new FutureTask<>(() -> load(key, files)));

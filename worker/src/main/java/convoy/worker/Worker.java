@@ -1,26 +1,26 @@
 package convoy.worker;
 
-import convoy.worker.pending.Backend;
-import convoy.worker.pending.Plugin;
-
-import java.util.ArrayList;
-import convoy.common.store.BlobRef;
-import convoy.common.store.BlobStore;
 import convoy.common.BuildId;
-import convoy.common.store.Cache;
-import convoy.common.codec.Codec;
 import convoy.common.ContentKey;
+import convoy.common.Threads;
+import convoy.common.codec.Codec;
 import convoy.common.job.Diagnostic;
-import java.util.List;
-import convoy.common.llvm.LlvmModule;
 import convoy.common.job.MachineFiles;
-import convoy.common.llvm.ModuleEditor;
-import convoy.common.program.ObjectFile;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.job.StepOutput;
 import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
-import convoy.common.Threads;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ModuleEditor;
+import convoy.common.program.ObjectFile;
+import convoy.common.store.BlobRef;
+import convoy.common.store.BlobStore;
+import convoy.common.store.Cache;
+import convoy.worker.pending.Backend;
+import convoy.worker.pending.Plugin;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Compiles partitions. Thread-safe. */
 public final class Worker {
     private final Cache cache;
@@ -42,7 +42,8 @@ public final class Worker {
             return Threads.onDeepStack("worker", () -> runHere(task, blobs));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return new TaskResult(task.key(), null, List.of(Diagnostic.error(task.label() + ": interrupted")), false, 0);
+            return new TaskResult(
+                    task.key(), null, List.of(Diagnostic.error(task.label() + ": interrupted")), false, 0);
         }
     }
 

@@ -1,6 +1,5 @@
 package convoy.common.codec;
 
-import convoy.common.job.StepOutput;
 import convoy.common.ContentKey;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
@@ -9,6 +8,7 @@ import convoy.common.job.JobResult;
 import convoy.common.job.LinkOptions;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.SizeClass;
+import convoy.common.job.StepOutput;
 import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
 import convoy.common.machine.Guard;
@@ -55,7 +55,7 @@ public final class Codec {
                 .add(11, Task.class)
                 .add(12, TaskResult.class)
                 .add(13, LinkOptions.DataStart.class)
-.add(14, StepOutput.class)
+                .add(14, StepOutput.class)
                 // Objects.
                 .add(40, ObjectFile.class)
                 .add(41, ObjectFile.Procedure.class)

@@ -1,9 +1,10 @@
 package convoy.common.frontend;
 
-import java.util.ArrayList;
 import convoy.common.ConvoyException;
-import java.util.List;
 import convoy.common.machine.Machine;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * The sizes and byte order of C's types. Clang knows only the two 32-bit TTA targets with narrow types, so the others
  * borrow a target that has the right sizes and a plain pointer for {@code va_list}.

@@ -1,12 +1,13 @@
 package convoy.common.frontend;
 
-import java.util.ArrayList;
-import java.util.List;
+import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.LlvmTools;
 import convoy.common.llvm.ModuleEditor;
-import convoy.common.job.OptimizationLevel;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Runs Clang for one ABI, on Convoy's headers. */
 public final class Clang {
     /** What every pipeline starts with anyway. Done per file, it shrinks the work of the serial link. */
@@ -23,7 +24,7 @@ public final class Clang {
             "-fno-crash-diagnostics",
             "-fdebug-compilation-dir=.",
             "-Wno-atomic-alignment",
-"-Wno-unknown-warning-option",
+            "-Wno-unknown-warning-option",
             "-Xclang",
             "-disable-llvm-passes",
             "-Xclang",

@@ -1,10 +1,11 @@
 package convoy.common.frontend;
 
-import java.util.Locale;
 import convoy.common.operation.Operation;
 import convoy.common.operation.OperationSet;
-import java.util.regex.Pattern;
+import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
+
 /** Writes {@code tceops.h}: the macros through which C code names an operation. */
 public final class OperationHeader {
     public static final String NAME = "tceops.h";
@@ -63,9 +64,11 @@ public final class OperationHeader {
             }
         }
         // Every property, and any shared state, is a reason to keep the statement and its place.
-        boolean pure = operation.properties().isEmpty() && operation.sharesStateWith().isEmpty();
-        header.append("#define _TCE" + name + "(" + parameters + ") do { " + before + "__asm__" + (pure ? "" : " __volatile__")
-                + "(" + text + " : " + outputs + " : " + inputs + "); " + after + "} while (0)\n");
+        boolean pure =
+                operation.properties().isEmpty() && operation.sharesStateWith().isEmpty();
+        header.append("#define _TCE" + name + "(" + parameters + ") do { " + before + "__asm__"
+                + (pure ? "" : " __volatile__") + "(" + text + " : " + outputs + " : " + inputs + "); " + after
+                + "} while (0)\n");
         header.append("#define _OA" + name + " _TCE" + name + "\n");
     }
 

@@ -1,10 +1,11 @@
 package convoy.common.frontend;
 
-import java.util.function.Consumer;
 import convoy.common.ConvoyException;
 import convoy.common.job.Diagnostic;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ModuleEditor;
+import java.util.function.Consumer;
+
 /** Decides whether bitcode of unknown origin fits an ABI. */
 public final class TargetCheck {
     private TargetCheck() {}

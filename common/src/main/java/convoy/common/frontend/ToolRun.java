@@ -1,14 +1,15 @@
 package convoy.common.frontend;
 
-import java.util.ArrayList;
 import convoy.common.ConvoyException;
+import convoy.common.Threads;
+import convoy.common.llvm.LlvmTools;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import convoy.common.llvm.LlvmTools;
-import java.nio.file.Path;
 import java.nio.charset.StandardCharsets;
-import convoy.common.Threads;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
 /** What one of LLVM's programs wrote, and whether it succeeded. */
 public record ToolRun(boolean succeeded, byte[] output, String messages) {
     /** Each of these would let the environment change the program. */
@@ -16,7 +17,8 @@ public record ToolRun(boolean succeeded, byte[] output, String messages) {
             List.of("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS");
 
     /** Runs the program in a child process, so that an input that crashes LLVM costs only a message. */
-    public static ToolRun of(String program, List<String> arguments, Path directory, byte[] input) throws InterruptedException {
+    public static ToolRun of(String program, List<String> arguments, Path directory, byte[] input)
+            throws InterruptedException {
         List<String> command = new ArrayList<>(List.of(LlvmTools.path(program).toString()));
         command.addAll(arguments);
         ProcessBuilder builder =

@@ -1,13 +1,14 @@
 package convoy.common.job;
 
+import convoy.common.ContentKey;
+import convoy.common.codec.Codec;
 import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
-import java.util.Arrays;
-import convoy.common.codec.Codec;
-import convoy.common.ContentKey;
 import convoy.common.machine.Machine;
-import org.jspecify.annotations.Nullable;
 import convoy.common.operation.OperationSet;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /** A machine as it travels with a job: the ADF file's bytes and the user's own operations. */
 public record MachineFiles(String name, byte[] adf, OperationSet operations) {
     private record Parsed(byte[] adf, Machine machine) {}

@@ -1,11 +1,12 @@
 package convoy.common.job;
 
-import convoy.common.store.Cache;
+import convoy.common.ContentKey;
 import convoy.common.codec.Codec;
 import convoy.common.codec.CodecException;
-import convoy.common.ContentKey;
+import convoy.common.store.Cache;
 import java.util.List;
 import java.util.Optional;
+
 /** What a step of the compiler produced, as it is cached: with its messages, so that a hit repeats them. */
 public record StepOutput(byte[] content, List<Diagnostic> diagnostics) {
     public static Optional<StepOutput> find(Cache cache, ContentKey key) {

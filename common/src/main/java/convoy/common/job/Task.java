@@ -1,9 +1,10 @@
 package convoy.common.job;
 
-import convoy.common.store.BlobRef;
 import convoy.common.BuildId;
-import convoy.common.codec.Codec;
 import convoy.common.ContentKey;
+import convoy.common.codec.Codec;
+import convoy.common.store.BlobRef;
+
 /**
  * One partition to compile.
  *

@@ -1,17 +1,18 @@
 package convoy.common.llvm;
 
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.BuildId;
 import convoy.common.ConvoyException;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import static java.util.Objects.requireNonNull;
 import java.net.URL;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.bytedeco.javacpp.Loader;
 import org.bytedeco.llvm.global.LLVM;
+import org.jspecify.annotations.Nullable;
 
 /** The programs that come in LLVM's jar: {@code clang}, {@code llvm-link}, {@code llvm-ar} and others. */
 public final class LlvmTools {

@@ -1,14 +1,15 @@
 package convoy.common.llvm;
 
+import static java.util.Objects.requireNonNull;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Set;
+import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.llvm.LLVM.LLVMAttributeRef;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMTargetDataRef;
 import org.bytedeco.llvm.LLVM.LLVMTypeRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
-import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import static java.util.Objects.requireNonNull;
-import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.llvm.global.LLVM;
 
 /** The changes that linking makes to a module's symbols. A name that the module lacks is ignored. */

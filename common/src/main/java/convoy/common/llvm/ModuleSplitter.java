@@ -1,10 +1,11 @@
 package convoy.common.llvm;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
 import java.util.HashSet;
-import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import org.bytedeco.llvm.global.LLVM;
 
 /**

@@ -1,16 +1,16 @@
 package convoy.common.llvm;
 
-import java.util.stream.Collectors;
+import convoy.common.ConvoyException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import convoy.common.ConvoyException;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.bytedeco.javacpp.PointerPointer;
+import org.bytedeco.llvm.LLVM.LLVMBuilderRef;
 import org.bytedeco.llvm.LLVM.LLVMContextRef;
 import org.bytedeco.llvm.LLVM.LLVMTypeRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
-import java.util.List;
-import org.bytedeco.javacpp.PointerPointer;
-import org.bytedeco.llvm.LLVM.LLVMBuilderRef;
 import org.bytedeco.llvm.global.LLVM;
 
 /** Replaces the lists that LLVM keeps in variables named {@code llvm.*}, which mean nothing to the backend. */
@@ -53,7 +53,8 @@ public final class SpecialLists {
 
     private List<String> byPriority(String list) {
         return take(list).stream()
-                .sorted(Comparator.comparing(entry -> LLVM.LLVMConstIntGetZExtValue(LLVM.LLVMGetAggregateElement(entry, 0))))
+                .sorted(Comparator.comparing(
+                        entry -> LLVM.LLVMConstIntGetZExtValue(LLVM.LLVMGetAggregateElement(entry, 0))))
                 .map(entry -> LLVM.LLVMGetAggregateElement(entry, 1))
                 .filter(function -> LLVM.LLVMIsNull(function) == 0)
                 .map(globals::name)

@@ -1,6 +1,7 @@
 package convoy.common.llvm;
 
 import java.util.List;
+
 /**
  * What a linker needs to know of a function, variable or alias.
  *
@@ -51,7 +52,10 @@ public record Symbol(
     }
 
     public static List<String> names(List<Symbol> symbols, Linkage linkage) {
-        return symbols.stream().filter(symbol -> symbol.linkage() == linkage).map(Symbol::name).toList();
+        return symbols.stream()
+                .filter(symbol -> symbol.linkage() == linkage)
+                .map(Symbol::name)
+                .toList();
     }
 
     public boolean isDefined() {

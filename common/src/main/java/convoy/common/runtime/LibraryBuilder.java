@@ -1,32 +1,32 @@
 package convoy.common.runtime;
 
-import convoy.common.frontend.Abi;
-import java.util.ArrayList;
-import convoy.common.store.AtomicFile;
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.BuildId;
-import convoy.common.store.Cache;
-import convoy.common.frontend.Clang;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
-import convoy.common.store.DiskCache;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
+import convoy.common.Threads;
+import convoy.common.codec.RecordCodec;
+import convoy.common.frontend.Abi;
+import convoy.common.frontend.Clang;
+import convoy.common.frontend.ToolRun;
+import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.Symbol;
+import convoy.common.operation.OperationSet;
+import convoy.common.store.AtomicFile;
+import convoy.common.store.Cache;
+import convoy.common.store.DiskCache;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import convoy.common.operation.OperationSet;
-import convoy.common.job.OptimizationLevel;
 import java.util.Optional;
-import java.nio.file.Path;
-import convoy.common.codec.RecordCodec;
-import java.nio.charset.StandardCharsets;
-import convoy.common.llvm.Symbol;
-import convoy.common.llvm.SymbolReader;
-import convoy.common.Threads;
-import convoy.common.frontend.ToolRun;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 
@@ -73,11 +73,14 @@ public final class LibraryBuilder {
 
     byte[] archive(Abi abi) throws InterruptedException {
         Path headers = RuntimeSources.headers(cacheDirectory, OperationSet.BASE);
-        Path directory = cacheDirectory.resolve("runtime").resolve(RuntimeSources.key(sources).hex());
+        Path directory = cacheDirectory
+                .resolve("runtime")
+                .resolve(RuntimeSources.key(sources).hex());
         RuntimeSources.write(directory, sources);
         Map<String, byte[]> included = new TreeMap<>(sources);
         included.keySet().removeIf(name -> name.endsWith(".c") || Clang.isCpp(name));
-        String context = FORMAT + " " + BuildId.LLVM_VERSION + " " + headers.getFileName() + RuntimeSources.key(included);
+        String context =
+                FORMAT + " " + BuildId.LLVM_VERSION + " " + headers.getFileName() + RuntimeSources.key(included);
 
         ExecutorService pool = Threads.pool("library", Runtime.getRuntime().availableProcessors());
         try {

@@ -1,7 +1,8 @@
 package convoy.common.runtime;
 
-import java.util.List;
 import convoy.common.llvm.Symbol;
+import java.util.List;
+
 /**
  * A piece of the runtime as bitcode: mostly one function, with what only it uses.
  *

@@ -1,23 +1,25 @@
 package convoy.common.runtime;
 
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ModuleEditor;
+import convoy.common.llvm.ModuleSplitter;
+import convoy.common.llvm.SpecialLists;
+import convoy.common.llvm.Symbol;
+import convoy.common.llvm.SymbolReader;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import convoy.common.llvm.LlvmModule;
 import java.util.Map;
-import convoy.common.llvm.ModuleEditor;
-import convoy.common.llvm.ModuleSplitter;
 import java.util.Optional;
 import java.util.Set;
-import convoy.common.llvm.SpecialLists;
-import convoy.common.llvm.Symbol;
-import convoy.common.llvm.SymbolReader;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNull;
+
 /**
  * Cuts a file of the runtime into one member for each symbol, so that a program waits only for the functions that it
  * uses to be compiled, and may replace any one of them.

@@ -1,14 +1,15 @@
 package convoy.common.runtime;
 
+import convoy.common.OwnFiles;
 import convoy.common.frontend.Abi;
+import convoy.common.llvm.Symbol;
 import convoy.common.store.DiskCache;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import convoy.common.OwnFiles;
-import convoy.common.llvm.Symbol;
+
 /** The runtime's archive for one ABI. Immutable. */
 public final class RuntimeLibrary {
     private static final Map<Abi, RuntimeLibrary> LOADED = new EnumMap<>(Abi.class);

@@ -1,22 +1,23 @@
 package convoy.common.runtime;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import convoy.common.store.AtomicFile;
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.ContentKey;
-import convoy.common.store.FileFaults;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
+import convoy.common.OwnFiles;
 import convoy.common.frontend.OperationHeader;
 import convoy.common.operation.OperationSet;
-import convoy.common.OwnFiles;
-import java.nio.file.Path;
-import java.util.SortedMap;
+import convoy.common.store.AtomicFile;
+import convoy.common.store.FileFaults;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
 
 /** The runtime's C sources and headers, which are resources, and their copies on disk for Clang. */
 public final class RuntimeSources {

@@ -1,24 +1,24 @@
 package convoy.coordinator.link;
 
-import convoy.common.frontend.Abi;
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import convoy.common.ConvoyException;
+import convoy.common.frontend.Abi;
+import convoy.common.frontend.TargetCheck;
 import convoy.common.job.Diagnostic;
+import convoy.common.job.Job;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ModuleEditor;
+import convoy.common.llvm.Symbol;
+import convoy.common.llvm.SymbolReader;
+import convoy.common.runtime.LibraryMember;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
-import convoy.common.job.Job;
-import convoy.common.runtime.LibraryMember;
 import java.util.List;
-import convoy.common.llvm.LlvmModule;
 import java.util.Map;
-import convoy.common.llvm.ModuleEditor;
-import convoy.common.runtime.RuntimeLibrary;
 import java.util.Set;
-import convoy.common.llvm.Symbol;
-import convoy.common.llvm.SymbolReader;
-import convoy.common.frontend.TargetCheck;
+import java.util.function.Consumer;
+
 /** Decides which modules join the program, and which of them defines each symbol, as a linker does. */
 final class Inputs {
     private static final int MAX_REPORTED = 20;
@@ -125,7 +125,8 @@ final class Inputs {
                     symbol.linkage() == Symbol.Linkage.STRONG ? strongDefiners.putIfAbsent(symbol.name(), input) : null;
             if (rival != null) {
                 duplicates.add("duplicate symbol '" + symbol.name() + "': defined in "
-                        + rival.module().name() + " and again in " + input.module().name());
+                        + rival.module().name() + " and again in "
+                        + input.module().name());
             }
         }
     }

@@ -1,16 +1,17 @@
 package convoy.coordinator.link;
 
+import convoy.common.llvm.Symbol;
+import convoy.common.runtime.LibraryMember;
+import convoy.common.runtime.RuntimeLibrary;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
-import convoy.common.runtime.LibraryMember;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import convoy.common.runtime.RuntimeLibrary;
 import java.util.Set;
-import convoy.common.llvm.Symbol;
+
 /**
  * The C library as one program sees it.
  *
@@ -40,8 +41,8 @@ public record Library(RuntimeLibrary archive, Set<String> overridden, boolean pr
             LibraryMember member = definer(pending.remove()).orElse(null);
             if (member != null && members.putIfAbsent(member.name(), member) == null) {
                 pending.addAll(Symbol.names(member.symbols(), Symbol.Linkage.UNDEFINED));
-pending.addAll(member.constructors());
-pending.addAll(member.destructors());
+                pending.addAll(member.constructors());
+                pending.addAll(member.destructors());
             }
         }
         return List.copyOf(members.values());

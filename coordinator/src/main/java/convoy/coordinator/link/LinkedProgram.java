@@ -1,10 +1,11 @@
 package convoy.coordinator.link;
 
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.Symbol;
 import convoy.common.runtime.LibraryMember;
 import java.util.List;
-import convoy.common.llvm.LlvmModule;
 import java.util.Map;
-import convoy.common.llvm.Symbol;
+
 /**
  * The whole program but for the C library. Whoever receives it closes the module.
  *

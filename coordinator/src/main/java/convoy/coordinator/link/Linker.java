@@ -1,26 +1,27 @@
 package convoy.coordinator.link;
 
 import convoy.common.frontend.Abi;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.function.Consumer;
 import convoy.common.job.Diagnostic;
-import java.util.HashMap;
-import java.util.HashSet;
 import convoy.common.job.Job;
-import convoy.common.runtime.LibraryMember;
-import java.util.List;
-import convoy.common.llvm.LlvmModule;
-import java.util.Map;
-import convoy.common.llvm.ModuleEditor;
 import convoy.common.job.OptimizationLevel;
-import convoy.common.runtime.RuntimeLibrary;
-import java.util.Set;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ModuleEditor;
 import convoy.common.llvm.SpecialLists;
-import java.util.stream.Stream;
 import convoy.common.llvm.Symbol;
 import convoy.common.llvm.SymbolReader;
+import convoy.common.runtime.LibraryMember;
+import convoy.common.runtime.RuntimeLibrary;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
 /** The one serial step of a job, which does only what needs the whole program. */
 public final class Linker {
     private static final String NAME = "program";
@@ -41,7 +42,8 @@ public final class Linker {
     public static LinkedProgram link(Job job, Abi abi, RuntimeLibrary archive, Consumer<Diagnostic> diagnostics) {
         LlvmModule program = LlvmModule.empty(NAME);
         try {
-            List<Inputs.Input> inputs = new Inputs(program, abi, job.machine().name(), diagnostics).choose(job.modules(), job.linkOptions().keep(), archive.members());
+            List<Inputs.Input> inputs = new Inputs(program, abi, job.machine().name(), diagnostics)
+                    .choose(job.modules(), job.linkOptions().keep(), archive.members());
             LinkedProgram linked = new Linker(job, archive, program).link(inputs);
             program.takeDiagnostics().forEach(diagnostics);
             return linked;
@@ -123,8 +125,11 @@ public final class Linker {
 
     /** The library is ready before the program's constructors run, and exit handlers run before its destructors. */
     private static List<String> libraryFirst(
-            List<LibraryMember> members, java.util.function.Function<LibraryMember, List<String>> hooks, List<String> own) {
-        return Stream.concat(members.stream().map(hooks).flatMap(List::stream).distinct(), own.stream()).toList();
+            List<LibraryMember> members,
+            java.util.function.Function<LibraryMember, List<String>> hooks,
+            List<String> own) {
+        return Stream.concat(members.stream().map(hooks).flatMap(List::stream).distinct(), own.stream())
+                .toList();
     }
 
     /** A weak reference draws nothing from the library, but finds what other references drew. */

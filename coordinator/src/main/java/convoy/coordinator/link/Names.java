@@ -1,6 +1,7 @@
 package convoy.coordinator.link;
 
 import java.util.List;
+
 /** The symbols that the linker, the runtime and the simulator have agreed on. */
 public final class Names {
     public static final String START = "_start";

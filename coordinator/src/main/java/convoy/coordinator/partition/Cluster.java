@@ -1,14 +1,16 @@
 package convoy.coordinator.partition;
 
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.llvm.Symbol;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import convoy.common.llvm.Symbol;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+
 /**
  * Definitions that stay together.
  *

@@ -3,6 +3,7 @@ package convoy.coordinator.partition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+
 /** Divides a row of clusters into runs. */
 final class Cuts {
     private Cuts() {}

@@ -1,10 +1,10 @@
 package convoy.coordinator.partition;
 
+import convoy.common.llvm.Symbol;
 import java.util.Comparator;
 import java.util.List;
-import convoy.coordinator.link.Names;
 import java.util.stream.Stream;
-import convoy.common.llvm.Symbol;
+
 /**
  * A part of the program as bitcode.
  *

@@ -1,18 +1,19 @@
 package convoy.coordinator.partition;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import convoy.coordinator.link.LinkedProgram;
-import java.util.List;
+import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ModuleEditor;
 import convoy.common.llvm.ModuleSplitter;
-import convoy.common.job.OptimizationLevel;
-import java.util.Set;
 import convoy.common.llvm.Symbol;
 import convoy.common.llvm.SymbolReader;
+import convoy.coordinator.link.LinkedProgram;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+
 /** Cuts a program, as a function of the program and the options alone. */
 public final class Partitioner {
     /** In IR instructions. Up to here, optimizing the program as a whole is worth more than using several cores. */

@@ -1,16 +1,17 @@
 package convoy.coordinator.partition;
 
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.llvm.Symbol;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import convoy.coordinator.link.Names;
 import java.util.Set;
-import convoy.common.llvm.Symbol;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNull;
+
 /**
  * What one partition holds.
  *

@@ -1,16 +1,16 @@
 package convoy.coordinator.reassemble;
 
+import convoy.common.ConvoyException;
+import convoy.common.job.LinkOptions;
 import convoy.common.llvm.Symbol;
 import convoy.common.machine.AddressSpace;
+import convoy.common.machine.Machine;
+import convoy.common.program.Program;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import convoy.common.ConvoyException;
-import convoy.common.job.LinkOptions;
 import java.util.List;
-import convoy.common.machine.Machine;
-import convoy.coordinator.link.Names;
-import convoy.common.program.Program;
+
 /** Places the data of one address space: small objects first, so that most addresses fit narrow immediates. */
 public final class DataLayout {
     /** Zeroed objects of this size come last and are not stored in the file. */
@@ -138,6 +138,7 @@ public final class DataLayout {
         return List.of(
                 stored,
                 new Program.DataSection(space.name(), gapStart, lastLine - gapStart, null, List.of()),
-                new Program.DataSection(space.name(), lastLine, end - lastLine, new byte[(int) (end - lastLine)], List.of()));
+                new Program.DataSection(
+                        space.name(), lastLine, end - lastLine, new byte[(int) (end - lastLine)], List.of()));
     }
 }

@@ -1,15 +1,17 @@
 package convoy.coordinator.reassemble;
 
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.program.Constant;
 import convoy.common.program.Instruction;
+import convoy.common.program.Move;
+import convoy.common.program.ObjectFile;
+import convoy.common.program.Terminal;
 import java.util.LinkedHashSet;
 import java.util.List;
-import convoy.common.program.Move;
-import org.jspecify.annotations.Nullable;
-import convoy.common.program.ObjectFile;
 import java.util.Set;
-import convoy.common.program.Terminal;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** A procedure, a datum or an address that reassembly defines. Compared by identity. */
 final class Definition {
     private final String name;

@@ -1,17 +1,18 @@
 package convoy.coordinator.reassemble;
 
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.llvm.Symbol;
 import convoy.common.machine.AddressSpace;
+import convoy.common.program.Program;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import convoy.coordinator.link.Names;
-import convoy.common.program.Program;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+
 /** Names a program's procedures and data: as the source does where that is unambiguous. */
 final class Labels {
     private final List<Definition> procedures;
@@ -67,7 +68,8 @@ final class Labels {
             list(text, "data in " + layout.space().name(), layout.data());
         }
         long heap = data.get(data.size() - 1).address();
-        return text.append(String.format(Locale.ROOT, "heap grows up from %d\nstack grows down from %d\n", heap, stackTop))
+        return text.append(
+                        String.format(Locale.ROOT, "heap grows up from %d\nstack grows down from %d\n", heap, stackTop))
                 .toString();
     }
 

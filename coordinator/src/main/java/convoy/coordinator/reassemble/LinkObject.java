@@ -2,6 +2,7 @@ package convoy.coordinator.reassemble;
 
 import convoy.common.program.ObjectFile;
 import java.util.Set;
+
 /**
  * An object as reassembly takes it.
  *

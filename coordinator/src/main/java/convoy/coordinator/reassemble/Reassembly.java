@@ -1,28 +1,29 @@
 package convoy.coordinator.reassemble;
 
+import convoy.common.ConvoyException;
+import convoy.common.job.Diagnostic;
+import convoy.common.job.LinkOptions;
+import convoy.common.job.SizeClass;
 import convoy.common.llvm.Symbol;
 import convoy.common.machine.AddressSpace;
+import convoy.common.machine.Machine;
+import convoy.common.program.Instruction;
+import convoy.common.program.ObjectFile;
+import convoy.common.program.Program;
+import convoy.coordinator.link.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import convoy.common.ConvoyException;
 import java.util.Deque;
-import convoy.common.job.Diagnostic;
 import java.util.HashSet;
-import convoy.common.program.Instruction;
-import convoy.common.job.LinkOptions;
 import java.util.LinkedHashMap;
 import java.util.List;
-import convoy.common.machine.Machine;
 import java.util.Map;
-import convoy.coordinator.link.Names;
-import org.jspecify.annotations.Nullable;
-import convoy.common.program.ObjectFile;
-import convoy.common.program.Program;
 import java.util.Set;
-import convoy.common.job.SizeClass;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** One attempt to make a program of a set of objects. */
 public final class Reassembly {
     private static final int STACK_ALIGNMENT = 16;
@@ -154,8 +155,10 @@ public final class Reassembly {
     private List<DataLayout> placeData() {
         for (LinkOptions.DataStart given : options.dataStarts()) {
             if (!given.space().isEmpty()
-                    && machine.dataSpaces().stream().noneMatch(space -> space.name().equals(given.space()))) {
-                throw new ConvoyException("--data-start: the machine has no data address space '" + given.space() + "'");
+                    && machine.dataSpaces().stream()
+                            .noneMatch(space -> space.name().equals(given.space()))) {
+                throw new ConvoyException(
+                        "--data-start: the machine has no data address space '" + given.space() + "'");
             }
         }
         List<DataLayout> layouts = new ArrayList<>();

@@ -1,19 +1,20 @@
 package convoy.coordinator.reassemble;
 
+import convoy.common.job.SizeClass;
 import convoy.common.machine.AddressSpace;
-import java.util.ArrayList;
+import convoy.common.machine.Machine;
 import convoy.common.program.Constant;
 import convoy.common.program.Instruction;
-import java.util.LinkedHashMap;
-import java.util.List;
-import convoy.common.machine.Machine;
-import java.util.Map;
 import convoy.common.program.Move;
-import org.jspecify.annotations.Nullable;
 import convoy.common.program.ObjectFile;
 import convoy.common.program.Program;
-import convoy.common.job.SizeClass;
 import convoy.common.program.Terminal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** Fills in addresses, and notes the objects that were compiled for narrower ones than they got. */
 public final class Relocator {
     /** The only width in which a TPEF file can relocate an instruction's address in data. */

@@ -1,15 +1,17 @@
 package convoy.coordinator.reassemble;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.ConvoyException;
+import convoy.common.program.ObjectFile;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import convoy.common.program.ObjectFile;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** Resolves the references of a set of objects. */
 final class SymbolTable {
     private static final int MAX_ALIAS_CHAIN = 1000;
@@ -84,7 +86,8 @@ final class SymbolTable {
         String name = symbol;
         long offset = 0;
         for (int step = 0; step < MAX_ALIAS_CHAIN; step++) {
-            Entry entry = scope == null ? null : requireNonNull(locals.get(scope)).get(name);
+            Entry entry =
+                    scope == null ? null : requireNonNull(locals.get(scope)).get(name);
             if (entry == null) {
                 entry = globals.get(substitution.apply(name));
             }

@@ -1,19 +1,20 @@
 package convoy.ops.cli;
 
-import java.util.Arrays;
-import convoy.common.store.AtomicFile;
-import convoy.ops.compile.Compiler;
-import java.util.HashSet;
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import convoy.common.store.AtomicFile;
+import convoy.ops.compile.Compiler;
 import convoy.ops.compile.Request;
-import java.util.Set;
 import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -50,22 +51,36 @@ public final class CcCommand implements Callable<Integer> {
     @Mixin
     private final RunOptions runOptions = new RunOptions();
 
-    @Option(names = {"-a", "--adf-file"}, paramLabel = "M.adf", description = "The machine to compile for.")
+    @Option(
+            names = {"-a", "--adf-file"},
+            paramLabel = "M.adf",
+            description = "The machine to compile for.")
     private @Nullable Path machine;
 
-    @Option(names = {"-o", "--output-name"}, paramLabel = "FILE", description = "Where to write (default: a.out).")
+    @Option(
+            names = {"-o", "--output-name"},
+            paramLabel = "FILE",
+            description = "Where to write (default: a.out).")
     private @Nullable Path output;
 
     @Option(names = "--map", paramLabel = "FILE", description = "List where each function and variable went.")
     private @Nullable Path map;
 
-    @Option(names = "--report", paramLabel = "R.json", description = "Write counts of partitions, and CPU time by step.")
+    @Option(
+            names = "--report",
+            paramLabel = "R.json",
+            description = "Write counts of partitions, and CPU time by step.")
     private @Nullable Path report;
 
-    @Option(names = {"-v", "--verbose"}, description = "Say how many partitions were compiled.")
+    @Option(
+            names = {"-v", "--verbose"},
+            description = "Say how many partitions were compiled.")
     private boolean verbose;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
     @Option(names = "--version", versionHelp = true, description = "Show the version.")

@@ -1,17 +1,18 @@
 package convoy.ops.cli;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.job.CodeOptions;
-import convoy.ops.compile.Compiler;
-import convoy.common.store.DiskCache;
 import convoy.common.job.LinkOptions;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import convoy.common.job.OptimizationLevel;
-import java.nio.file.Path;
+import convoy.common.store.DiskCache;
+import convoy.ops.compile.Compiler;
 import convoy.ops.compile.Request;
 import convoy.ops.compile.Sources;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -105,7 +106,10 @@ public final class CompileOptions {
         unrollThreshold = inRange("--unroll-threshold", threshold, 0, Integer.MAX_VALUE);
     }
 
-    @Option(names = "--init-sp", paramLabel = "ADDRESS", description = "Start the stack here, not at the top of memory.")
+    @Option(
+            names = "--init-sp",
+            paramLabel = "ADDRESS",
+            description = "Start the stack here, not at the top of memory.")
     void stackPointer(String text) {
         stackPointer = address("--init-sp", text);
     }

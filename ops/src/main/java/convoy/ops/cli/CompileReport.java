@@ -1,17 +1,17 @@
 package convoy.ops.cli;
 
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import convoy.common.job.Diagnostic;
-import convoy.common.store.FileFaults;
-import java.nio.file.Files;
-import java.io.IOException;
-import convoy.common.job.JobResult;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import convoy.common.job.Diagnostic;
+import convoy.common.job.JobResult;
+import convoy.common.store.FileFaults;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 
 /** What {@code --report} and {@code --verbose} tell of a compile. */
 final class CompileReport {

@@ -2,13 +2,13 @@ package convoy.ops.cli;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.function.Consumer;
 import java.util.List;
 import java.util.Map;
+import java.util.Stack;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.function.Supplier;
-import java.util.Stack;
 import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -27,8 +27,9 @@ public final class CompilerDialect implements IParameterPreprocessor {
     private static final Pattern DEBUG = Pattern.compile("-g(gdb|dwarf)?-?[1-5]?");
 
     /** These ask for what Convoy does anyway. */
-    private static final Pattern IMPLIED = Pattern.compile("--swfp|--force-link|--force-opt|--no-link|--enable-llvmaa"
-            + "|--print-inline-asm-warnings|--assume-adf-stackalignment|-static|-pipe|-g0|-f(no-)?(pic|PIC|pie|PIE|lto)");
+    private static final Pattern IMPLIED = Pattern.compile(
+            "--swfp|--force-link|--force-opt|--no-link|--enable-llvmaa"
+                    + "|--print-inline-asm-warnings|--assume-adf-stackalignment|-static|-pipe|-g0|-f(no-)?(pic|PIC|pie|PIE|lto)");
 
     @Override
     public boolean preprocess(Stack<String> stack, CommandSpec command, ArgSpec unused, Map<String, Object> info) {

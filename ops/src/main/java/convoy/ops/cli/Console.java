@@ -1,14 +1,14 @@
 package convoy.ops.cli;
 
 import convoy.common.job.Diagnostic;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import convoy.common.job.Progress;
-import java.util.concurrent.TimeUnit;
 import java.io.PrintWriter;
+import java.util.Locale;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Standard error for a compile: diagnostics, and on a terminal a line of progress once a second has passed. */
 public final class Console implements Progress, AutoCloseable {
@@ -57,7 +57,8 @@ public final class Console implements Progress, AutoCloseable {
 
     synchronized void draw() {
         if (!status.isEmpty()) {
-            errors.print(ERASE_LINE + status + " (" + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - started) + " s)");
+            errors.print(
+                    ERASE_LINE + status + " (" + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - started) + " s)");
             errors.flush();
             shown = true;
         }

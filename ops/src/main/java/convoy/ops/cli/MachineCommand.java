@@ -1,14 +1,15 @@
 package convoy.ops.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.job.MachineFiles;
+import convoy.ops.compile.Request;
 import convoy.worker.pending.MachineCheck;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import convoy.common.job.MachineFiles;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import convoy.ops.compile.Request;
-import static java.util.Objects.requireNonNull;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;

@@ -1,10 +1,10 @@
 package convoy.ops.cli;
 
-import java.util.Arrays;
 import convoy.common.BuildId;
 import convoy.common.job.Diagnostic;
-import java.util.Objects;
 import java.io.PrintWriter;
+import java.util.Arrays;
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;

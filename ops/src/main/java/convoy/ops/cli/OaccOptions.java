@@ -2,6 +2,7 @@ package convoy.ops.cli;
 
 import java.util.Map;
 import java.util.Set;
+
 /** The options of oacc that have no counterpart. */
 final class OaccOptions {
     static final String WHY_IGNORED = "it controls a part of oacc that Convoy does not have";

@@ -1,23 +1,24 @@
 package convoy.ops.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.frontend.Abi;
-import java.util.ArrayList;
+import convoy.common.job.Job;
+import convoy.common.job.MachineFiles;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.operation.OperationSet;
 import convoy.common.store.AtomicFile;
-import java.io.ByteArrayOutputStream;
+import convoy.coordinator.link.Linker;
 import convoy.ops.compile.Compiler;
 import convoy.ops.compile.FrontEnd;
-import convoy.common.job.Job;
-import convoy.coordinator.link.Linker;
-import java.util.List;
-import convoy.common.llvm.LlvmModule;
-import convoy.common.job.MachineFiles;
-import org.jspecify.annotations.Nullable;
-import convoy.common.operation.OperationSet;
-import java.nio.file.Path;
 import convoy.ops.compile.Request;
 import convoy.ops.compile.Sources;
+import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -28,16 +29,22 @@ final class PartialBuild {
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
 
-    @Option(names = {"-c", "--compile-only"}, description = "Compile each file to an object, which holds bitcode.")
+    @Option(
+            names = {"-c", "--compile-only"},
+            description = "Compile each file to an object, which holds bitcode.")
     private boolean compileOnly;
 
-    @Option(names = "--emit-llvm", description = "Link the files into one of bitcode, or of text if its name ends in .ll.")
+    @Option(
+            names = "--emit-llvm",
+            description = "Link the files into one of bitcode, or of text if its name ends in .ll.")
     private boolean emitLlvm;
 
     @Option(names = "-E", description = "Only preprocess.")
     private boolean preprocess;
 
-    @Option(names = {"-M", "-MM"}, hidden = true)
+    @Option(
+            names = {"-M", "-MM"},
+            hidden = true)
     private boolean listHeaders;
 
     @Option(names = "--little-endian", description = "Without -a: compile for little-endian machines, not big-endian.")
@@ -79,7 +86,8 @@ final class PartialBuild {
             throws InterruptedException {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         for (Path file : sources.files()) {
-            text.writeBytes(frontEnd.preprocess(file, sources.clangFlags(), listHeaders ? "-MM" : "-E", console::print));
+            text.writeBytes(
+                    frontEnd.preprocess(file, sources.clangFlags(), listHeaders ? "-MM" : "-E", console::print));
         }
         if (output == null) {
             System.out.writeBytes(text.toByteArray());

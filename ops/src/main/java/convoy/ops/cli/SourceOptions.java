@@ -1,9 +1,9 @@
 package convoy.ops.cli;
 
+import convoy.ops.compile.Sources;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.nio.file.Path;
-import convoy.ops.compile.Sources;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -17,18 +17,30 @@ public final class SourceOptions {
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "C, C++, .ll, .bc, .o and .a files.")
     private List<Path> files = new ArrayList<>();
 
-    @Option(names = {"-l", "--library-link"}, paramLabel = "NAME", description = "Link what is needed of libNAME.a.")
+    @Option(
+            names = {"-l", "--library-link"},
+            paramLabel = "NAME",
+            description = "Link what is needed of libNAME.a.")
     private List<String> libraries = new ArrayList<>();
 
-    @Option(names = {"-L", "--library-directory"}, paramLabel = "DIR", description = "Search DIR for libraries.")
+    @Option(
+            names = {"-L", "--library-directory"},
+            paramLabel = "DIR",
+            description = "Search DIR for libraries.")
     private List<Path> libraryDirectories = new ArrayList<>();
 
-    @Option(names = {"-I", "--include-directory"}, paramLabel = "DIR", description = "Search DIR for headers.")
+    @Option(
+            names = {"-I", "--include-directory"},
+            paramLabel = "DIR",
+            description = "Search DIR for headers.")
     void include(String directory) {
         flags.addAll(List.of("-I", directory));
     }
 
-    @Option(names = {"-D", "--preprocessor-define"}, paramLabel = "NAME[=VALUE]", description = "Define a macro.")
+    @Option(
+            names = {"-D", "--preprocessor-define"},
+            paramLabel = "NAME[=VALUE]",
+            description = "Define a macro.")
     void define(String macro) {
         flags.addAll(List.of("-D", macro));
     }
@@ -45,6 +57,7 @@ public final class SourceOptions {
     }
 
     public Sources sources() {
-        return new Sources(List.copyOf(files), List.copyOf(flags), List.copyOf(libraries), List.copyOf(libraryDirectories));
+        return new Sources(
+                List.copyOf(files), List.copyOf(flags), List.copyOf(libraries), List.copyOf(libraryDirectories));
     }
 }

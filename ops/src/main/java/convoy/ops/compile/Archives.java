@@ -1,15 +1,15 @@
 package convoy.ops.compile;
 
-import java.util.ArrayList;
 import convoy.common.ConvoyException;
-import convoy.common.store.FileFaults;
-import java.nio.file.Files;
-import java.io.IOException;
 import convoy.common.job.Job;
+import convoy.common.store.FileFaults;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.io.ByteArrayInputStream;
 import org.apache.commons.compress.archivers.ar.ArArchiveEntry;
 import org.apache.commons.compress.archivers.ar.ArArchiveInputStream;
 

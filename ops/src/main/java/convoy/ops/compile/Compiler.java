@@ -1,31 +1,31 @@
 package convoy.ops.compile;
 
-import convoy.common.frontend.Abi;
-import java.util.ArrayList;
-import convoy.common.store.BlobStore;
-import convoy.common.store.Cache;
-import java.util.function.Consumer;
 import convoy.common.ConvoyException;
-import convoy.coordinator.Coordinator;
+import convoy.common.Threads;
+import convoy.common.frontend.Abi;
 import convoy.common.job.Diagnostic;
-import convoy.common.store.DiskCache;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
-import java.util.List;
-import convoy.common.llvm.LlvmTools;
-import convoy.worker.LocalQueue;
 import convoy.common.job.MachineFiles;
-import convoy.common.store.MemoryBlobStore;
-import convoy.common.operation.OperationSet;
 import convoy.common.job.OptimizationLevel;
-import java.nio.file.Path;
 import convoy.common.job.Progress;
+import convoy.common.llvm.LlvmTools;
+import convoy.common.operation.OperationSet;
 import convoy.common.runtime.RuntimeLibrary;
 import convoy.common.runtime.RuntimeSources;
-import convoy.common.Threads;
+import convoy.common.store.BlobStore;
+import convoy.common.store.Cache;
+import convoy.common.store.DiskCache;
+import convoy.common.store.MemoryBlobStore;
+import convoy.coordinator.Coordinator;
+import convoy.worker.LocalQueue;
 import convoy.worker.Worker;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 
 /** Compiles programs in this process. Thread-safe; jobs share its threads, its cache and its backend plugins. */
 public final class Compiler implements AutoCloseable {
@@ -69,7 +69,8 @@ public final class Compiler implements AutoCloseable {
         var unused = background.submit(() -> RuntimeLibrary.of(abi));
         List<Diagnostic> found = new ArrayList<>();
         try {
-            FrontEnd frontEnd = frontEnd(abi, machine.operations(), request.codeOptions().level());
+            FrontEnd frontEnd =
+                    frontEnd(abi, machine.operations(), request.codeOptions().level());
             List<Job.Module> modules = frontEnd.read(request.sources(), found::add, progress);
             return new Job(modules, machine, request.linkOptions(), request.codeOptions());
         } finally {

@@ -1,19 +1,19 @@
 package convoy.ops.compile;
 
-import java.util.ArrayList;
 import convoy.common.ContentKey;
 import convoy.common.store.FileFaults;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import java.util.TreeSet;
 import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The files that one compile read: the source itself and its headers, spelled as Clang found them. */
 record Dependencies(List<String> files) {
@@ -39,7 +39,8 @@ record Dependencies(List<String> files) {
     }
 
     static Dependencies decode(byte[] encoded) {
-        return new Dependencies(new String(encoded, StandardCharsets.UTF_8).lines().toList());
+        return new Dependencies(
+                new String(encoded, StandardCharsets.UTF_8).lines().toList());
     }
 
     byte[] encode() {

@@ -1,26 +1,26 @@
 package convoy.ops.compile;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import convoy.common.BuildId;
-import convoy.common.store.Cache;
-import convoy.common.frontend.Clang;
-import java.util.function.Consumer;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
+import convoy.common.Threads;
+import convoy.common.frontend.Clang;
+import convoy.common.frontend.ToolRun;
 import convoy.common.job.Diagnostic;
-import convoy.common.store.FileFaults;
 import convoy.common.job.Job;
+import convoy.common.job.Progress;
+import convoy.common.job.StepOutput;
+import convoy.common.store.Cache;
+import convoy.common.store.FileFaults;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import convoy.common.job.Progress;
-import java.nio.charset.StandardCharsets;
-import convoy.common.job.StepOutput;
-import convoy.common.Threads;
-import convoy.common.frontend.ToolRun;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 
 /** Turns input files of every kind into bitcode, in parallel. */
 public final class FrontEnd {
@@ -101,7 +101,8 @@ public final class FrontEnd {
 
     /** Damaged bitcode can crash LLVM's reader, so a child process reads, verifies and rewrites it first. */
     private StepOutput vet(String name, byte[] content) throws InterruptedException {
-        ContentKey key = ContentKey.ofText("vetted", BuildId.current().hex(), ContentKey.of(content).hex());
+        ContentKey key = ContentKey.ofText(
+                "vetted", BuildId.current().hex(), ContentKey.of(content).hex());
         Optional<StepOutput> cached = StepOutput.find(cache, key);
         if (cached.isPresent()) {
             return cached.get();
@@ -114,7 +115,8 @@ public final class FrontEnd {
             throw new ConvoyException(name + ": not valid LLVM bitcode: the file is empty");
         }
         // Editors on Windows start text with a byte-order mark, which LLVM's parser refuses.
-        byte[] input = start.startsWith("\u00ef\u00bb\u00bf") ? Arrays.copyOfRange(content, 3, content.length) : content;
+        byte[] input =
+                start.startsWith("\u00ef\u00bb\u00bf") ? Arrays.copyOfRange(content, 3, content.length) : content;
         ToolRun run = ToolRun.of("llvm-link", List.of("-", "-o", "-"), Path.of(""), input);
         if (!run.succeeded()) {
             throw new ConvoyException(name + ": not valid LLVM bitcode or IR: " + cause(run.messages()));

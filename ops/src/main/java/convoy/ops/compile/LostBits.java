@@ -1,12 +1,12 @@
 package convoy.ops.compile;
 
-import java.math.BigInteger;
 import convoy.common.job.Diagnostic;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.MathContext;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Warns where a constant suffers from oacc's 32-bit {@code long long} and {@code double}. */
 final class LostBits {
@@ -36,7 +36,11 @@ final class LostBits {
     static Optional<Diagnostic> findSilentLoss(String file, String source) {
         for (Matcher token = TOKEN.matcher(source); token.find(); ) {
             if (losesBits(token)) {
-                long line = source.substring(0, token.start()).chars().filter(c -> c == '\n').count() + 1;
+                long line = source.substring(0, token.start())
+                                .chars()
+                                .filter(c -> c == '\n')
+                                .count()
+                        + 1;
                 return Optional.of(new Diagnostic(
                         Diagnostic.Severity.WARNING,
                         file + ":" + line + ": warning: the constant " + token.group() + " loses bits: " + REMEDY));
@@ -53,10 +57,16 @@ final class LostBits {
             float stored = written.floatValue();
             return Float.isFinite(stored)
                     && stored != 0
-                    && new BigDecimal(stored).round(new MathContext(written.precision())).compareTo(written) != 0;
+                    && new BigDecimal(stored)
+                                    .round(new MathContext(written.precision()))
+                                    .compareTo(written)
+                            != 0;
         }
         String left = token.group("left");
         return left != null
-                && new BigInteger(left).multiply(new BigInteger(token.group("right"))).bitLength() > Integer.SIZE;
+                && new BigInteger(left)
+                                .multiply(new BigInteger(token.group("right")))
+                                .bitLength()
+                        > Integer.SIZE;
     }
 }

@@ -1,13 +1,14 @@
 package convoy.ops.compile;
 
 import convoy.common.job.CodeOptions;
-import convoy.common.store.FileFaults;
 import convoy.common.job.LinkOptions;
-import java.util.List;
 import convoy.common.job.MachineFiles;
-import convoy.common.operation.OperationSet;
 import convoy.common.job.OptimizationLevel;
+import convoy.common.operation.OperationSet;
+import convoy.common.store.FileFaults;
 import java.nio.file.Path;
+import java.util.List;
+
 /** One program to build for one machine. */
 public record Request(MachineFiles machine, Sources sources, LinkOptions linkOptions, CodeOptions codeOptions) {
     /** With the defaults of {@code convoy cc}. */

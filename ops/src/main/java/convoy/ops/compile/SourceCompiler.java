@@ -1,25 +1,26 @@
 package convoy.ops.compile;
 
-import convoy.common.frontend.Abi;
-import java.util.ArrayList;
-import convoy.common.store.AtomicFile;
 import convoy.common.BuildId;
-import convoy.common.store.Cache;
-import convoy.common.frontend.Clang;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
+import convoy.common.frontend.Abi;
+import convoy.common.frontend.Clang;
+import convoy.common.frontend.ToolRun;
 import convoy.common.job.Diagnostic;
-import convoy.common.store.FileFaults;
-import java.util.List;
+import convoy.common.job.OptimizationLevel;
+import convoy.common.job.StepOutput;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.LlvmTools;
 import convoy.common.llvm.ModuleEditor;
-import convoy.common.job.OptimizationLevel;
-import java.util.Optional;
-import java.nio.file.Path;
+import convoy.common.store.AtomicFile;
+import convoy.common.store.Cache;
+import convoy.common.store.FileFaults;
 import java.nio.charset.StandardCharsets;
-import convoy.common.job.StepOutput;
-import convoy.common.frontend.ToolRun;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
 /** Compiles one C or C++ file to bitcode, unless the cache has it for the same text, headers and flags. */
 final class SourceCompiler {
     private static final Path HERE = Path.of("");
@@ -89,7 +90,8 @@ final class SourceCompiler {
     }
 
     private StepOutput finish(Path file, byte[] source, List<String> flags, ToolRun run) {
-        List<Diagnostic> warnings = check(file, run, abi.wideTypes() ? run.messages() : LostBits.explain(run.messages()));
+        List<Diagnostic> warnings =
+                check(file, run, abi.wideTypes() ? run.messages() : LostBits.explain(run.messages()));
         if (!abi.wideTypes() && !flags.contains("-w")) {
             LostBits.findSilentLoss(file.toString(), new String(source, StandardCharsets.ISO_8859_1))
                     .ifPresent(warnings::add);
