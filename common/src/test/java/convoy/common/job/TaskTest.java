@@ -1,0 +1,44 @@
+package convoy.common.job;
+
+import convoy.common.store.BlobRef;
+import convoy.common.store.BlobStore;
+import convoy.common.ContentKey;
+import java.util.List;
+import convoy.common.store.MemoryBlobStore;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+class TaskTest {
+    private static final BlobStore BLOBS = new MemoryBlobStore();
+    private static final BlobRef CODE = BLOBS.put(new byte[] {1});
+    private static final ContentKey MACHINE = ContentKey.ofText("machine");
+    private static final CodeOptions OPTIONS = CodeOptions.of(OptimizationLevel.O3);
+    private static final SizeClass SIZE = new SizeClass(8, 8);
+
+    private static ContentKey key(BlobRef code, ContentKey machine, CodeOptions options, SizeClass size) {
+        return Task.of("label", code, CODE, machine, options, size).key();
+    }
+
+    @Test
+    void everythingThatDecidesTheObjectChangesTheKey() {
+        int unset = CodeOptions.DEFAULT;
+        assertThat(List.of(
+                        key(CODE, MACHINE, OPTIONS, SIZE),
+                        key(BLOBS.put(new byte[] {2}), MACHINE, OPTIONS, SIZE),
+                        key(CODE, ContentKey.ofText("other"), OPTIONS, SIZE),
+                        key(CODE, MACHINE, OPTIONS, new SizeClass(9, 8)),
+                        key(CODE, MACHINE, OPTIONS, new SizeClass(8, 9)),
+                        key(CODE, MACHINE, CodeOptions.of(OptimizationLevel.OS), SIZE),
+                        key(CODE, MACHINE, new CodeOptions(OptimizationLevel.O3, 2, unset, unset, false), SIZE),
+                        key(CODE, MACHINE, new CodeOptions(OptimizationLevel.O3, 1, 5, unset, false), SIZE),
+                        key(CODE, MACHINE, new CodeOptions(OptimizationLevel.O3, 1, unset, 5, false), SIZE),
+                        key(CODE, MACHINE, new CodeOptions(OptimizationLevel.O3, 1, unset, unset, true), SIZE)))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void neitherTheLabelNorABlobsPositionDoes() {
+        BlobRef moved = new BlobRef(CODE.hash(), CODE.size(), "elsewhere");
+
+        assertThat(Task.of("other", moved, moved, MACHINE, OPTIONS, SIZE).key()).isEqualTo(key(CODE, MACHINE, OPTIONS, SIZE));
+    }
+}

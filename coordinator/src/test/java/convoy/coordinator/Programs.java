@@ -1,0 +1,39 @@
+package convoy.coordinator;
+
+import convoy.common.frontend.Abi;
+import convoy.common.job.CodeOptions;
+import convoy.common.job.Job;
+import convoy.common.job.LinkOptions;
+import convoy.coordinator.link.LinkedProgram;
+import convoy.coordinator.link.Linker;
+import java.util.List;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.job.MachineFiles;
+import convoy.common.operation.OperationSet;
+import convoy.common.job.OptimizationLevel;
+import convoy.common.runtime.RuntimeLibrary;
+import java.nio.charset.StandardCharsets;
+/** Links programs written in LLVM IR. */
+public final class Programs {
+    private Programs() {}
+
+    public static Job.Module module(String name, String ir) {
+        return new Job.Module(name, ir.getBytes(StandardCharsets.UTF_8));
+    }
+
+    public static LinkedProgram link(Job.Module... modules) throws InterruptedException {
+        Job job = new Job(
+                List.of(modules),
+                new MachineFiles("m.adf", new byte[0], OperationSet.BASE),
+                new LinkOptions(0),
+                CodeOptions.of(OptimizationLevel.O3));
+        return Linker.link(job, Abi.LITTLE_32, RuntimeLibrary.of(Abi.LITTLE_32), diagnostic -> {});
+    }
+
+    public static String linkToText(Job.Module... modules) throws InterruptedException {
+        try (LlvmModule module = link(modules).module()) {
+            module.verify();
+            return module.toText();
+        }
+    }
+}

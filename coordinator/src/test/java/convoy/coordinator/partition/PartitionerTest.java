@@ -1,0 +1,150 @@
+package convoy.coordinator.partition;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import convoy.common.ContentKey;
+import java.util.HashSet;
+import convoy.common.job.Job;
+import convoy.coordinator.link.LinkedProgram;
+import java.util.List;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.job.OptimizationLevel;
+import java.util.Set;
+import convoy.common.llvm.SymbolReader;
+import org.junit.jupiter.api.Test;
+import java.util.TreeSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static convoy.coordinator.Programs.link;
+import static convoy.coordinator.Programs.module;
+
+import convoy.common.llvm.Symbol;
+
+class PartitionerTest {
+    private static final int FUNCTIONS = 10;
+
+    /** A file whose functions each have that many instructions, use its table and call a tiny shared function. */
+    private static Job.Module file(int number, int instructions, int firstExtra) {
+        StringBuilder ir = new StringBuilder("@table = internal global i32 1\ndeclare i32 @tiny(i32)\n");
+        for (int f = 0; f < FUNCTIONS; f++) {
+            ir.append(f == 0 ? "define i32 @unit" + number : "define internal i32 @step" + f).append("(i32 %x) {\n");
+            ir.append(" %v = call i32 @tiny(i32 %x)\n");
+            ir.append(" store volatile i32 %v, ptr @table\n".repeat(instructions + (f == 0 ? firstExtra : 0)));
+            ir.append(f + 1 < FUNCTIONS ? " %r = call i32 @step" + (f + 1) + "(i32 %v)\n ret i32 %r\n}\n" : " ret i32 %v\n}\n");
+        }
+        return module("unit" + number + ".c", ir.toString());
+    }
+
+    private static Job.Module[] program(int files, int instructions, int editedFile) {
+        List<Job.Module> modules = new ArrayList<>();
+        StringBuilder declarations = new StringBuilder("@seed = global i32 1\n");
+        StringBuilder calls = new StringBuilder(" %x = load volatile i32, ptr @seed\n");
+        for (int i = 0; i < files; i++) {
+            modules.add(file(i, instructions, i == editedFile ? 7 : 0));
+            declarations.append("declare i32 @unit" + i + "(i32)\n");
+            calls.append(" call i32 @unit" + i + "(i32 %x)\n");
+        }
+        modules.add(module("main.c", declarations + "define i32 @main() {\n" + calls + " ret i32 0\n}"));
+        modules.add(module("tiny.c", "define i32 @tiny(i32 %x) {\n %y = mul i32 %x, 3\n ret i32 %y\n}"));
+        return modules.toArray(Job.Module[]::new);
+    }
+
+    private static List<Partition> split(int requested, Job.Module... modules) throws InterruptedException {
+        List<Partition> partitions = new ArrayList<>();
+        LinkedProgram program = link(modules);
+        try {
+            Partitioner.split(program, requested, OptimizationLevel.O3, partitions::add);
+        } finally {
+            program.module().close();
+        }
+        return partitions;
+    }
+
+    /** Checks that each partition is valid, and that between them they define each symbol that they use once. */
+    private static List<List<Symbol>> check(List<Partition> partitions) {
+        List<List<Symbol>> all = new ArrayList<>();
+        List<String> exported = new ArrayList<>();
+        Set<String> imported = new TreeSet<>();
+        for (Partition partition : partitions) {
+            try (LlvmModule module = LlvmModule.parse(partition.label(), partition.bitcode())) {
+                module.verify();
+                List<Symbol> symbols = SymbolReader.definitions(module);
+                all.add(symbols);
+                exported.addAll(Symbol.names(symbols, Symbol.Linkage.STRONG));
+                imported.addAll(Symbol.names(symbols, Symbol.Linkage.UNDEFINED));
+                imported.addAll(Symbol.names(symbols, Symbol.Linkage.COPY));
+            }
+        }
+        assertThat(exported).doesNotHaveDuplicates();
+        imported.removeAll(exported);
+        assertThat(imported).isEmpty();
+        return all;
+    }
+
+    @Test
+    void aSmallProgramStaysWhole() throws InterruptedException {
+        assertThat(check(split(0, program(5, 10, -1)))).hasSize(1);
+    }
+
+    @Test
+    void givesTheNumberAskedForLargestFirst() throws InterruptedException {
+        for (int count : List.of(2, 4, 7, 150)) {
+            List<Partition> partitions = split(count, program(20, 10, -1));
+
+            assertThat(check(partitions)).hasSize(count);
+            assertThat(partitions).isSortedAccordingTo(Comparator.comparingLong(partition -> -partition.size()));
+        }
+    }
+
+    @Test
+    void aLargeProgramIsCutBetweenFilesAndSmallCalleesAreCopied() throws InterruptedException {
+        List<List<Symbol>> partitions = check(split(0, program(12, 250, -1)));
+
+        assertThat(partitions.size()).isGreaterThanOrEqualTo(12);
+        assertThat(partitions).anySatisfy(symbols -> {
+            assertThat(Symbol.names(symbols, Symbol.Linkage.COPY)).contains("tiny");
+            assertThat(Symbol.names(symbols, Symbol.Linkage.LOCAL)).contains("table.in.unit3", "step9.in.unit3");
+        });
+    }
+
+    @Test
+    void anEditChangesOnePartition() throws InterruptedException {
+        Set<ContentKey> before = new HashSet<>();
+        split(0, program(20, 250, -1)).forEach(partition -> before.add(ContentKey.of(partition.bitcode())));
+
+        assertThat(split(0, program(20, 250, 6)))
+                .filteredOn(partition -> !before.contains(ContentKey.of(partition.bitcode())))
+                .hasSize(1);
+    }
+
+    @Test
+    void aliasesAndLabelAddressesStayWithTheirFunctions() throws InterruptedException {
+        List<List<Symbol>> partitions = check(split(16, module("m.c", """
+                @labels = internal global [2 x ptr] [ptr blockaddress(@run, %a), ptr blockaddress(@run, %b)]
+                @pick = global i32 0
+                @other = alias i32 (), ptr @run
+                @_exit_code = alias i32, ptr @pick
+                @llvm.used = appending global [2 x ptr] [ptr @other, ptr @_exit_code]
+                define internal i32 @run() {
+                  %i = load volatile i32, ptr @pick
+                  %slot = getelementptr ptr, ptr @labels, i32 %i
+                  %to = load volatile ptr, ptr %slot
+                  indirectbr ptr %to, [label %a, label %b]
+                a:
+                  ret i32 1
+                b:
+                  ret i32 2
+                }
+                define i32 @main() {
+                  store volatile ptr null, ptr @labels
+                  store volatile ptr @other, ptr @_exit_code
+                  %v = call i32 @run()
+                  ret i32 %v
+                }""")));
+
+        assertThat(partitions.size()).isGreaterThan(2);
+        assertThat(partitions).anySatisfy(symbols -> assertThat(symbols)
+                .filteredOn(Symbol::isDefined)
+                .extracting(Symbol::name)
+                .contains("labels.in.m", "run.in.m", "other"));
+    }
+}
