@@ -4,15 +4,16 @@ import convoy.common.frontend.Abi;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Job;
 import convoy.common.job.LinkOptions;
+import convoy.common.job.MachineFiles;
+import convoy.common.job.OptimizationLevel;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.operation.OperationSet;
+import convoy.common.runtime.RuntimeLibrary;
 import convoy.coordinator.link.LinkedProgram;
 import convoy.coordinator.link.Linker;
-import java.util.List;
-import convoy.common.llvm.LlvmModule;
-import convoy.common.job.MachineFiles;
-import convoy.common.operation.OperationSet;
-import convoy.common.job.OptimizationLevel;
-import convoy.common.runtime.RuntimeLibrary;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+
 /** Links programs written in LLVM IR. */
 public final class Programs {
     private Programs() {}

@@ -1,12 +1,12 @@
 package convoy.ops;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
@@ -15,19 +15,31 @@ class ArchitectureTest {
             .importPackages("convoy");
 
     private static void confine(String library, String... owners) {
-        noClasses().that().resideOutsideOfPackages(owners).should().dependOnClassesThat().resideInAPackage(library).check(CLASSES);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(owners)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(CLASSES);
     }
 
     private static void forbid(String user, String... used) {
-        noClasses().that().resideInAPackage(user).should().dependOnClassesThat().resideInAnyPackage(used).check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAPackage(user)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(used)
+                .check(CLASSES);
     }
 
     @Test
     void eachLibraryStaysInItsPackage() {
         confine("org.bytedeco..", "convoy.common.llvm");
         confine("com.esotericsoftware..", "convoy.common.codec");
-        confine("org.apache.kafka..", "convoy.common.kafka", "convoy.ops.embedded");
-        confine("org.apache.curator..", "convoy.common.zookeeper");
+        confine("org.apache.kafka..", "convoy.common.cluster.kafka", "convoy.ops.embedded");
+        confine("org.apache.curator..", "convoy.common.cluster.zookeeper");
         confine("picocli..", "convoy.ops..");
     }
 
@@ -40,8 +52,9 @@ class ArchitectureTest {
 
     @Test
     void compilerPassesKnowNothingOfTheCluster() {
-        for (String passes : List.of("worker.backend", "coordinator.link", "coordinator.partition", "coordinator.reassemble")) {
-            forbid("convoy." + passes + "..", "convoy.common.kafka..", "convoy.common.zookeeper..", "convoy.common.cluster..");
+        for (String passes :
+                List.of("worker.backend", "coordinator.link", "coordinator.partition", "coordinator.reassemble")) {
+            forbid("convoy." + passes + "..", "convoy.common.cluster..");
         }
     }
 }

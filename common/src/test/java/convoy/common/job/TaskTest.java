@@ -1,12 +1,14 @@
 package convoy.common.job;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import convoy.common.ContentKey;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
-import convoy.common.ContentKey;
-import java.util.List;
 import convoy.common.store.MemoryBlobStore;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class TaskTest {
     private static final BlobStore BLOBS = new MemoryBlobStore();
     private static final BlobRef CODE = BLOBS.put(new byte[] {1});
@@ -39,6 +41,7 @@ class TaskTest {
     void neitherTheLabelNorABlobsPositionDoes() {
         BlobRef moved = new BlobRef(CODE.hash(), CODE.size(), "elsewhere");
 
-        assertThat(Task.of("other", moved, moved, MACHINE, OPTIONS, SIZE).key()).isEqualTo(key(CODE, MACHINE, OPTIONS, SIZE));
+        assertThat(Task.of("other", moved, moved, MACHINE, OPTIONS, SIZE).key())
+                .isEqualTo(key(CODE, MACHINE, OPTIONS, SIZE));
     }
 }

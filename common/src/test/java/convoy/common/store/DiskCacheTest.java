@@ -1,18 +1,20 @@
 package convoy.common.store;
 
-import java.util.Arrays;
-import convoy.common.ContentKey;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Random;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import convoy.common.ContentKey;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class DiskCacheTest {
     private static final ContentKey KEY = ContentKey.ofText("key");
     private static final byte[] VALUE = "some object code".getBytes(StandardCharsets.UTF_8);
@@ -75,7 +77,8 @@ class DiskCacheTest {
             cache.put(ContentKey.ofText("entry " + i), new byte[100]);
         }
 
-        assertThat(entries().stream().mapToLong(file -> file.toFile().length()).sum()).isBetween(limit / 2, limit);
+        assertThat(entries().stream().mapToLong(file -> file.toFile().length()).sum())
+                .isBetween(limit / 2, limit);
         assertThat(cache.get(ContentKey.ofText("entry 1999"))).isPresent();
     }
 

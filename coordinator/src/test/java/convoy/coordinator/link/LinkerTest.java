@@ -1,17 +1,18 @@
 package convoy.coordinator.link;
 
-import convoy.common.frontend.Abi;
-import convoy.common.job.Job;
-import convoy.common.runtime.LibraryMember;
-import java.util.List;
-import convoy.common.llvm.LlvmModule;
-import convoy.common.llvm.Symbol;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static convoy.coordinator.Programs.link;
 import static convoy.coordinator.Programs.linkToText;
 import static convoy.coordinator.Programs.module;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import convoy.common.frontend.Abi;
+import convoy.common.job.Job;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.Symbol;
+import convoy.common.runtime.LibraryMember;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class LinkerTest {
     private static final Job.Module MAIN =
@@ -23,9 +24,12 @@ class LinkerTest {
 
     @Test
     void internalizesAndDropsDeadCode() throws InterruptedException {
-        String text = linkToText(MAIN, module("f.c", "define i32 @f() { ret i32 7 }\ndefine void @dead() { ret void }"));
+        String text =
+                linkToText(MAIN, module("f.c", "define i32 @f() { ret i32 7 }\ndefine void @dead() { ret void }"));
 
-        assertThat(text).contains("define internal i32 @main", "define internal i32 @f").doesNotContain("@dead");
+        assertThat(text)
+                .contains("define internal i32 @main", "define internal i32 @f")
+                .doesNotContain("@dead");
         assertThat(text).containsPattern("define (dso_local )?void @_start");
     }
 
@@ -74,7 +78,8 @@ class LinkerTest {
     void theOtherAbiIsRefused() {
         String layout = "target datalayout = \"" + Abi.LITTLE_32_WIDE.dataLayout() + "\"";
 
-        assertThatThrownBy(() -> link(module("wide.o", layout))).hasMessageContaining("wide.o was compiled with --abi=c99");
+        assertThatThrownBy(() -> link(module("wide.o", layout)))
+                .hasMessageContaining("wide.o was compiled with --abi=c99");
     }
 
     @Test
@@ -85,7 +90,9 @@ class LinkerTest {
                 define void @late() { ret void }
                 define void @early() { ret void }"""));
 
-        assertThat(text).containsSubsequence("call void @early()", "call void @late()").doesNotContain("global_ctors");
+        assertThat(text)
+                .containsSubsequence("call void @early()", "call void @late()")
+                .doesNotContain("global_ctors");
     }
 
     @Test
@@ -121,8 +128,10 @@ class LinkerTest {
     }
 
     private static List<String> membersForPrinting(String argument) throws InterruptedException {
-        LinkedProgram program = link(module("m.c", "declare i32 @printf(ptr, ...)\ndefine i32 @main() {\n"
-                + " %v = call i32 (ptr, ...) @printf(ptr null, " + argument + ")\n ret i32 %v\n}"));
+        LinkedProgram program = link(module(
+                "m.c",
+                "declare i32 @printf(ptr, ...)\ndefine i32 @main() {\n" + " %v = call i32 (ptr, ...) @printf(ptr null, "
+                        + argument + ")\n ret i32 %v\n}"));
         program.module().close();
         return program.likelyMembers().stream().map(LibraryMember::name).toList();
     }

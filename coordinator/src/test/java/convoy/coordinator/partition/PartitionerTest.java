@@ -1,23 +1,23 @@
 package convoy.coordinator.partition;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import convoy.common.ContentKey;
-import java.util.HashSet;
-import convoy.common.job.Job;
-import convoy.coordinator.link.LinkedProgram;
-import java.util.List;
-import convoy.common.llvm.LlvmModule;
-import convoy.common.job.OptimizationLevel;
-import java.util.Set;
-import convoy.common.llvm.SymbolReader;
-import org.junit.jupiter.api.Test;
-import java.util.TreeSet;
-import static org.assertj.core.api.Assertions.assertThat;
 import static convoy.coordinator.Programs.link;
 import static convoy.coordinator.Programs.module;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.common.ContentKey;
+import convoy.common.job.Job;
+import convoy.common.job.OptimizationLevel;
+import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.Symbol;
+import convoy.common.llvm.SymbolReader;
+import convoy.coordinator.link.LinkedProgram;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
 
 class PartitionerTest {
     private static final int FUNCTIONS = 10;
@@ -26,10 +26,14 @@ class PartitionerTest {
     private static Job.Module file(int number, int instructions, int firstExtra) {
         StringBuilder ir = new StringBuilder("@table = internal global i32 1\ndeclare i32 @tiny(i32)\n");
         for (int f = 0; f < FUNCTIONS; f++) {
-            ir.append(f == 0 ? "define i32 @unit" + number : "define internal i32 @step" + f).append("(i32 %x) {\n");
+            ir.append(f == 0 ? "define i32 @unit" + number : "define internal i32 @step" + f)
+                    .append("(i32 %x) {\n");
             ir.append(" %v = call i32 @tiny(i32 %x)\n");
             ir.append(" store volatile i32 %v, ptr @table\n".repeat(instructions + (f == 0 ? firstExtra : 0)));
-            ir.append(f + 1 < FUNCTIONS ? " %r = call i32 @step" + (f + 1) + "(i32 %v)\n ret i32 %r\n}\n" : " ret i32 %v\n}\n");
+            ir.append(
+                    f + 1 < FUNCTIONS
+                            ? " %r = call i32 @step" + (f + 1) + "(i32 %v)\n ret i32 %r\n}\n"
+                            : " ret i32 %v\n}\n");
         }
         return module("unit" + number + ".c", ir.toString());
     }
@@ -142,9 +146,10 @@ class PartitionerTest {
                 }""")));
 
         assertThat(partitions.size()).isGreaterThan(2);
-        assertThat(partitions).anySatisfy(symbols -> assertThat(symbols)
-                .filteredOn(Symbol::isDefined)
-                .extracting(Symbol::name)
-                .contains("labels.in.m", "run.in.m", "other"));
+        assertThat(partitions)
+                .anySatisfy(symbols -> assertThat(symbols)
+                        .filteredOn(Symbol::isDefined)
+                        .extracting(Symbol::name)
+                        .contains("labels.in.m", "run.in.m", "other"));
     }
 }

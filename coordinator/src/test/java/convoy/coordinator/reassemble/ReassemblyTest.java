@@ -1,24 +1,26 @@
 package convoy.coordinator.reassemble;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import convoy.common.job.LinkOptions;
+import convoy.common.job.SizeClass;
 import convoy.common.machine.AddressSpace;
-import java.util.ArrayList;
-import convoy.common.program.Constant;
 import convoy.common.machine.ControlUnit;
 import convoy.common.machine.FunctionUnit;
-import convoy.common.program.Instruction;
-import convoy.common.job.LinkOptions;
-import java.util.List;
 import convoy.common.machine.Machine;
-import java.util.Map;
+import convoy.common.program.Constant;
+import convoy.common.program.Instruction;
 import convoy.common.program.Move;
 import convoy.common.program.ObjectFile;
 import convoy.common.program.Program;
-import java.util.Set;
-import convoy.common.job.SizeClass;
 import convoy.common.program.Terminal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 class ReassemblyTest {
     private static final Terminal.Register REGISTER = new Terminal.Register("rf", 0);
     private static final ObjectFile.Procedure EXIT = procedure("_exit");
@@ -29,7 +31,9 @@ class ReassemblyTest {
                 List.of(),
                 List.of(),
                 List.of(),
-                List.of(new FunctionUnit("lsu", List.of(), List.of(), "data"), new FunctionUnit("dsp", List.of(), List.of(), "local")),
+                List.of(
+                        new FunctionUnit("lsu", List.of(), List.of(), "data"),
+                        new FunctionUnit("dsp", List.of(), List.of(), "local")),
                 List.of(),
                 List.of(
                         new AddressSpace("code", 8, 0, lastInstruction, false, List.of()),
@@ -44,7 +48,8 @@ class ReassemblyTest {
     private static ObjectFile.Procedure procedure(String name, Constant.Reference... references) {
         List<Instruction> code = new ArrayList<>();
         for (Constant.Reference reference : references) {
-            code.add(new Instruction(List.of(new Move(0, null, new Terminal.ShortImmediate(reference), REGISTER)), List.of()));
+            code.add(new Instruction(
+                    List.of(new Move(0, null, new Terminal.ShortImmediate(reference), REGISTER)), List.of()));
         }
         code.add(Instruction.EMPTY);
         return new ObjectFile.Procedure(name, ObjectFile.Binding.GLOBAL, code);
@@ -59,7 +64,8 @@ class ReassemblyTest {
     }
 
     private static Reassembly of(Machine machine, List<ObjectFile.Procedure> code, ObjectFile.Datum... data) {
-        LinkObject object = new LinkObject("object", new ObjectFile(code, List.of(data), List.of(), REGISTER), false, Set.of("weak"));
+        LinkObject object = new LinkObject(
+                "object", new ObjectFile(code, List.of(data), List.of(), REGISTER), false, Set.of("weak"));
         return new Reassembly(List.of(object), List.of("_start", "_exit"), name -> name, machine, new LinkOptions(0));
     }
 
@@ -76,17 +82,30 @@ class ReassemblyTest {
 
     @Test
     void startComesFirstAndUnreachableProceduresGo() {
-        Program program = program(List.of(procedure("dead", to("undefined")), procedure("used"), EXIT, procedure("_start", to("used"))));
+        Program program = program(
+                List.of(procedure("dead", to("undefined")), procedure("used"), EXIT, procedure("_start", to("used"))));
 
         assertThat(program.procedures())
-                .containsExactly(new Program.CodeLabel("_start", 0), new Program.CodeLabel("used", 2), new Program.CodeLabel("_exit", 3));
+                .containsExactly(
+                        new Program.CodeLabel("_start", 0),
+                        new Program.CodeLabel("used", 2),
+                        new Program.CodeLabel("_exit", 3));
         assertThat(constants(program)).containsExactly(new Constant.Address(2, "code"));
     }
 
     @Test
     void eachSpaceHasItsSmallObjectsFirstAndNothingAtNull() {
         Program program = program(
-                List.of(EXIT, procedure("_start", to("big"), to("small"), to("near"), to("_end"), to("__stack_top"), to("weak"))),
+                List.of(
+                        EXIT,
+                        procedure(
+                                "_start",
+                                to("big"),
+                                to("small"),
+                                to("near"),
+                                to("_end"),
+                                to("__stack_top"),
+                                to("weak"))),
                 datum("big", "data", 100),
                 datum("small", "data", 4),
                 datum("near", "local", 4));
@@ -104,7 +123,8 @@ class ReassemblyTest {
     @Test
     void aDatumMayPointToItself() {
         Program program = program(
-                List.of(EXIT, procedure("_start", to("node"))), datum("node", "data", 8, new ObjectFile.Pointer(4, 4, "node", 2, null)));
+                List.of(EXIT, procedure("_start", to("node"))),
+                datum("node", "data", 8, new ObjectFile.Pointer(4, 4, "node", 2, null)));
 
         assertThat(program.data().get(0).image()).containsExactly(0, 0, 0, 0, 0, 0, 0, 6);
         assertThat(program.data().get(0).relocations()).containsExactly(new Program.DataRelocation(4, 4, "data"));
@@ -113,14 +133,17 @@ class ReassemblyTest {
     @Test
     void fillsInPiecesAndDistances() {
         Program program = program(
-                List.of(EXIT, procedure(
-                        "_start",
-                        new Constant.Reference("table", 0x120, 12, 4, 8, false, 0),
-                        new Constant.Reference("table", 0x120, 12, 0, 4, false, 0),
-                        new Constant.Reference("_start", 0, 8, 0, 9, true, 1))),
+                List.of(
+                        EXIT,
+                        procedure(
+                                "_start",
+                                new Constant.Reference("table", 0x120, 12, 4, 8, false, 0),
+                                new Constant.Reference("table", 0x120, 12, 0, 4, false, 0),
+                                new Constant.Reference("_start", 0, 8, 0, 9, true, 1))),
                 datum("table", "data", 1000));
 
-        assertThat(constants(program)).containsExactly(new Constant.Literal(0x12), new Constant.Literal(4), new Constant.Literal(-3));
+        assertThat(constants(program))
+                .containsExactly(new Constant.Literal(0x12), new Constant.Literal(4), new Constant.Literal(-3));
     }
 
     @Test
@@ -136,13 +159,15 @@ class ReassemblyTest {
         Program program = program(List.of(EXIT, procedure("_start", to("buffer"))), datum("buffer", "data", 500_000));
 
         assertThat(program.data().subList(0, 3))
-                .extracting(section -> section.start() + "+" + section.length() + (section.image() == null ? "" : " stored"))
+                .extracting(section ->
+                        section.start() + "+" + section.length() + (section.image() == null ? "" : " stored"))
                 .containsExactly("4+252 stored", "256+499712", "499968+36 stored");
     }
 
     @Test
     void namesWhatIsMissingWithItsUser() {
-        assertThat(of(machine(1023, 65535), List.of(EXIT, procedure("_start", to("gone")))).missing())
+        assertThat(of(machine(1023, 65535), List.of(EXIT, procedure("_start", to("gone"))))
+                        .missing())
                 .isEqualTo(Map.of("gone", "_start"));
     }
 
