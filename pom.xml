@@ -23,6 +23,8 @@
     <llvm.version>20.1.7-1.5.12</llvm.version>
     <javacpp.version>1.5.12</javacpp.version>
     <kafka.version>4.4.0</kafka.version>
+    <micrometer.version>1.17.3</micrometer.version>
+    <slf4j.version>2.0.17</slf4j.version>
     <!-- ArrayRecordComponent: records carry bitcode and tables as arrays, and are compared by content key. -->
     <errorprone.flags>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF</errorprone.flags>
   </properties>

@@ -41,6 +41,11 @@
       <artifactId>curator-recipes</artifactId>
       <version>5.9.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>${slf4j.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

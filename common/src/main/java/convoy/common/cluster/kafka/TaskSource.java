@@ -1,0 +1,53 @@
+package convoy.common.cluster.kafka;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.AcknowledgeType;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ShareConsumer;
+
+/**
+ * A worker's seat in its pool's share group, for one thread.
+ *
+ * <p>A task is acknowledged when it is taken, not when it is done. From then on the leader watches over it, so Kafka's
+ * record lock and delivery limit never decide a task, and one seat serves all of a worker's slots.
+ */
+public final class TaskSource implements AutoCloseable {
+    private final Clients clients;
+    private final ShareConsumer<String, byte[]> consumer;
+
+    TaskSource(Clients clients, String topic, String group) {
+        this.clients = clients;
+        consumer = clients.shareConsumer(Map.of(
+                "group.id",
+                group,
+                "share.acknowledgement.mode",
+                "explicit",
+                "share.acquire.mode",
+                "record_limit",
+                "max.poll.records",
+                1,
+                // A worker with every slot busy does not poll, and must keep its seat all the same.
+                "max.poll.interval.ms",
+                Integer.MAX_VALUE));
+        consumer.subscribe(List.of(topic));
+    }
+
+    /** Offers the next task, if one comes in time. A task that is declined goes back to the group. */
+    public void offerNext(Duration wait, Predicate<LogEntry> take) {
+        clients.run("take a task", () -> {
+            for (ConsumerRecord<String, byte[]> record : consumer.poll(wait)) {
+                consumer.acknowledge(
+                        record, take.test(LogEntry.of(record)) ? AcknowledgeType.ACCEPT : AcknowledgeType.RELEASE);
+            }
+            consumer.commitAsync();
+        });
+    }
+
+    @Override
+    public void close() {
+        clients.run("leave the pool", () -> consumer.close(Duration.ofSeconds(2)));
+    }
+}

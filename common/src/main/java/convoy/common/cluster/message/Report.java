@@ -1,0 +1,20 @@
+package convoy.common.cluster.message;
+
+import convoy.common.store.BlobRef;
+
+/** A worker's message to the leader that published an attempt. */
+public sealed interface Report {
+    Attempt attempt();
+
+    /** Sent before the work begins, and then repeated as a sign of life. */
+    record Running(Attempt attempt, String worker) implements Report {}
+
+    /** The compiler gave its answer, which may be an error. {@code parcel} is an encoded {@link Parcel}. */
+    record Finished(Attempt attempt, BlobRef parcel) implements Report {}
+
+    /** The task took its compiler down. */
+    record Crashed(Attempt attempt, String reason) implements Report {}
+
+    /** The worker gave up through no fault of the task. */
+    record Abandoned(Attempt attempt, String reason) implements Report {}
+}

@@ -1,0 +1,30 @@
+package convoy.common.step;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * How to start a child: a class on this process's own class path whose {@code main} calls {@link Child}. Nothing in a
+ * job has a say in it.
+ */
+public record ChildCommand(Class<?> mainClass, int heapMiB, List<String> arguments) {
+    List<String> line() {
+        List<String> line = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx" + heapMiB + "m",
+                "-XX:+UseSerialGC",
+                "-XX:+ExitOnOutOfMemoryError",
+                // Standard output is the pipe, and a crash should leave no files behind.
+                "-XX:+DisplayVMOutputToStderr",
+                "-Xlog:disable",
+                "-XX:+SuppressFatalErrorMessage",
+                "-XX:-CreateCoredumpOnCrash",
+                "-XX:-UsePerfData",
+                "-cp",
+                System.getProperty("java.class.path"),
+                mainClass.getName()));
+        line.addAll(arguments);
+        return line;
+    }
+}
