@@ -1,0 +1,33 @@
+package convoy.coordinator.service;
+
+import convoy.common.ContentKey;
+import convoy.common.cluster.message.Request;
+import convoy.common.store.BlobRef;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A job's wish to have a task done. Cancelling the outcome withdraws it.
+ *
+ * @param order the job's place in its shard's log
+ * @param size the bytes of bitcode, as a guess at the effort
+ * @param task an encoded {@code Task}
+ * @param afresh whether an earlier result for the key has turned out to be lost
+ */
+record Claim(
+        Request.Submit job,
+        long order,
+        ContentKey key,
+        int size,
+        byte[] task,
+        List<BlobRef> inputs,
+        boolean afresh,
+        CompletableFuture<Outcome> outcome) {
+
+    sealed interface Outcome {}
+
+    /** {@code shared} says that the work was done for another claim. */
+    record Delivered(BlobRef parcel, boolean shared) implements Outcome {}
+
+    record GivenUp(String reason) implements Outcome {}
+}

@@ -1,0 +1,108 @@
+package convoy.coordinator.service;
+
+import convoy.common.cluster.ClusterException;
+import convoy.common.cluster.ServiceThreads;
+import convoy.common.cluster.kafka.Kafka;
+import convoy.common.cluster.kafka.SharedCache;
+import convoy.common.cluster.zookeeper.Candidacy;
+import convoy.common.cluster.zookeeper.Registry;
+import convoy.common.cluster.zookeeper.Roster;
+import convoy.common.step.JobStep;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Stands for every shard, and leads its fair part of them. */
+public final class CoordinatorService implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(CoordinatorService.class);
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+    private static final Duration BALANCE_INTERVAL = Duration.ofSeconds(5);
+
+    private final Registry registry;
+    private final Facilities facilities;
+    private final Set<Integer> led = ConcurrentHashMap.newKeySet();
+    private final List<Thread> seats = new ArrayList<>();
+
+    /** The caller keeps ownership of the connections and of the step. */
+    public CoordinatorService(
+            Kafka kafka, Registry registry, JobStep step, CoordinatorSettings settings, MeterRegistry meters)
+            throws InterruptedException {
+        this.registry = registry;
+        Roster roster = registry.watchWorkers();
+        facilities = new Facilities(
+                kafka, new SharedCache(kafka, SharedCache.Section.OBJECTS), roster, step, settings, meters);
+        Gauge.builder("convoy.shards.led", led::size).register(meters);
+        Gauge.builder("convoy.fleet.slots", () -> facilities.fleet().slots()).register(meters);
+        for (int shard = 0; shard < kafka.shards(); shard++) {
+            int seat = shard;
+            seats.add(ServiceThreads.start("shard-" + shard, () -> standFor(seat)));
+        }
+    }
+
+    /** The shards whose jobs this process is running now. */
+    public Set<Integer> shardsLed() {
+        return Set.copyOf(led);
+    }
+
+    private void standFor(int shard) throws InterruptedException {
+        while (true) {
+            try (Candidacy candidacy = registry.standFor(shard)) {
+                while (!candidacy.awaitLeadership(PAUSE)) {
+                    LOG.trace("standing by for shard {}", shard);
+                }
+                if (!hasTooMany(candidacy, led.size() + 1)) {
+                    lead(shard, candidacy);
+                }
+            } catch (RuntimeException e) {
+                if (Thread.interrupted()) {
+                    return;
+                } else if (e instanceof ClusterException) {
+                    LOG.warn("gave up shard {}: {}", shard, e.getMessage());
+                } else {
+                    LOG.error("gave up shard {}", shard, e);
+                }
+            }
+            Thread.sleep(PAUSE.toMillis());
+        }
+    }
+
+    private void lead(int shard, Candidacy candidacy) throws InterruptedException {
+        try (Leader leader = new Leader(shard, facilities)) {
+            leader.recover();
+            led.add(shard);
+            LOG.info("leading shard {}", shard);
+            while (leader.runFor(BALANCE_INTERVAL, candidacy::isLeader) && !handOver(shard, candidacy)) {
+                LOG.trace("still leading shard {}", shard);
+            }
+            LOG.info("no longer leading shard {}", shard);
+        } finally {
+            led.remove(shard);
+        }
+    }
+
+    /** One shard at a time, or every seat would see the same excess and all would leave. */
+    private synchronized boolean handOver(int shard, Candidacy candidacy) {
+        return hasTooMany(candidacy, led.size()) && led.remove(shard);
+    }
+
+    private boolean hasTooMany(Candidacy candidacy, int count) {
+        return count > 1
+                && (count - 1) * candidacy.candidates().orElse(1)
+                        >= facilities.kafka().shards();
+    }
+
+    /** Unfinished jobs stay in Kafka for the next leader. */
+    @Override
+    public void close() {
+        seats.forEach(Thread::interrupt);
+        seats.forEach(seat -> ServiceThreads.await(seat, Duration.ofSeconds(10)));
+        facilities.cache().close();
+        facilities.roster().close();
+    }
+}

@@ -1,0 +1,264 @@
+package convoy.coordinator.service;
+
+import convoy.common.ContentKey;
+import convoy.common.cluster.message.Assignment;
+import convoy.common.cluster.message.Attempt;
+import convoy.common.cluster.message.Messages;
+import convoy.common.cluster.message.Pool;
+import convoy.common.cluster.message.Report;
+import convoy.common.cluster.message.WorkerInfo;
+import convoy.common.store.BlobRef;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides which task goes to which pool when, and what follows when one fails. It does no I/O and belongs to the
+ * leader's thread.
+ */
+final class Dispatcher {
+    /** A bad task and bad luck have separate budgets, so that neither uses up the other's. */
+    static final int MAX_CRASHES = 3;
+
+    static final int MAX_LOSSES = 5;
+
+    /** How long a result is remembered here, to bridge the time until the cache's index shows it. */
+    static final Duration MEMORY = Duration.ofSeconds(10);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+    private static final int STRAGGLER_FACTOR = 3;
+    private static final int MAX_DOUBLINGS = 5;
+
+    private record Recent(BlobRef parcel, long at) {}
+
+    private final Deadlines deadlines;
+    private final LongSupplier clock;
+    private final Consumer<Assignment> publisher;
+    private final MeterRegistry meters;
+    private final Map<ContentKey, Demand> demands = new LinkedHashMap<>();
+    private final Map<ContentKey, Recent> recent = new HashMap<>();
+    private final Map<Share, Long> lastServed = new HashMap<>();
+    private final SplittableRandom attemptIds =
+            new SplittableRandom(UUID.randomUUID().getLeastSignificantBits());
+    private long served;
+    private double millisPerByte;
+
+    /** The clock counts milliseconds. */
+    Dispatcher(Deadlines deadlines, LongSupplier clock, Consumer<Assignment> publisher, MeterRegistry meters) {
+        this.deadlines = deadlines;
+        this.clock = clock;
+        this.publisher = publisher;
+        this.meters = meters;
+    }
+
+    void add(Claim claim) {
+        Recent known = claim.afresh() ? null : recent.get(claim.key());
+        if (known != null) {
+            claim.outcome().complete(new Claim.Delivered(known.parcel(), true));
+        } else {
+            demands.computeIfAbsent(claim.key(), key -> new Demand()).claims.add(claim);
+        }
+    }
+
+    void hear(Report report) {
+        Attempt attempt = report.attempt();
+        Demand demand = demands.computeIfAbsent(attempt.key(), key -> new Demand());
+        Optional<Flight> flight = demand.flight(attempt);
+        if (report instanceof Report.Running running) {
+            // An unknown attempt is an earlier leader's, or one given up too soon. Either way it is worth waiting for.
+            noteLife(flight.orElseGet(() -> addFlight(demand, attempt)), running.worker());
+            return;
+        }
+        flight.ifPresent(demand.flights::remove);
+        if (report instanceof Report.Finished finished) {
+            flight.ifPresent(ended -> learnPace(demand, ended));
+            deliver(demand, finished);
+        } else if (flight.isPresent() && report instanceof Report.Crashed crashed) {
+            crash(demand, attempt, crashed.reason());
+        } else if (flight.isPresent() && report instanceof Report.Abandoned abandoned) {
+            lose(demand, attempt, abandoned.reason());
+        }
+    }
+
+    /** Enforces the deadlines, and publishes as much as the pools' windows allow. */
+    void advance(Fleet fleet) {
+        long now = clock.getAsLong();
+        recent.values().removeIf(result -> now - result.at() > MEMORY.toMillis());
+        demands.values()
+                .forEach(demand ->
+                        demand.claims.removeIf(claim -> claim.outcome().isDone()));
+        Load before = new Load(demands.values());
+        for (Demand demand : demands.values()) {
+            List.copyOf(demand.flights).forEach(flight -> watch(demand, flight, fleet, before, now));
+        }
+        demands.values().removeIf(demand -> demand.claims.isEmpty() && demand.flights.isEmpty());
+        if (demands.isEmpty()) {
+            lastServed.clear();
+        }
+        Load load = new Load(demands.values());
+        // Idle slots first, whatever their pool; only then may tasks queue up behind busy ones.
+        fleet.pools()
+                .forEach((pool, slots) ->
+                        fill(pool, Math.min(slots - load.running(pool), fleet.window(slots)), fleet, load));
+        fleet.pools().forEach((pool, slots) -> fill(pool, fleet.window(slots), fleet, load));
+        hedge(fleet, load, now);
+    }
+
+    /** The leader was deaf for a while, which says nothing about the workers. */
+    void excuseSilence() {
+        long now = clock.getAsLong();
+        demands.values().forEach(demand -> demand.flights.forEach(flight -> flight.heardAt = now));
+    }
+
+    /** The number of unpublished tasks of each share that has any. */
+    Map<Share, Integer> backlog() {
+        Map<Share, Integer> backlog = new HashMap<>();
+        waiting().forEach(demand -> backlog.merge(Share.of(demand.best().job()), 1, Integer::sum));
+        return backlog;
+    }
+
+    private Stream<Demand> waiting() {
+        return demands.values().stream().filter(Demand::isWaiting);
+    }
+
+    private void noteLife(Flight flight, String worker) {
+        flight.heardAt = clock.getAsLong();
+        if (!flight.isTaken()) {
+            flight.since = flight.heardAt;
+        }
+        flight.worker = worker;
+    }
+
+    private void learnPace(Demand demand, Flight ended) {
+        if (!demand.claims.isEmpty()) {
+            double pace = (double) (clock.getAsLong() - ended.since)
+                    / Math.max(1, demand.best().size());
+            millisPerByte = millisPerByte == 0 ? pace : 0.9 * millisPerByte + 0.1 * pace;
+        }
+    }
+
+    private void deliver(Demand demand, Report.Finished finished) {
+        recent.put(finished.attempt().key(), new Recent(finished.parcel(), clock.getAsLong()));
+        boolean shared = false;
+        for (Claim claim : demand.claims) {
+            shared |= claim.outcome().complete(new Claim.Delivered(finished.parcel(), shared));
+        }
+        demand.claims.clear();
+    }
+
+    private void crash(Demand demand, Attempt attempt, String reason) {
+        note("crashed", attempt, reason);
+        demand.minMemoryMiB = Math.max(demand.minMemoryMiB, attempt.pool().memoryMiB() + 1);
+        if (++demand.crashes >= MAX_CRASHES) {
+            demand.giveUp("gave up after " + MAX_CRASHES + " attempts: " + reason);
+        }
+    }
+
+    private void lose(Demand demand, Attempt attempt, String reason) {
+        note("lost", attempt, reason);
+        if (++demand.losses >= MAX_LOSSES) {
+            demand.giveUp("gave up after " + MAX_LOSSES + " workers were lost while compiling it; last, " + reason);
+        }
+    }
+
+    private void watch(Demand demand, Flight flight, Fleet fleet, Load load, long now) {
+        Pool pool = flight.attempt.pool();
+        if (flight.isTaken()) {
+            if (now - flight.heardAt > deadlines.silence().toMillis()) {
+                demand.flights.remove(flight);
+                lose(demand, flight.attempt, "worker " + flight.worker + " fell silent");
+            }
+        } else if (fleet.slots(pool) == 0 && !fleet.pools().isEmpty()) {
+            demand.flights.remove(flight);
+        } else if (load.running(pool) >= fleet.slots(pool)) {
+            // No slot is free, so the task is not overdue.
+            flight.heardAt = now;
+        } else if (now - flight.heardAt
+                > deadlines.pickUp().toMillis() << Math.min(demand.missedPickUps, MAX_DOUBLINGS)) {
+            // Other shards may be what keeps the pool busy, so the wait doubles and no budget is charged.
+            demand.flights.remove(flight);
+            demand.missedPickUps++;
+            note("untaken", flight.attempt, "no worker took it");
+        }
+    }
+
+    private void fill(Pool pool, int window, Fleet fleet, Load load) {
+        Comparator<Claim> line = Comparator.<Claim>comparingLong(
+                        claim -> -(long) claim.job().priority())
+                .thenComparingInt(claim -> load.of(Share.of(claim.job())))
+                .thenComparingLong(claim -> lastServed.getOrDefault(Share.of(claim.job()), 0L))
+                .thenComparingLong(Claim::order)
+                .thenComparingInt(claim -> -claim.size());
+        while (load.untaken(pool) < window) {
+            Optional<Demand> next =
+                    waiting().filter(demand -> demand.fits(pool, fleet)).min(Comparator.comparing(Demand::best, line));
+            if (next.isEmpty()) {
+                return;
+            }
+            publish(next.get(), pool, null, load);
+        }
+    }
+
+    private void hedge(Fleet fleet, Load load, long now) {
+        for (Demand demand : demands.values()) {
+            if (demand.hedged || demand.claims.isEmpty() || demand.flights.size() != 1) {
+                continue;
+            }
+            Flight slow = demand.flights.get(0);
+            double patience = Math.max(
+                    (double) deadlines.hedge().toMillis(),
+                    STRAGGLER_FACTOR * millisPerByte * demand.best().size());
+            if (slow.isTaken() && now - slow.since > patience) {
+                fleet.workers().stream()
+                        .filter(worker -> !worker.id().equals(slow.worker) && load.hasIdleSlot(worker))
+                        .map(WorkerInfo::pool)
+                        .filter(pool -> load.untaken(pool) == 0 && demand.fits(pool, fleet))
+                        .findFirst()
+                        .ifPresent(pool -> {
+                            demand.hedged = true;
+                            note("hedged", slow.attempt, "worker " + slow.worker + " is slow");
+                            publish(demand, pool, slow.worker, load);
+                        });
+            }
+        }
+    }
+
+    private void publish(Demand demand, Pool pool, @Nullable String avoid, Load load) {
+        Claim claim = demand.best();
+        Attempt attempt =
+                new Attempt(attemptIds.nextLong(), claim.key(), claim.job().id(), pool);
+        load.add(demand, addFlight(demand, attempt));
+        lastServed.put(Share.of(claim.job()), ++served);
+        meters.counter("convoy.tasks.published").increment();
+        publisher.accept(new Assignment(attempt, claim.task(), claim.inputs(), avoid));
+    }
+
+    private Flight addFlight(Demand demand, Attempt attempt) {
+        Flight flight = new Flight(attempt, clock.getAsLong());
+        demand.flights.add(flight);
+        return flight;
+    }
+
+    private void note(String cause, Attempt attempt, String reason) {
+        meters.counter("convoy.tasks.retried", "cause", cause).increment();
+        LOG.warn(
+                "job {}: task {} {}: {}",
+                attempt.job(),
+                Messages.clip(attempt.key().hex(), 15),
+                cause,
+                reason);
+    }
+}

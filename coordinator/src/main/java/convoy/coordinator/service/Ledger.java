@@ -1,0 +1,165 @@
+package convoy.coordinator.service;
+
+import convoy.common.cluster.kafka.BlobPosition;
+import convoy.common.cluster.kafka.FencedWriter;
+import convoy.common.cluster.kafka.Log;
+import convoy.common.cluster.kafka.LogEntry;
+import convoy.common.cluster.message.JobId;
+import convoy.common.cluster.message.JobStatus;
+import convoy.common.cluster.message.Messages;
+import convoy.common.cluster.message.Request;
+import convoy.common.store.BlobRef;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A shard's jobs, and their copy in the state topic, from which the next leader starts. For the leader's thread. */
+final class Ledger {
+    /** Progress waits this long for company, so a quick job costs a single transaction. */
+    private static final Duration BATCH = Duration.ofMillis(250);
+
+    /**
+     * What is kept of an ended job until it expires.
+     *
+     * @param resultOffset where its result starts among the job blobs
+     * @param requestOffset its last submission, which would start it again if it were forgotten before that is trimmed
+     */
+    private record Ended(long atMillis, long resultOffset, long requestOffset) {}
+
+    private final Log state;
+    private final FencedWriter writer;
+    private final Map<JobId, LiveJob> live = new LinkedHashMap<>();
+    private final Map<JobId, Ended> ended = new HashMap<>();
+    private final Map<JobId, Integer> earlierStarts = new HashMap<>();
+    private final Set<LiveJob> changed = new LinkedHashSet<>();
+    private String waitingFor = "";
+    private boolean urgent;
+    private long quietSince = System.nanoTime();
+
+    Ledger(Log state, FencedWriter writer) {
+        this.state = state;
+        this.writer = writer;
+    }
+
+    /** Takes in a record that an earlier leader wrote. */
+    void restore(LogEntry entry) {
+        if (entry.isDeletion()) {
+            JobId.tryParse(entry.key()).ifPresent(ended::remove);
+            return;
+        }
+        JobStatus status = Messages.decode(entry.value(), JobStatus.class);
+        if (status.hasEnded()) {
+            earlierStarts.remove(status.id());
+            remember(status, -1);
+        } else {
+            earlierStarts.put(status.id(), status.starts());
+        }
+    }
+
+    /** Returns nothing if the job is known already. */
+    Optional<LiveJob> open(Request.Submit request, long offset) {
+        JobId id = request.id();
+        Ended earlier = ended.computeIfPresent(id, (key, job) -> new Ended(job.atMillis(), job.resultOffset(), offset));
+        if (earlier != null || live.containsKey(id)) {
+            return Optional.empty();
+        }
+        LiveJob job = new LiveJob(request, offset, Objects.requireNonNullElse(earlierStarts.remove(id), 0));
+        live.put(id, job);
+        touch(job);
+        return Optional.of(job);
+    }
+
+    Optional<LiveJob> find(JobId id) {
+        return Optional.ofNullable(live.get(id));
+    }
+
+    Collection<LiveJob> live() {
+        return live.values();
+    }
+
+    void touch(LiveJob job) {
+        if (changed.isEmpty()) {
+            quietSince = System.nanoTime();
+        }
+        changed.add(job);
+    }
+
+    /** Says in every job's status what they all wait for, or nothing. */
+    void explainWait(String reason) {
+        if (!reason.equals(waitingFor)) {
+            waitingFor = reason;
+            live.values().forEach(this::touch);
+        }
+    }
+
+    /** {@code readTo} is how far the shard's log has been read, and so bounds the job's repeated submissions. */
+    void end(LiveJob job, JobStatus status, long readTo) {
+        live.remove(status.id());
+        changed.remove(job);
+        remember(status, readTo - 1);
+        write(status);
+        urgent = true;
+    }
+
+    /** Commits what is due, together with whatever else the leader has written. */
+    void flush() {
+        if (urgent || System.nanoTime() - quietSince > BATCH.toNanos()) {
+            for (LiveJob job : changed) {
+                write(job.status(job.run == null ? JobStatus.Phase.QUEUED : JobStatus.Phase.RUNNING, waitingFor, null));
+            }
+            changed.clear();
+            writer.commit();
+            urgent = false;
+            quietSince = System.nanoTime();
+        }
+    }
+
+    /** Forgets the jobs that ended before a time and whose submissions have been trimmed. */
+    void expire(long beforeMillis, long trimmedTo) {
+        ended.entrySet().removeIf(job -> {
+            boolean expired =
+                    job.getValue().atMillis() < beforeMillis && job.getValue().requestOffset() < trimmedTo;
+            if (expired) {
+                writer.send(state, job.getKey().toString(), null);
+                urgent = true;
+            }
+            return expired;
+        });
+    }
+
+    OptionalLong oldestLiveRequest() {
+        return live.values().stream().mapToLong(job -> job.offset).min();
+    }
+
+    /** The offset of the first job blob that is still needed. */
+    long oldestBlob() {
+        long inputs = live.values().stream()
+                .mapToLong(job -> offsetOf(job.request.job()))
+                .min()
+                .orElse(Long.MAX_VALUE);
+        return ended.values().stream().mapToLong(Ended::resultOffset).reduce(inputs, Math::min);
+    }
+
+    private void remember(JobStatus status, long requestOffset) {
+        ended.put(status.id(), new Ended(status.updatedMillis(), offsetOf(status.result()), requestOffset));
+    }
+
+    private static long offsetOf(@Nullable BlobRef blob) {
+        return Optional.ofNullable(blob)
+                .flatMap(BlobPosition::of)
+                .map(BlobPosition::first)
+                .orElse(Long.MAX_VALUE);
+    }
+
+    private void write(JobStatus status) {
+        writer.send(state, status.id().toString(), Messages.encode(status));
+    }
+}

@@ -1,0 +1,70 @@
+package convoy.coordinator.service;
+
+import convoy.common.cluster.message.JobStatus;
+import convoy.common.cluster.message.Messages;
+import convoy.common.cluster.message.Request;
+import convoy.common.job.Diagnostic;
+import convoy.common.store.BlobRef;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A job that has not ended, as the leader's thread sees it. While queued it holds none of its input. */
+final class LiveJob {
+    private static final int MAX_WARNINGS = 20;
+    private static final int MAX_TEXT = 2000;
+
+    final Request.Submit request;
+
+    /** Where its submission lies in the shard's log. */
+    final long offset;
+
+    int starts;
+
+    /** Whether it has been started but has yet to ask for a task. */
+    boolean linking;
+
+    @Nullable
+    RunningJob run;
+
+    private String step = "";
+    private int done;
+    private int total;
+    private List<Diagnostic> warnings = List.of();
+
+    LiveJob(Request.Submit request, long offset, int starts) {
+        this.request = request;
+        this.offset = offset;
+        this.starts = starts;
+    }
+
+    void progress(String step, int done, int total) {
+        this.step = Messages.clip(step, MAX_TEXT);
+        this.done = done;
+        this.total = total;
+    }
+
+    void warn(List<Diagnostic> diagnostics) {
+        warnings = Stream.concat(warnings.stream(), diagnostics.stream())
+                .filter(diagnostic ->
+                        !diagnostic.isError() && diagnostic.message().length() <= MAX_TEXT)
+                .distinct()
+                .limit(MAX_WARNINGS)
+                .toList();
+    }
+
+    JobStatus status(JobStatus.Phase phase, String note, @Nullable BlobRef result) {
+        boolean running = phase == JobStatus.Phase.RUNNING;
+        return new JobStatus(
+                request,
+                phase,
+                running ? step : "",
+                running ? done : 0,
+                running ? total : 0,
+                Messages.clip(note, MAX_TEXT),
+                starts,
+                System.currentTimeMillis(),
+                running ? warnings : List.of(),
+                result);
+    }
+}

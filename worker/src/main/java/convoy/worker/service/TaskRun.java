@@ -1,0 +1,145 @@
+package convoy.worker.service;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.cluster.ClusterException;
+import convoy.common.cluster.ServiceThreads;
+import convoy.common.cluster.kafka.Appender;
+import convoy.common.cluster.kafka.Kafka;
+import convoy.common.cluster.kafka.SharedCache;
+import convoy.common.cluster.kafka.Topic;
+import convoy.common.cluster.message.Assignment;
+import convoy.common.cluster.message.Attempt;
+import convoy.common.cluster.message.Messages;
+import convoy.common.cluster.message.Parcel;
+import convoy.common.cluster.message.Report;
+import convoy.common.codec.Codec;
+import convoy.common.job.Diagnostic;
+import convoy.common.job.Task;
+import convoy.common.job.TaskResult;
+import convoy.common.step.TaskStep;
+import convoy.common.store.BlobRef;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One attempt in one slot: fetch the inputs, run the step, store the result, report. */
+final class TaskRun {
+    private static final Logger LOG = LoggerFactory.getLogger(TaskRun.class);
+
+    private final Assignment assignment;
+    private final String worker;
+    private final Kafka kafka;
+    private final TaskStep step;
+    private final Duration timeout;
+    private final MeterRegistry meters;
+    private final long startedAt = System.nanoTime();
+    private @Nullable Thread thread;
+    private boolean reported;
+
+    TaskRun(Assignment assignment, String worker, Kafka kafka, TaskStep step, Duration timeout, MeterRegistry meters) {
+        this.assignment = assignment;
+        this.worker = worker;
+        this.kafka = kafka;
+        this.step = step;
+        this.timeout = timeout;
+        this.meters = meters;
+    }
+
+    Attempt attempt() {
+        return assignment.attempt();
+    }
+
+    synchronized void start(Runnable afterwards) {
+        thread = ServiceThreads.start("task-of-" + attempt().job(), () -> {
+            try {
+                conclude(run());
+            } finally {
+                afterwards.run();
+            }
+        });
+    }
+
+    /** Shows the leader that the task is alive, unless its time is up. */
+    void beat() {
+        if (System.nanoTime() - startedAt > timeout.toNanos()) {
+            cutShort(new Report.Crashed(
+                    attempt(), "it ran for longer than the worker's limit of " + timeout.toSeconds() + " s"));
+        } else {
+            var unused = send(new Report.Running(attempt(), worker));
+        }
+    }
+
+    void abandon() {
+        cutShort(new Report.Abandoned(attempt(), "worker " + worker + " was stopped"));
+    }
+
+    private synchronized void cutShort(Report report) {
+        if (!reported) {
+            var unused = send(report);
+            requireNonNull(thread).interrupt();
+        }
+    }
+
+    private Report run() throws InterruptedException {
+        try {
+            // The leader must know before the work begins, or a task that kills its worker would never be charged.
+            CompletableFuture<Long> announced = send(new Report.Running(attempt(), worker));
+            Task task = Codec.decode(assignment.task(), Task.class);
+            RecordingStore blobs = new RecordingStore(
+                    assignment.inputs().stream().map(this::fetch).toList());
+            Appender.await(announced);
+            TaskResult result = step.run(task, blobs);
+            byte[] parcel = Messages.encode(new Parcel(Codec.encode(result), blobs.outputs()));
+            return new Report.Finished(
+                    attempt(),
+                    result.object() == null
+                            ? kafka.blobs().putInCache(parcel, kafka)
+                            : SharedCache.put(
+                                    kafka,
+                                    SharedCache.Section.OBJECTS,
+                                    attempt().key(),
+                                    parcel,
+                                    kafka));
+        } catch (ClusterException e) {
+            return new Report.Abandoned(attempt(), String.valueOf(e.getMessage()));
+        } catch (RuntimeException | Error e) {
+            return new Report.Crashed(
+                    attempt(), Messages.clip(Diagnostic.of("the worker", e).message(), 4000));
+        }
+    }
+
+    private byte[] fetch(BlobRef input) {
+        return kafka.blobs().get(input).orElseThrow(() -> new ClusterException("an input is missing from Kafka"));
+    }
+
+    private void conclude(Report report) {
+        String outcome = report.getClass().getSimpleName().toLowerCase(Locale.ROOT);
+        Duration took = Duration.ofNanos(System.nanoTime() - startedAt);
+        meters.timer("convoy.worker.tasks", "outcome", outcome).record(took);
+        LOG.info(
+                "job {}: task {} {} after {} ms",
+                attempt().job(),
+                Messages.clip(attempt().key().hex(), 15),
+                outcome,
+                took.toMillis());
+        // If this is lost the leader notices the silence. Closing the connection flushes it.
+        var unused = send(report);
+    }
+
+    /** Nothing follows the last report: a late sign of life would make the leader wait for a ghost. */
+    private synchronized CompletableFuture<Long> send(Report report) {
+        if (reported) {
+            return CompletableFuture.completedFuture(-1L);
+        }
+        reported = !(report instanceof Report.Running);
+        return kafka.append(
+                kafka.log(Topic.RESULTS, attempt().job().shard()),
+                attempt().key().hex(),
+                Messages.encode(report));
+    }
+}

@@ -1,0 +1,182 @@
+package convoy.worker.service;
+
+import convoy.common.cluster.ClusterException;
+import convoy.common.cluster.ServiceThreads;
+import convoy.common.cluster.kafka.Kafka;
+import convoy.common.cluster.kafka.LogEntry;
+import convoy.common.cluster.kafka.TaskSource;
+import convoy.common.cluster.message.Assignment;
+import convoy.common.cluster.message.Attempt;
+import convoy.common.cluster.message.Messages;
+import convoy.common.cluster.message.WorkerInfo;
+import convoy.common.cluster.zookeeper.Presence;
+import convoy.common.cluster.zookeeper.Registry;
+import convoy.common.codec.CodecException;
+import convoy.common.step.TaskStep;
+import convoy.common.store.Cache;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes a task whenever a slot is free. */
+public final class WorkerService implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(WorkerService.class);
+    private static final Duration POLL = Duration.ofMillis(200);
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+
+    private final String id =
+            ProcessHandle.current().pid() + "-" + UUID.randomUUID().toString().substring(0, 8);
+    private final Kafka kafka;
+    private final WorkerSettings settings;
+    private final MeterRegistry meters;
+    private final Semaphore freeSlots;
+    private final Set<TaskRun> runs = ConcurrentHashMap.newKeySet();
+    private final TieredCache cache;
+    private final TaskStep step;
+    private final Presence presence;
+    private final Thread taker;
+    private final Thread pulse;
+    private volatile boolean draining;
+    private boolean declined;
+
+    /**
+     * The caller keeps ownership of the connections.
+     *
+     * @param local the cache on this host
+     * @param steps makes the compile step from the cache that it should use
+     */
+    public WorkerService(
+            Kafka kafka,
+            Registry registry,
+            Cache local,
+            Function<Cache, TaskStep> steps,
+            WorkerSettings settings,
+            MeterRegistry meters)
+            throws InterruptedException {
+        this.kafka = kafka;
+        this.settings = settings;
+        this.meters = meters;
+        freeSlots = new Semaphore(settings.slots());
+        TaskSource source = kafka.join(settings.pool());
+        cache = new TieredCache(
+                local,
+                kafka,
+                key -> runs.stream().anyMatch(run -> run.attempt().key().equals(key)));
+        step = steps.apply(cache);
+        cache.catchUp();
+        Gauge.builder("convoy.worker.slots", settings::slots).register(meters);
+        Gauge.builder("convoy.worker.slots.busy", runs::size).register(meters);
+        presence = registry.announce(new WorkerInfo(id, settings.pool(), settings.slots()));
+        if (!presence.await(Duration.ofSeconds(10))) {
+            LOG.warn("ZooKeeper has not registered this worker yet; it gets no tasks until then");
+        }
+        taker = ServiceThreads.start("worker-taker", () -> takeTasks(source));
+        pulse = ServiceThreads.start("worker-pulse", this::beat);
+        LOG.info("worker {} joined pool {} with {} slots", id, settings.pool().name(), settings.slots());
+    }
+
+    public boolean isTakingTasks() {
+        return !draining && taker.isAlive();
+    }
+
+    private void takeTasks(TaskSource first) throws InterruptedException {
+        Optional<TaskSource> unused = Optional.of(first);
+        while (!draining) {
+            try (TaskSource source = unused.orElseGet(() -> kafka.join(settings.pool()))) {
+                while (!draining) {
+                    takeOne(source);
+                }
+            } catch (ClusterException e) {
+                LOG.warn("leaving the pool for a moment: {}", e.getMessage());
+                Thread.sleep(draining ? 0 : PAUSE.toMillis());
+            }
+            unused = Optional.empty();
+        }
+    }
+
+    /** Only this thread takes slots, so one that it has seen free stays free. */
+    private void takeOne(TaskSource source) throws InterruptedException {
+        if (freeSlots.tryAcquire(POLL.toMillis(), TimeUnit.MILLISECONDS)) {
+            freeSlots.release();
+            declined = false;
+            source.offerNext(POLL, this::take);
+            if (declined) {
+                // Let another worker get to it first.
+                Thread.sleep(PAUSE.toMillis());
+            }
+        }
+    }
+
+    private boolean take(LogEntry entry) {
+        Assignment assignment;
+        try {
+            assignment = Messages.decode(entry.value(), Assignment.class);
+        } catch (CodecException e) {
+            return setAside(entry, String.valueOf(e.getMessage()));
+        }
+        Attempt attempt = assignment.attempt();
+        if (!attempt.pool().equals(settings.pool()) || attempt.job().shard() >= kafka.shards()) {
+            return setAside(entry, "it is meant for another pool or cluster");
+        }
+        declined = id.equals(assignment.avoid()) || draining || !freeSlots.tryAcquire();
+        if (declined) {
+            return false;
+        }
+        TaskRun run = new TaskRun(assignment, id, kafka, step, settings.taskTimeout(), meters);
+        runs.add(run);
+        run.start(() -> {
+            runs.remove(run);
+            freeSlots.release();
+        });
+        return true;
+    }
+
+    private boolean setAside(LogEntry entry, String reason) {
+        LOG.warn("set aside {}@{}: {}", entry.log(), entry.offset(), reason);
+        meters.counter("convoy.messages.rejected").increment();
+        kafka.setAside(entry, reason, kafka);
+        return true;
+    }
+
+    private void beat() throws InterruptedException {
+        while (true) {
+            Thread.sleep(settings.heartbeat().toMillis());
+            runs.forEach(TaskRun::beat);
+        }
+    }
+
+    /** Leaves the pool; running tasks go on. */
+    public void stopTaking() {
+        draining = true;
+        LOG.info("worker {} is draining {} tasks", id, runs.size());
+        presence.close();
+    }
+
+    /** After {@link #stopTaking}, waits until the running tasks have been reported. */
+    public void awaitIdle() throws InterruptedException {
+        taker.join();
+        freeSlots.acquire(settings.slots());
+        freeSlots.release(settings.slots());
+    }
+
+    /** Abandons the tasks that are still running. */
+    @Override
+    public void close() {
+        draining = true;
+        presence.close();
+        ServiceThreads.await(taker, Duration.ofSeconds(5));
+        runs.forEach(TaskRun::abandon);
+        ServiceThreads.stop(pulse);
+        step.close();
+        cache.close();
+    }
+}
