@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
 import convoy.common.store.AtomicFile;
+import convoy.ops.cli.cluster.ClusterOptions;
+import convoy.ops.cli.cluster.ClusterSession;
 import convoy.ops.compile.Compiler;
 import convoy.ops.compile.Request;
 import java.nio.charset.StandardCharsets;
@@ -50,6 +52,9 @@ public final class CcCommand implements Callable<Integer> {
 
     @Mixin
     private final RunOptions runOptions = new RunOptions();
+
+    @Mixin
+    private final ClusterOptions clusterOptions = new ClusterOptions();
 
     @Option(
             names = {"-a", "--adf-file"},
@@ -105,7 +110,8 @@ public final class CcCommand implements Callable<Integer> {
         Job job;
         JobResult result;
         try (Console console = newConsole();
-                Compiler compiler = options.newCompiler()) {
+                Compiler compiler = options.newCompiler();
+                ClusterSession cluster = clusterOptions.open(options.cacheDirectory(), options.threadCount())) {
             Request request = options.request(machine, map != null);
             if (report != null) {
                 timing.startFrontEnd();
@@ -114,7 +120,7 @@ public final class CcCommand implements Callable<Integer> {
             if (report != null) {
                 timing.endFrontEnd();
             }
-            result = execute(job, compiler, console);
+            result = cluster == null ? compiler.run(job, console) : cluster.run(job, console, console::print);
             result.diagnostics().forEach(console::print);
             if (verbose && result.tpef() != null) {
                 console.print(CompileReport.summary(result.statistics()));
@@ -135,10 +141,6 @@ public final class CcCommand implements Callable<Integer> {
             AtomicFile.write(output != null ? output : DEFAULT_OUTPUT, tpef);
         }
         return runOptions.isRequested() ? runOptions.run(machine, job.machine(), tpef) : ExitCode.OK;
-    }
-
-    private JobResult execute(Job job, Compiler compiler, Console console) throws InterruptedException {
-        return compiler.run(job, console);
     }
 
     private void refuseOverwritingInputs() {

@@ -2,6 +2,13 @@ package convoy.ops.cli;
 
 import convoy.common.BuildId;
 import convoy.common.job.Diagnostic;
+import convoy.ops.cli.cluster.CancelCommand;
+import convoy.ops.cli.cluster.ClusterCommand;
+import convoy.ops.cli.cluster.CoordinatorCommand;
+import convoy.ops.cli.cluster.StatusCommand;
+import convoy.ops.cli.cluster.SubmitCommand;
+import convoy.ops.cli.cluster.WaitCommand;
+import convoy.ops.cli.cluster.WorkerCommand;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.Objects;
@@ -27,6 +34,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             CcCommand.class,
             MachineCommand.class,
+            ClusterCommand.class,
+            CoordinatorCommand.class,
+            WorkerCommand.class,
+            SubmitCommand.class,
+            WaitCommand.class,
+            StatusCommand.class,
+            CancelCommand.class,
         })
 public final class Main {
     public static void main(String[] arguments) {

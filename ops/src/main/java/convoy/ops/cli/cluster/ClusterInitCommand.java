@@ -1,0 +1,39 @@
+package convoy.ops.cli.cluster;
+
+import convoy.common.ConvoyException;
+import convoy.common.cluster.kafka.Kafka;
+import convoy.common.cluster.kafka.Layout;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code convoy cluster init}. */
+@Command(
+        name = "init",
+        description = "Creates Convoy's topics in an existing Kafka, unless they are there.",
+        footerHeading = "%nExample:%n",
+        footer = "  convoy cluster init --cluster kafka1:9092,kafka2:9092 --shards 4")
+public final class ClusterInitCommand extends ConnectingCommand {
+    @Mixin
+    private final LayoutOptions options = new LayoutOptions();
+
+    @Option(
+            names = "--replicas",
+            paramLabel = "N",
+            description = "Copies of each record (default: 3, or the number of brokers if fewer).")
+    private int replicas;
+
+    @Override
+    public Integer call() {
+        Layout layout = options.layout(inRange("--replicas", replicas, 0, Short.MAX_VALUE), this);
+        try (Kafka kafka = Kafka.connect(kafka(), layout)) {
+            if (command().commandLine().getParseResult().hasMatchedOption("--shards")
+                    && kafka.shards() != layout.shards()) {
+                throw new ConvoyException("the cluster exists with " + kafka.shards()
+                        + " shards, and that cannot change; use another --namespace");
+            }
+            print("the topics exist; shards: " + kafka.shards());
+        }
+        return 0;
+    }
+}

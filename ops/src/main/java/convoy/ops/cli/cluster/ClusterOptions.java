@@ -1,0 +1,43 @@
+package convoy.ops.cli.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The {@code --cluster} option of a command that can also work alone. Parsing it loads nothing of Kafka. */
+public final class ClusterOptions {
+    private static final String EMBEDDED = "embedded";
+
+    @Spec(Spec.Target.MIXEE)
+    private @Nullable CommandSpec command;
+
+    @Option(
+            names = "--cluster",
+            paramLabel = "HOST:PORT",
+            description = "Compile on this cluster; 'embedded' starts a temporary one.")
+    private @Nullable String servers;
+
+    @Mixin
+    private final KafkaOptions kafkaOptions = new KafkaOptions();
+
+    @Mixin
+    private final QueueOptions queueOptions = new QueueOptions();
+
+    /**
+     * Returns null if no cluster was named. Connects at once, so that a wrong address is reported before any work; an
+     * embedded cluster starts on first use.
+     */
+    public @Nullable ClusterSession open(Path cacheDirectory, int threads) {
+        if (servers == null) {
+            return null;
+        }
+        return EMBEDDED.equals(servers)
+                ? ClusterSession.embedded(cacheDirectory, threads, queueOptions)
+                : ClusterSession.remote(kafkaOptions.kafka(servers, requireNonNull(command)), queueOptions);
+    }
+}

@@ -1,0 +1,21 @@
+package convoy.ops.cli.cluster;
+
+import convoy.ops.service.Services;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code convoy coordinator}. */
+@Command(
+        name = "coordinator",
+        description = "Runs a coordinator, which links jobs and hands their partitions to workers.",
+        footerHeading = "%nExample:%n",
+        footer = "  convoy coordinator --cluster localhost:9092 --zookeeper localhost:9093")
+public final class CoordinatorCommand extends ServiceCommand {
+    @Mixin
+    private final CoordinatorOptions options = new CoordinatorOptions();
+
+    @Override
+    void start(Services services) throws InterruptedException {
+        options.addTo(services, this);
+    }
+}

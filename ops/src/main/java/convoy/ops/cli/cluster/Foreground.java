@@ -1,0 +1,62 @@
+package convoy.ops.cli.cluster;
+
+import convoy.common.cluster.Closing;
+import convoy.common.cluster.Endpoint;
+import convoy.ops.service.Monitor;
+import convoy.ops.service.Services;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.net.InetSocketAddress;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a process's services running until a signal comes, then drains them, stops them and exits with 0. */
+final class Foreground implements AutoCloseable {
+    private static final String LOG_LEVEL = "org.slf4j.simpleLogger.log.convoy";
+
+    private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
+    private final PrometheusMeterRegistry meters;
+    private volatile boolean started;
+
+    Foreground() {
+        System.setProperty(LOG_LEVEL, System.getProperty(LOG_LEVEL, "info"));
+        meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    }
+
+    <T extends AutoCloseable> T own(T part) {
+        parts.push(part);
+        return part;
+    }
+
+    Services services(Endpoint kafka, Endpoint zooKeeper, @Nullable InetSocketAddress http) {
+        Services services = own(new Services(kafka, zooKeeper, meters));
+        if (http != null) {
+            own(new Monitor(http, meters, () -> started && services.isReady()));
+        }
+        return services;
+    }
+
+    /** Returns only by an exception. */
+    int run(Services services, Runnable announce) throws InterruptedException {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            try {
+                services.drain();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            close();
+            Runtime.getRuntime().halt(0);
+        }));
+        started = true;
+        announce.run();
+        new CountDownLatch(1).await();
+        return 0;
+    }
+
+    @Override
+    public void close() {
+        Closing.all(parts);
+    }
+}

@@ -1,0 +1,69 @@
+package convoy.ops.cli.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.cluster.Endpoint;
+import convoy.common.cluster.message.JobId;
+import convoy.common.job.Job;
+import convoy.ops.cli.CompileOptions;
+import convoy.ops.cli.Console;
+import convoy.ops.client.ConvoyClient;
+import convoy.ops.client.Submission;
+import convoy.ops.compile.Compiler;
+import convoy.ops.compile.Request;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code convoy submit}. */
+@Command(
+        name = "submit",
+        description = "Queues a compile on a cluster, and prints the job's id once Kafka has it.",
+        customSynopsis = "convoy submit --cluster HOST:PORT -a M.adf [OPTION]... FILE...",
+        footerHeading = "%nExample:%n",
+        footer = {
+            "  id=$(convoy submit --cluster localhost:9092 -a dsp.adf *.c)",
+            "  convoy wait --cluster localhost:9092 $id -o program.tpef"
+        })
+public final class SubmitCommand extends ConnectingCommand {
+    @Mixin
+    private final CompileOptions options = new CompileOptions();
+
+    @Mixin
+    private final QueueOptions queue = new QueueOptions();
+
+    @Option(
+            names = {"-a", "--adf-file"},
+            required = true,
+            paramLabel = "M.adf",
+            description = "The machine to compile for.")
+    private @Nullable Path machine;
+
+    @Option(names = "--name", paramLabel = "TEXT", description = "What 'convoy status' calls the job.")
+    private @Nullable String name;
+
+    @Option(
+            names = "--request-id",
+            paramLabel = "TEXT",
+            description = "Makes a retry safe: submissions with the same request id are one job.")
+    private @Nullable String requestId;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Endpoint kafka = kafka();
+        Request request = options.request(requireNonNull(machine));
+        JobId id;
+        try (Console console = newConsole();
+                Compiler compiler = options.newCompiler();
+                ConvoyClient client = ConvoyClient.connect(kafka)) {
+            Job job = compiler.prepare(request, console::print, console);
+            Submission submission = name == null ? queue.submission(job) : queue.submission(name);
+            console.report("submit", 0, 0);
+            id = client.submit(job, requestId == null ? submission : submission.withRequestId(requestId));
+        }
+        print(id.toString());
+        return 0;
+    }
+}

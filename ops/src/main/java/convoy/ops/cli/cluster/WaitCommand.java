@@ -1,0 +1,41 @@
+package convoy.ops.cli.cluster;
+
+import convoy.common.cluster.message.JobId;
+import convoy.common.job.JobResult;
+import convoy.common.store.AtomicFile;
+import convoy.ops.cli.Console;
+import convoy.ops.client.ConvoyClient;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code convoy wait}. */
+@Command(
+        name = "wait",
+        description = "Waits for a job, prints its diagnostics and fetches its program. Ctrl-C leaves the job running.",
+        footerHeading = "%nExample:%n",
+        footer = "  convoy wait --cluster localhost:9092 0-17-9f86d081884c7d65 -o program.tpef")
+public final class WaitCommand extends ConnectingCommand {
+    @Parameters(paramLabel = "ID", description = "The id that 'convoy submit' printed.")
+    private String id = "";
+
+    @Option(names = "-o", paramLabel = "P.tpef", description = "Where to write the program.")
+    private @Nullable Path output;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        JobId job = jobId(id);
+        try (Console console = newConsole();
+                ConvoyClient client = ConvoyClient.connect(kafka())) {
+            JobResult result = new JobWatcher(console, console::print).await(client, job);
+            result.diagnostics().forEach(console::print);
+            byte[] tpef = result.tpef();
+            if (tpef != null && output != null) {
+                AtomicFile.write(output, tpef);
+            }
+            return tpef != null ? 0 : 1;
+        }
+    }
+}

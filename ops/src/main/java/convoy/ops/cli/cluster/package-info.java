@@ -1,0 +1,2 @@
+/** The commands that run or use a cluster. */
+package convoy.ops.cli.cluster;

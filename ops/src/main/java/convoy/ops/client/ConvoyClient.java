@@ -1,0 +1,153 @@
+package convoy.ops.client;
+
+import convoy.common.ConvoyException;
+import convoy.common.cluster.ClusterException;
+import convoy.common.cluster.Endpoint;
+import convoy.common.cluster.Limits;
+import convoy.common.cluster.kafka.Appender;
+import convoy.common.cluster.kafka.Kafka;
+import convoy.common.cluster.kafka.Log;
+import convoy.common.cluster.kafka.Topic;
+import convoy.common.cluster.message.JobId;
+import convoy.common.cluster.message.JobStatus;
+import convoy.common.cluster.message.Messages;
+import convoy.common.cluster.message.Request;
+import convoy.common.codec.Codec;
+import convoy.common.job.Diagnostic;
+import convoy.common.job.Job;
+import convoy.common.job.JobResult;
+import convoy.common.store.BlobRef;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * A connection to a cluster. It needs only Kafka: jobs are accepted while no coordinator or worker runs, and go on when
+ * the client is gone. Thread-safe.
+ *
+ * <p>Methods throw {@link ClusterException} when Kafka is unreachable or refuses, and {@link ConvoyException} for an
+ * unknown job or one that is over a limit.
+ */
+public final class ConvoyClient implements AutoCloseable {
+    private final Kafka kafka;
+    private final Limits limits;
+    private final StatusReader statuses;
+
+    private ConvoyClient(Kafka kafka, Limits limits) {
+        this.kafka = kafka;
+        this.limits = limits;
+        statuses = new StatusReader(kafka);
+    }
+
+    /** {@code servers} is {@code HOST:PORT}, or several with commas between them. */
+    public static ConvoyClient connect(String servers) {
+        return connect(Endpoint.of(servers));
+    }
+
+    public static ConvoyClient connect(Endpoint kafka) {
+        return connect(kafka, Limits.DEFAULT);
+    }
+
+    /** Lower limits than the cluster's make this client refuse sooner. Higher ones gain nothing. */
+    public static ConvoyClient connect(Endpoint kafka, Limits limits) {
+        return new ConvoyClient(Kafka.connect(kafka), limits);
+    }
+
+    /** Returns once Kafka has the job durably. */
+    public JobId submit(Job job, Submission submission) {
+        limits.checkPartitions(job.linkOptions().partitions());
+        limits.checkJobBytes(job.modules().stream()
+                .mapToLong(module -> module.bitcode().length)
+                .sum());
+        byte[] encoded = Codec.encode(job);
+        limits.checkJobBytes(encoded.length);
+        String token = submission.newToken();
+        int shard = Math.floorMod(token.hashCode(), kafka.shards());
+        // A repeated request must get the same id, so its id cannot depend on how far the log has grown.
+        JobId id = new JobId(shard, submission.isRepeatable() ? 0 : kafka.end(kafka.log(Topic.STATE, shard)), token);
+        if (submission.isRepeatable() && statuses.find(id).isPresent()) {
+            return id;
+        }
+        checkRoom(shard);
+        send(submission.request(id, kafka.blobs().putForJob(encoded, shard, kafka)));
+        return id;
+    }
+
+    /** The length of the log bounds the queue's, and is much quicker to learn. */
+    private void checkRoom(int shard) {
+        Log requests = kafka.log(Topic.JOBS, shard);
+        long end = kafka.end(requests);
+        if (end >= limits.queuedJobs() && end - kafka.start(requests) >= limits.queuedJobs()) {
+            limits.checkRoomInQueue(statuses.list(shard).stream()
+                    .filter(status -> !status.hasEnded())
+                    .count());
+        }
+    }
+
+    public JobStatus status(JobId id) {
+        return statuses.find(id).orElseThrow(() -> StatusReader.unknown(id));
+    }
+
+    /** Every job that is unfinished or whose result is still kept, oldest first. */
+    public List<JobStatus> list() {
+        return IntStream.range(0, kafka.shards())
+                .mapToObj(statuses::list)
+                .flatMap(List::stream)
+                .sorted(Comparator.comparingLong(status -> status.request().submittedMillis()))
+                .toList();
+    }
+
+    /** Asks for the job to be stopped, and returns without waiting. Returns false for a job that has ended. */
+    public boolean cancel(JobId id) {
+        if (status(id).hasEnded()) {
+            return false;
+        }
+        send(new Request.Cancel(id));
+        return true;
+    }
+
+    public JobResult await(JobId id) throws InterruptedException {
+        return await(id, status -> {});
+    }
+
+    /**
+     * Waits for the job's end, and tells the observer of each change on the way. A job that failed or was cancelled
+     * gives a result with errors and no program. Interrupting the wait leaves the job running.
+     */
+    public JobResult await(JobId id, Consumer<JobStatus> observer) throws InterruptedException {
+        try {
+            return resultOf(statuses.awaitEnd(id, observer));
+        } catch (ClusterException e) {
+            if (Thread.interrupted()) {
+                throw new InterruptedException("stopped waiting for job " + id);
+            }
+            throw e;
+        }
+    }
+
+    private JobResult resultOf(JobStatus ended) {
+        BlobRef result = ended.result();
+        if (result == null) {
+            String why =
+                    ended.phase() == JobStatus.Phase.CANCELLED ? "job " + ended.id() + " was cancelled" : ended.note();
+            return JobResult.failure(List.of(Diagnostic.error(why)));
+        }
+        return Codec.decode(
+                kafka.blobs()
+                        .get(result)
+                        .orElseThrow(
+                                () -> new ConvoyException("the result of job " + ended.id() + " is no longer kept")),
+                JobResult.class);
+    }
+
+    private void send(Request request) {
+        Appender.await(kafka.append(
+                kafka.log(Topic.JOBS, request.id().shard()), request.id().toString(), Messages.encode(request)));
+    }
+
+    @Override
+    public void close() {
+        kafka.close();
+    }
+}

@@ -1,0 +1,154 @@
+package convoy.ops.client;
+
+import convoy.common.ConvoyException;
+import convoy.common.cluster.ClusterException;
+import convoy.common.cluster.kafka.Kafka;
+import convoy.common.cluster.kafka.Log;
+import convoy.common.cluster.kafka.LogEntry;
+import convoy.common.cluster.kafka.LogReader;
+import convoy.common.cluster.kafka.Topic;
+import convoy.common.cluster.message.JobId;
+import convoy.common.cluster.message.JobStatus;
+import convoy.common.cluster.message.Messages;
+import convoy.common.cluster.message.Request;
+import convoy.common.codec.CodecException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Finds out where jobs stand. The state topic knows those that a leader has seen, and the jobs topic the rest. The
+ * jobs topic is read first: a request is trimmed only after its job's end is in the state, so no job can slip through.
+ */
+final class StatusReader {
+    private static final String UNSEEN = "no coordinator has seen the job yet";
+    private static final String UNSEEN_CANCELLED = "it will be cancelled as soon as a coordinator sees it";
+    private static final Duration FIRST_CHECK = Duration.ofSeconds(1);
+    private static final Duration CHECK_INTERVAL = Duration.ofSeconds(4);
+
+    /** A wait rides out an outage this long, such as a broker's restart. */
+    private static final Duration OUTAGE = Duration.ofSeconds(60);
+
+    private final Kafka kafka;
+
+    StatusReader(Kafka kafka) {
+        this.kafka = kafka;
+    }
+
+    static ConvoyException unknown(JobId id) {
+        return new ConvoyException("this cluster has no job " + id + "; it may have expired");
+    }
+
+    Optional<JobStatus> find(JobId id) {
+        if (id.shard() >= kafka.shards()) {
+            return Optional.empty();
+        }
+        Predicate<String> wanted = id.toString()::equals;
+        Map<String, JobStatus> found = new HashMap<>();
+        readStates(id.shard(), id.stateOffset(), wanted, found);
+        if (found.isEmpty()) {
+            readRequests(id.shard(), wanted, found);
+            readStates(id.shard(), id.stateOffset(), wanted, found);
+        }
+        return found.values().stream().findAny();
+    }
+
+    List<JobStatus> list(int shard) {
+        Map<String, JobStatus> found = new LinkedHashMap<>();
+        readRequests(shard, key -> true, found);
+        readStates(shard, 0, key -> true, found);
+        return List.copyOf(found.values());
+    }
+
+    JobStatus awaitEnd(JobId id, Consumer<JobStatus> observer) {
+        if (id.shard() >= kafka.shards()) {
+            throw unknown(id);
+        }
+        return kafka.read(reader -> follow(reader, id, observer));
+    }
+
+    private JobStatus follow(LogReader reader, JobId id, Consumer<JobStatus> observer) {
+        Log state = kafka.log(Topic.STATE, id.shard());
+        reader.follow(Map.of(state, id.stateOffset()));
+        String key = id.toString();
+        boolean exists = false;
+        long lastContact = System.nanoTime();
+        long nextCheck = lastContact + FIRST_CHECK.toNanos();
+        while (true) {
+            for (LogEntry entry : reader.poll(Duration.ofMillis(250))) {
+                Optional<JobStatus> status =
+                        entry.key().equals(key) ? decode(entry, JobStatus.class) : Optional.empty();
+                status.ifPresent(observer);
+                if (status.filter(JobStatus::hasEnded).isPresent()) {
+                    return status.get();
+                }
+                exists |= status.isPresent();
+            }
+            if (System.nanoTime() > nextCheck) {
+                try {
+                    if (exists) {
+                        kafka.end(state);
+                    } else {
+                        observer.accept(find(id).orElseThrow(() -> unknown(id)));
+                        exists = true;
+                    }
+                    lastContact = System.nanoTime();
+                } catch (ClusterException e) {
+                    if (Thread.currentThread().isInterrupted() || System.nanoTime() - lastContact > OUTAGE.toNanos()) {
+                        throw new ClusterException(
+                                e.getMessage() + " Job " + id + " is kept; wait for it again later.", e);
+                    }
+                }
+                nextCheck = System.nanoTime() + CHECK_INTERVAL.toNanos();
+            }
+        }
+    }
+
+    private void readRequests(int shard, Predicate<String> wanted, Map<String, JobStatus> found) {
+        scan(
+                kafka.log(Topic.JOBS, shard),
+                0,
+                wanted,
+                entry -> decode(entry, Request.class).ifPresent(request -> {
+                    if (request instanceof Request.Submit submit) {
+                        found.putIfAbsent(entry.key(), JobStatus.queued(submit, UNSEEN));
+                    } else {
+                        found.computeIfPresent(
+                                entry.key(), (key, status) -> JobStatus.queued(status.request(), UNSEEN_CANCELLED));
+                    }
+                }));
+    }
+
+    private void readStates(int shard, long from, Predicate<String> wanted, Map<String, JobStatus> found) {
+        scan(kafka.log(Topic.STATE, shard), from, wanted, entry -> {
+            if (entry.isDeletion()) {
+                found.remove(entry.key());
+            } else {
+                decode(entry, JobStatus.class).ifPresent(status -> found.put(entry.key(), status));
+            }
+        });
+    }
+
+    private void scan(Log log, long from, Predicate<String> wanted, Consumer<LogEntry> each) {
+        long start = Math.max(from, kafka.start(log));
+        kafka.read(reader -> reader.scan(log, start, reader.visibleEnd(log), entry -> {
+            if (wanted.test(entry.key())) {
+                each.accept(entry);
+            }
+        }));
+    }
+
+    /** Setting a malformed record aside is the leader's business. */
+    private static <T> Optional<T> decode(LogEntry entry, Class<T> type) {
+        try {
+            return Optional.of(Messages.decode(entry.value(), type));
+        } catch (CodecException e) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package convoy.ops.client;
+
+import convoy.common.ContentKey;
+import convoy.common.cluster.message.JobId;
+import convoy.common.cluster.message.Request;
+import convoy.common.store.BlobRef;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** How a job is queued. None of it affects the program's bytes. Immutable. */
+public final class Submission {
+    private final String name;
+    private final String submitter;
+    private final int priority;
+    private final @Nullable String requestId;
+
+    private Submission(String name, String submitter, int priority, @Nullable String requestId) {
+        this.name = name;
+        this.submitter = submitter;
+        this.priority = priority;
+        this.requestId = requestId;
+    }
+
+    /** A submission at priority 0 by the user who runs this process. The name is for people. */
+    public static Submission named(String name) {
+        return new Submission(name, System.getProperty("user.name", ""), 0, null);
+    }
+
+    /** Jobs of one priority share the workers evenly between their submitters. */
+    public Submission by(String submitter) {
+        return new Submission(name, submitter, priority, requestId);
+    }
+
+    /** Higher goes first. */
+    public Submission withPriority(int priority) {
+        return new Submission(name, submitter, priority, requestId);
+    }
+
+    /** Submissions of one submitter with the same request id are one job, the first, for as long as that is kept. */
+    public Submission withRequestId(String requestId) {
+        return new Submission(name, submitter, priority, requestId);
+    }
+
+    boolean isRepeatable() {
+        return requestId != null;
+    }
+
+    String newToken() {
+        return ContentKey.ofText(
+                        submitter,
+                        requestId != null ? requestId : UUID.randomUUID().toString())
+                .hex()
+                .substring(0, 16);
+    }
+
+    Request.Submit request(JobId id, BlobRef job) {
+        return new Request.Submit(id, name, submitter, priority, System.currentTimeMillis(), job);
+    }
+}

@@ -1,0 +1,2 @@
+/** The Java client: submit a job to a cluster, follow it, fetch its result. */
+package convoy.ops.client;

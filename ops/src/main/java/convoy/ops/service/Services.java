@@ -1,0 +1,133 @@
+package convoy.ops.service;
+
+import convoy.common.cluster.Closing;
+import convoy.common.cluster.ClusterException;
+import convoy.common.cluster.Endpoint;
+import convoy.common.cluster.kafka.Kafka;
+import convoy.common.cluster.kafka.Topic;
+import convoy.common.cluster.message.Pool;
+import convoy.common.cluster.zookeeper.Registry;
+import convoy.common.step.ChildCommand;
+import convoy.common.step.IsolatedJobStep;
+import convoy.common.step.IsolatedTaskStep;
+import convoy.common.step.JobStep;
+import convoy.common.step.TaskStep;
+import convoy.common.store.Cache;
+import convoy.coordinator.service.CoordinatorService;
+import convoy.coordinator.service.CoordinatorSettings;
+import convoy.worker.service.WorkerService;
+import convoy.worker.service.WorkerSettings;
+import io.micrometer.core.instrument.Clock;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+
+/** The coordinators and workers of this process. Each has its own connections, as it would on a host of its own. */
+public final class Services implements AutoCloseable {
+    private final Endpoint kafkaEndpoint;
+    private final Endpoint zooKeeper;
+    private final MeterRegistry meters;
+    private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
+    private final List<BooleanSupplier> readiness = new CopyOnWriteArrayList<>();
+    private final List<CoordinatorService> coordinators = new CopyOnWriteArrayList<>();
+    private final List<WorkerService> workers = new CopyOnWriteArrayList<>();
+    private int shards;
+
+    public Services(Endpoint kafka, Endpoint zooKeeper, MeterRegistry meters) {
+        this.kafkaEndpoint = kafka;
+        this.zooKeeper = zooKeeper;
+        this.meters = meters;
+    }
+
+    /** The real linker, in a child process. */
+    public static JobStep isolatedLinker(int heapMiB) {
+        return new IsolatedJobStep(new ChildCommand(CoordinatorChild.class, heapMiB, List.of()));
+    }
+
+    /** The real compiler, in child processes with their pool's memory. */
+    public static Function<Cache, TaskStep> isolatedCompiler(Pool pool) {
+        return cache -> new IsolatedTaskStep(new ChildCommand(WorkerChild.class, pool.memoryMiB(), List.of()), cache);
+    }
+
+    /** Takes ownership of the step. */
+    public void addCoordinator(JobStep step, CoordinatorSettings settings) throws InterruptedException {
+        own(step);
+        Kafka kafka = connectKafka();
+        coordinators.add(own(new CoordinatorService(
+                kafka, connectZooKeeper(), step, settings, metersOf("coordinator-" + coordinators.size()))));
+    }
+
+    public void addWorker(Cache local, Function<Cache, TaskStep> steps, WorkerSettings settings)
+            throws InterruptedException {
+        Kafka kafka = connectKafka();
+        WorkerService worker = own(new WorkerService(
+                kafka, connectZooKeeper(), local, steps, settings, metersOf("worker-" + workers.size())));
+        workers.add(worker);
+        readiness.add(worker::isTakingTasks);
+    }
+
+    /** Whether every service reaches Kafka and ZooKeeper, and no worker is draining. */
+    public boolean isReady() {
+        try {
+            return readiness.stream().allMatch(BooleanSupplier::getAsBoolean);
+        } catch (ClusterException e) {
+            return false;
+        }
+    }
+
+    /** Waits until this process's coordinators, if it has any, lead all shards between them, or the time is up. */
+    public void awaitLeaders(Duration patience) throws InterruptedException {
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (!coordinators.isEmpty()
+                && coordinators.stream()
+                                .mapToInt(coordinator -> coordinator.shardsLed().size())
+                                .sum()
+                        < shards
+                && System.nanoTime() < deadline) {
+            Thread.sleep(20);
+        }
+    }
+
+    /** Lets the workers finish what they have taken. */
+    public void drain() throws InterruptedException {
+        workers.forEach(WorkerService::stopTaking);
+        for (WorkerService worker : workers) {
+            worker.awaitIdle();
+        }
+    }
+
+    @Override
+    public void close() {
+        Closing.all(parts);
+    }
+
+    private Kafka connectKafka() {
+        Kafka kafka = own(Kafka.connect(kafkaEndpoint));
+        shards = kafka.shards();
+        readiness.add(() -> kafka.end(kafka.log(Topic.JOBS, 0)) >= 0);
+        return kafka;
+    }
+
+    private Registry connectZooKeeper() throws InterruptedException {
+        Registry registry = own(Registry.connect(zooKeeper));
+        readiness.add(registry::isConnected);
+        return registry;
+    }
+
+    private MeterRegistry metersOf(String service) {
+        MeterRegistry tagged = new CompositeMeterRegistry(Clock.SYSTEM, List.of(meters));
+        tagged.config().commonTags("service", service);
+        return tagged;
+    }
+
+    private <T extends AutoCloseable> T own(T part) {
+        parts.push(part);
+        return part;
+    }
+}

@@ -1,0 +1,13 @@
+package convoy.ops.service;
+
+import convoy.common.step.Child;
+import convoy.worker.Worker;
+
+/** The process in which one slot of a worker service compiles. */
+public final class WorkerChild {
+    private WorkerChild() {}
+
+    public static void main(String[] arguments) {
+        Child.serveTasks(cache -> new Worker(cache)::run);
+    }
+}

@@ -1,0 +1,81 @@
+package convoy.ops.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import convoy.common.cluster.ClusterException;
+import convoy.common.cluster.kafka.Appender;
+import convoy.common.cluster.kafka.FencedWriter;
+import convoy.common.cluster.kafka.Layout;
+import convoy.common.cluster.kafka.Log;
+import convoy.common.cluster.kafka.LogEntry;
+import convoy.common.cluster.kafka.Topic;
+import convoy.common.cluster.message.JobId;
+import convoy.common.cluster.zookeeper.Registry;
+import convoy.coordinator.service.CoordinatorService;
+import convoy.ops.service.Services;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.Test;
+
+class LeadershipTest extends ClusterFixture {
+    @Override
+    Layout layout() {
+        return new Layout(2, 0, 64 << 20);
+    }
+
+    @Test
+    void aStandbyResumesWithoutRedoingFinishedOrRunningPartitions() throws InterruptedException {
+        Services first = coordinator();
+        worker(2);
+        JobId id = submit("a", "b", "hold");
+        eventually(() -> client.status(id).done() == 2 && compiled.contains("hold"));
+        coordinator();
+        first.close();
+        eventually(() -> client.status(id).starts() > 1 && client.status(id).done() == 2);
+        release.countDown();
+        assertThat(programOf(id)).isEqualTo("ABHOLD");
+        assertThat(compiled).containsExactlyInAnyOrder("a", "b", "hold");
+    }
+
+    @Test
+    void aLeaderThatWasReplacedCanWriteNothing() {
+        Log state = kafka.log(Topic.STATE, 0);
+        FencedWriter paused = own(kafka.fence(0));
+        Appender.await(paused.append(state, "uncommitted", new byte[] {1}));
+
+        FencedWriter successor = own(kafka.fence(0));
+        successor.send(state, "successor", new byte[] {1});
+        successor.commit();
+
+        assertThatThrownBy(() -> kafka.blobs().putForJob(new byte[] {1}, 0, paused))
+                .isInstanceOf(ClusterException.class);
+        assertThatThrownBy(paused::commit).isInstanceOf(ClusterException.class);
+        eventually(() -> !entries(state).isEmpty());
+        assertThat(entries(state)).extracting(LogEntry::key).containsExactly("successor");
+        assertThat(kafka.end(kafka.log(Topic.JOB_BLOBS, 0))).isZero();
+    }
+
+    @Test
+    void coordinatorsDivideTheShardsAndAFencedOneRecovers() throws InterruptedException {
+        List<CoordinatorService> coordinators = new ArrayList<>();
+        for (int i = 0; i < 2; i++) {
+            coordinators.add(own(new CoordinatorService(
+                    kafka,
+                    own(Registry.connect(servers.zooKeeper())),
+                    SimpleSteps::link,
+                    settings(PATIENT),
+                    new SimpleMeterRegistry())));
+        }
+        worker(1);
+        eventually(() -> coordinators.stream()
+                .allMatch(coordinator -> coordinator.shardsLed().size() == 1));
+        kafka.fence(0).close();
+        kafka.fence(1).close();
+        for (String module : List.of("a", "b", "c", "d")) {
+            assertThat(programOf(submit(module))).isEqualTo(module.toUpperCase(Locale.ROOT));
+        }
+    }
+}
