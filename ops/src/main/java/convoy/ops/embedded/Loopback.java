@@ -2,6 +2,7 @@ package convoy.ops.embedded;
 
 import convoy.common.ConvoyException;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.List;
@@ -9,16 +10,16 @@ import java.util.stream.Stream;
 
 /** Ports on the address that only this host can reach. */
 public final class Loopback {
-    public static final String HOST = "127.0.0.1";
+    public static final String HOST = InetAddress.getLoopbackAddress().getHostAddress();
 
     private Loopback() {}
 
     public static String address(int port) {
-        return HOST + ":" + port;
+        return (HOST.contains(":") ? "[" + HOST + "]" : HOST) + ":" + port;
     }
 
     public static InetSocketAddress socket(int port) {
-        return new InetSocketAddress(HOST, port);
+        return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
     }
 
     /** Distinct ports that are free at this moment. */
