@@ -1,0 +1,2 @@
+/** Checks, from the machine alone, that instructions can be loaded, encoded and run. */
+package convoy.common.program.legality;

@@ -1,0 +1,145 @@
+package convoy.common.sim;
+
+import convoy.common.ConvoyException;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The base operations that reach outside the processor: output, byte streams and clocks. */
+final class Devices implements AutoCloseable {
+    private final Processor processor;
+    private final OutputStream output;
+    private final Map<String, InputStream> streamsIn = new HashMap<>();
+    private final List<Closeable> open = new ArrayList<>();
+
+    Devices(Processor processor, OutputStream output) {
+        this.processor = processor;
+        this.output = output;
+    }
+
+    private interface Transfer {
+        long run(long value) throws IOException;
+    }
+
+    @Nullable
+    Computation named(String name, String unit) {
+        return switch (name) {
+            case "stdout" ->
+                io(name, value -> {
+                    output.write((int) value);
+                    if ((byte) value == '\n') {
+                        output.flush();
+                    }
+                    return 0;
+                });
+            case "stream_in" -> io(name, value -> Math.max(0, streamIn(unit).read()));
+            case "stream_in_status" ->
+                io(name, value -> IntegerOperations.bit(streamIn(unit).available() > 0));
+            case "stream_out" -> io(name, new StreamOut(unit));
+            case "ecc" -> (a, b, c) -> processor.cycle;
+            case "rtc" -> new Clock()::elapsed;
+            case "rtimer" -> new Clock()::countdown;
+            case "lcc", "leds", "sleep", "stream_out_status" -> (a, b, c) -> 0;
+            default -> null;
+        };
+    }
+
+    private static Computation io(String name, Transfer transfer) {
+        return (a, b, c) -> {
+            try {
+                return transfer.run(a);
+            } catch (IOException e) {
+                throw new Fault(name + " failed: " + e.getMessage());
+            }
+        };
+    }
+
+    private InputStream streamIn(String unit) throws IOException {
+        InputStream stream = streamsIn.get(unit);
+        if (stream == null) {
+            Path file = Path.of(setting("TTASIM_STREAM_IN_FILE", unit + ".in"));
+            if (!Files.exists(file)) {
+                throw new IOException("there is no file " + file);
+            }
+            stream = new BufferedInputStream(Files.newInputStream(file));
+            streamsIn.put(unit, stream);
+            open.add(stream);
+        }
+        return stream;
+    }
+
+    private static String setting(String variable, String fallback) {
+        return Objects.requireNonNullElse(System.getenv(variable), fallback);
+    }
+
+    @Override
+    public void close() {
+        try {
+            output.flush();
+            for (Closeable stream : open) {
+                stream.close();
+            }
+        } catch (IOException e) {
+            throw new ConvoyException("cannot write the program's output: " + e.getMessage(), e);
+        }
+    }
+
+    private final class StreamOut implements Transfer {
+        private final String unit;
+        private @Nullable OutputStream stream;
+
+        StreamOut(String unit) {
+            this.unit = unit;
+        }
+
+        @Override
+        public long run(long value) throws IOException {
+            if (stream == null) {
+                stream = new BufferedOutputStream(
+                        Files.newOutputStream(Path.of(setting("TTASIM_STREAM_OUT_FILE", unit + ".out"))));
+                open.add(stream);
+            }
+            stream.write((int) value);
+            return 0;
+        }
+    }
+
+    private final class Clock {
+        private final long megahertz;
+        private long startCycle;
+        private long microseconds;
+
+        Clock() {
+            String text = setting("TCE_RTIMER_CLOCK", "100");
+            if (!text.matches("[1-9][0-9]{0,8}")) {
+                throw new ConvoyException("TCE_RTIMER_CLOCK must be a whole number of megahertz, not '" + text + "'");
+            }
+            megahertz = Long.parseLong(text);
+        }
+
+        long elapsed(long keepRunning, long unusedB, long unusedC) {
+            startCycle = (int) keepRunning == 0 ? processor.cycle : startCycle;
+            return (processor.cycle - startCycle) / megahertz;
+        }
+
+        long countdown(long reload, long unusedB, long unusedC) {
+            long left = Math.max(0, microseconds * megahertz - (processor.cycle - startCycle)) / megahertz;
+            if ((int) reload != 0) {
+                microseconds = IntegerOperations.unsigned(reload);
+                startCycle = processor.cycle;
+            }
+            return left;
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package convoy.common.sim;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The main loop. It interprets, and hands a stretch of code that it enters often to the {@link Translator}. */
+final class Engine {
+    /** Translated code. It runs cycles from one address on, and leaves the processor at the end of the last. */
+    abstract static class Block {
+        abstract void run();
+    }
+
+    private final Processor processor;
+    private final Step[][] code;
+    private final boolean[] exits;
+    private final Supplier<Translator> translators;
+    private final int threshold;
+    private final @Nullable Block[] blocks;
+    private final int[] entries;
+    private @Nullable Translator translator;
+
+    Engine(Processor processor, Step[][] code, boolean[] exits, Supplier<Translator> translators, int threshold) {
+        this.processor = processor;
+        this.code = code;
+        this.exits = exits;
+        this.translators = translators;
+        this.threshold = threshold;
+        blocks = new Block[code.length];
+        entries = new int[code.length];
+    }
+
+    void run(long maxCycles) {
+        boolean running = code.length > 0;
+        while (running) {
+            running = runStretch(maxCycles);
+        }
+    }
+
+    /** Runs up to the next taken transfer or the end of a block, and tells whether the program goes on. */
+    private boolean runStretch(long maxCycles) {
+        Processor state = processor;
+        Block block =
+                state.isJumpPending() || maxCycles - state.cycle < Translator.MAX_CYCLES ? null : blockAt(state.pc);
+        if (block != null) {
+            block.run();
+        } else {
+            interpret(maxCycles);
+        }
+        long next = state.cycle == state.transferCycle ? state.transfer() : state.pc + 1L;
+        if (exits[state.pc] || next == code.length) {
+            state.cycle++;
+            return false;
+        }
+        if (next < 0 || next > code.length) {
+            throw new Fault("jump to address " + next + ", outside the program's " + code.length + " instructions");
+        }
+        state.cycle++;
+        state.pc = (int) next;
+        return true;
+    }
+
+    private void interpret(long maxCycles) {
+        Processor state = processor;
+        while (true) {
+            if (state.cycle >= maxCycles) {
+                throw new Fault("the program did not end within the limit of " + maxCycles + " cycles");
+            }
+            state.interpret(code[state.pc]);
+            if (state.cycle == state.transferCycle || exits[state.pc] || state.pc + 1 == code.length) {
+                return;
+            }
+            state.cycle++;
+            state.pc++;
+        }
+    }
+
+    private @Nullable Block blockAt(int address) {
+        if (blocks[address] == null && entries[address] <= threshold && entries[address]++ == threshold) {
+            if (translator == null) {
+                translator = translators.get();
+            }
+            blocks[address] = translator.translate(address);
+        }
+        return blocks[address];
+    }
+}

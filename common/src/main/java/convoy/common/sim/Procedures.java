@@ -1,0 +1,68 @@
+package convoy.common.sim;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.operation.Operation;
+import convoy.common.program.Move;
+import convoy.common.program.Program;
+import convoy.common.program.Terminal;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** What the procedure symbols of a program decide: the name of a place, and where a run ends. */
+final class Procedures {
+    private final Program program;
+    private final TreeMap<Integer, Program.CodeLabel> byAddress = new TreeMap<>();
+
+    Procedures(Program program) {
+        this.program = program;
+        byAddress.put(0, new Program.CodeLabel("(unnamed)", 0));
+        program.procedures().forEach(procedure -> byAddress.put(procedure.address(), procedure));
+    }
+
+    Program.CodeLabel at(int address) {
+        return requireNonNull(byAddress.floorEntry(address)).getValue();
+    }
+
+    String describe(int address) {
+        String line = program.instructions().get(address).moves().stream()
+                .flatMap(move -> Stream.ofNullable(move.line()))
+                .findFirst()
+                .map(source -> " (" + source.file() + ":" + source.line() + ")")
+                .orElse("");
+        return at(address).name() + " at address " + address + line;
+    }
+
+    /** The instructions after which a run ends: the first of {@code _exit}, and the last of an entry's return. */
+    boolean[] exits(Environment environment) {
+        boolean[] exits = new boolean[program.instructions().size()];
+        for (Program.CodeLabel procedure : program.procedures()) {
+            if (procedure.address() < exits.length
+                    && (procedure.name().equals("_exit") || procedure.name().equals("__exit"))) {
+                exits[procedure.address()] = true;
+            }
+        }
+        int delaySlots = environment.control().delaySlots();
+        int entryEnd = Objects.requireNonNullElse(byAddress.higherKey(0), exits.length);
+        for (int address = 0; address < entryEnd && address + delaySlots < exits.length; address++) {
+            for (Move move : program.instructions().get(address).moves()) {
+                exits[address + delaySlots] |= isReturn(environment, move);
+            }
+        }
+        return exits;
+    }
+
+    private static boolean isReturn(Environment environment, Move move) {
+        return move.isReturn()
+                || (move.source() instanceof Terminal.UnitPort source
+                        && environment.index().isReturnAddress(source.unit(), source.port())
+                        && move.destination() instanceof Terminal.UnitPort target
+                        && target.operation() != null
+                        && environment
+                                .operations()
+                                .find(target.operation())
+                                .filter(found -> found.has(Operation.Property.BRANCH))
+                                .isPresent());
+    }
+}

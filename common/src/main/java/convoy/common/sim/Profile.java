@@ -1,0 +1,50 @@
+package convoy.common.sim;
+
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Where a run spent its cycles and what it used. Every list is sorted by descending count, then by name. Squashed
+ * moves are not counted.
+ *
+ * @param procedures cycles in each procedure
+ * @param lines cycles by {@code file:line}; an instruction counts once for each line that its moves come from
+ * @param buses moves on each bus
+ * @param units triggers of each unit
+ * @param operations triggers by {@code unit.operation}
+ * @param connections moves by {@code socket -> bus} and {@code bus -> socket}, unused connections included
+ */
+public record Profile(
+        long cycles,
+        List<Count> procedures,
+        List<Count> lines,
+        List<Count> buses,
+        List<Count> units,
+        List<Count> operations,
+        List<Count> connections) {
+
+    public record Count(String name, long count) {}
+
+    /** A report for people, with each count also as a share of all cycles. */
+    public String report() {
+        return table("cycles by function", procedures)
+                + table("cycles by source line", lines)
+                + table("moves by bus", buses)
+                + table("triggers by unit", units)
+                + table("triggers by operation", operations)
+                + table("moves by connection", connections);
+    }
+
+    private String table(String title, List<Count> counts) {
+        StringBuilder text = new StringBuilder(counts.isEmpty() ? "" : title + ":\n");
+        for (Count row : counts) {
+            text.append(String.format(
+                    Locale.ROOT,
+                    "%14d %6.1f%%  %s\n",
+                    row.count(),
+                    100.0 * row.count() / Math.max(1, cycles),
+                    row.name()));
+        }
+        return text.toString();
+    }
+}

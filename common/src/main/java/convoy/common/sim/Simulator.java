@@ -1,0 +1,161 @@
+package convoy.common.sim;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.ConvoyException;
+import convoy.common.machine.ControlUnit;
+import convoy.common.machine.Machine;
+import convoy.common.machine.MachineIndex;
+import convoy.common.operation.OperationSet;
+import convoy.common.program.Instruction;
+import convoy.common.program.Program;
+import convoy.common.program.legality.Legality;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a program on a machine, cycle for cycle as OpenASIP's ttasim does.
+ *
+ * <pre>{@code
+ * SimulationResult result = new Simulator(machine, operations, program).output(stream).maxCycles(1_000_000).run();
+ * }</pre>
+ */
+public final class Simulator {
+    /** Entries into a stretch of code after which translating it costs less than interpreting it. */
+    private static final int HOT_ENTRIES = 3000;
+
+    private final Machine machine;
+    private final OperationSet operations;
+    private final Program program;
+    private OutputStream output = OutputStream.nullOutputStream();
+    private @Nullable OutputStream busTrace;
+    private long maxCycles = Long.MAX_VALUE;
+    private boolean profile;
+    private ClassLoader behaviourLoader = requireNonNull(Simulator.class.getClassLoader());
+    private int translationThreshold = HOT_ENTRIES;
+
+    public Simulator(Machine machine, OperationSet operations, Program program) {
+        this.machine = machine;
+        this.operations = operations;
+        this.program = program;
+    }
+
+    /** Takes what the program prints. It is flushed after each line and at the end, and left open. */
+    public Simulator output(OutputStream stream) {
+        output = stream;
+        return this;
+    }
+
+    /** Takes a line for each cycle. The caller flushes and closes it. */
+    public Simulator busTrace(OutputStream stream) {
+        busTrace = stream;
+        return this;
+    }
+
+    /** A run that needs more cycles than this fails. */
+    public Simulator maxCycles(long limit) {
+        maxCycles = limit;
+        return this;
+    }
+
+    public Simulator profile(boolean wanted) {
+        profile = wanted;
+        return this;
+    }
+
+    /** Where to look for {@link OperationBehaviour} services. */
+    public Simulator behaviours(ClassLoader loader) {
+        behaviourLoader = loader;
+        return this;
+    }
+
+    /** Translates code once it has been entered this often; a negative number means never. */
+    Simulator translateAfter(int entries) {
+        translationThreshold = entries;
+        return this;
+    }
+
+    /**
+     * Runs the program from the start, on a fresh processor.
+     *
+     * @throws SimulationException on a runtime error, or at the cycle limit
+     * @throws ConvoyException if the machine cannot load the program
+     */
+    public SimulationResult run() {
+        ControlUnit control = machine.controlUnit();
+        if (control == null) {
+            throw new ConvoyException("the machine has no control unit, so it cannot run a program");
+        }
+        MachineIndex index = new MachineIndex(machine);
+        Processor processor = new Processor(control.delaySlots());
+        Procedures procedures = new Procedures(program);
+        try (Devices devices = new Devices(processor, output)) {
+            Behaviours behaviours = new Behaviours(behaviourLoader, processor, machine.littleEndian());
+            return run(
+                    new Environment(
+                            index,
+                            control,
+                            operations,
+                            new Slots(index, control),
+                            processor,
+                            devices,
+                            behaviours,
+                            new HashMap<>()),
+                    procedures);
+        } catch (Fault fault) {
+            String place = program.instructions().isEmpty() ? "" : " in " + procedures.describe(processor.pc);
+            throw new SimulationException(
+                    "runtime error" + place + ", cycle " + processor.cycle + ": " + fault.getMessage(), fault);
+        }
+    }
+
+    private SimulationResult run(Environment environment, Procedures procedures) {
+        List<Observer> observers = new ArrayList<>();
+        StackWatch.of(environment, program).ifPresent(observers::add);
+        if (busTrace != null) {
+            observers.add(new BusTrace(environment, busTrace));
+        }
+        Profiler profiler = profile ? new Profiler(environment, program) : null;
+        if (profiler != null) {
+            observers.add(profiler);
+        }
+        Step[][] code = decode(new InstructionDecoder(environment, observers), procedures);
+        program.data().forEach(section -> environment.memory(section.space()).initialise(section));
+        int longestDelay = Arrays.stream(code)
+                .flatMap(Arrays::stream)
+                .mapToInt(Step::delay)
+                .max()
+                .orElse(0);
+        Processor processor = environment.processor();
+        processor.reset(environment.slots().count(), longestDelay);
+
+        boolean[] exits = procedures.exits(environment);
+        Supplier<Translator> translator = () -> new Translator(environment, code, exits, longestDelay);
+        new Engine(processor, code, exits, translator, translationThreshold).run(maxCycles);
+
+        long status = RuntimeGlobals.variable(environment, program, RuntimeGlobals.EXIT_STATUS, 32)
+                .apply(0, 0, 0);
+        return new SimulationResult(
+                processor.cycle, (int) status, profiler == null ? null : profiler.profile(procedures));
+    }
+
+    private Step[][] decode(InstructionDecoder decoder, Procedures procedures) {
+        Legality legality = Legality.of(machine, operations);
+        Step[][] code = new Step[program.instructions().size()][];
+        for (int address = 0; address < code.length; address++) {
+            Instruction instruction = program.instructions().get(address);
+            List<String> problems = legality.loadProblems(instruction);
+            if (!problems.isEmpty()) {
+                throw new ConvoyException(
+                        "the machine cannot run " + procedures.describe(address) + ": " + problems.get(0));
+            }
+            code[address] = decoder.decode(address, instruction);
+        }
+        return code;
+    }
+}
