@@ -8,6 +8,15 @@
 
 #define ROUTINE(operation, operands) PASTE(__##operation, MODE, operands)
 
+/* Joins a sign and exponent with a working significand in [LEAD / 2, 2 * LEAD). The exponent suits the lower half. */
+INLINE bits finish(bits head, bits working) {
+    bits doubled = working + working;
+    /* LLVM would shift by the condition. */
+    if (!__convoy_has_shifter() && sizeof(bits) <= sizeof(word)) OPAQUE(doubled);
+    int is_low = working < LEAD;
+    return (is_low ? head - UNIT : head) + rounded(is_low ? doubled : working);
+}
+
 /* Beyond this difference of exponents the smaller addend cannot change the larger. */
 #define WIDEST_GAP ((FRACTION_BITS + 2) * UNIT)
 
@@ -44,11 +53,7 @@ bits ROUTINE(add, 3)(bits a, bits b) {
             head -= UNIT;
         } while (sum < LEAD / 2);
     }
-    if (sum < LEAD) {
-        sum += sum;
-        head -= UNIT;
-    }
-    return head + rounded(sum);
+    return finish(head, sum);
 }
 
 bits ROUTINE(sub, 3)(bits a, bits b) { return ROUTINE(add, 3)(a, b ^ SIGN); }
@@ -86,12 +91,7 @@ bits ROUTINE(mul, 3)(bits a, bits b) {
     if (UNLIKELY(((a - lowest) | (b - lowest)) & (SIGN - span))) return multiply_rare(a, b);
     /* The signs add up modulo 2 in the top bit. */
     bits head = (a & ~FRACTION) + (b & ~FRACTION) - BIAS * UNIT;
-    bits product = product_of(significand(a), significand(b));
-    if (product < LEAD) {
-        product += product;
-        head -= UNIT;
-    }
-    return head + rounded(product);
+    return finish(head, product_of(significand(a), significand(b)));
 }
 
 /* The quotient of two significands as a working one in [LEAD / 2, 2 * LEAD). */

@@ -1,0 +1,54 @@
+package convoy.ops.campaign;
+
+import convoy.common.store.AtomicFile;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Builds and runs a C file on the host, and remembers the result for that source and command. */
+final class NativeBuild {
+    private static final Duration COMPILE_LIMIT = Duration.ofMinutes(2);
+    private static final String PASSED = "passed\n";
+
+    private NativeBuild() {}
+
+    /** What the program prints, or nothing if it does not compile, fails or runs for too long. */
+    static Optional<String> output(Path work, Path source, List<String> compiler, Duration limit)
+            throws IOException, InterruptedException {
+        byte[] identity =
+                (compiler + Files.readString(source, StandardCharsets.ISO_8859_1)).getBytes(StandardCharsets.UTF_8);
+        Path remembered =
+                Files.createDirectories(work.resolve("native")).resolve(UUID.nameUUIDFromBytes(identity) + ".txt");
+        if (!Files.exists(remembered)) {
+            Path program = Files.createTempFile(work, "program", "");
+            List<String> build = new ArrayList<>(compiler);
+            build.addAll(List.of(source.toString(), "-lm", "-o", program.toString()));
+            Optional<String> output =
+                    HostProcess.output(work, COMPILE_LIMIT, build).isEmpty()
+                            ? Optional.empty()
+                            : HostProcess.output(work, limit, List.of(program.toString()));
+            Files.deleteIfExists(program);
+            AtomicFile.write(
+                    remembered,
+                    output.map(text -> PASSED + text).orElse("failed\n").getBytes(StandardCharsets.UTF_8));
+        }
+        String text = Files.readString(remembered);
+        return text.startsWith(PASSED) ? Optional.of(text.substring(PASSED.length())) : Optional.empty();
+    }
+
+    /** Whether the compiler can build and run a program that includes this header. */
+    static boolean works(Path work, List<String> compiler, String header) throws IOException, InterruptedException {
+        Path source =
+                Files.writeString(work.resolve("probe.c"), "#include <" + header + ">\nint main(void) { return 0; }\n");
+        List<String> build = new ArrayList<>(compiler);
+        build.addAll(List.of(source.toString(), "-o", "probe"));
+        return HostProcess.output(work, COMPILE_LIMIT, build).isPresent()
+                && HostProcess.output(work, COMPILE_LIMIT, List.of("./probe")).isPresent();
+    }
+}

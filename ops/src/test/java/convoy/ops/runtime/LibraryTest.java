@@ -1,0 +1,95 @@
+package convoy.ops.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import convoy.ops.campaign.TargetRunner;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Runs C programs that use the library. {@code dsp} and {@code minimal} are little-endian, and {@code wide} big-endian. */
+class LibraryTest {
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @CsvSource({
+        "memory.c, minimal, oacc",
+        "memory.c, wide, oacc",
+        "strings.c, dsp, oacc",
+        "heap.c, dsp, oacc",
+        "printing.c, dsp, oacc",
+        "printing.c, wide, c99",
+        "parsing.c, dsp, oacc",
+        "parsing.c, wide, c99",
+        "exact_math.c, dsp, oacc",
+        "exact_math.c, wide, c99"
+    })
+    void selfCheckingProgramPasses(String program, String machine, String abi) throws Exception {
+        // Without -fno-builtin, Clang would work out many of the calls itself.
+        TargetRunner.Outcome outcome = run(machine, "--abi=" + abi, "-fno-builtin", "-w", "-O1", path(program));
+
+        assertThat(outcome.fault()).isEmpty();
+        assertThat(outcome.output()).isEqualTo("done\n");
+    }
+
+    @Test
+    void jumpsAndExitHandlersKeepTheirOrder() throws Exception {
+        TargetRunner.Outcome outcome = run("dsp", path("control.c"));
+
+        assertThat(outcome.fault()).isEqualTo("exit status 5");
+        assertThat(outcome.output().lines())
+                .containsExactly(
+                        "constructor",
+                        "0 arguments, then null",
+                        "set",
+                        "jumped with 7",
+                        "jumped with 0",
+                        "registered second",
+                        "registered first",
+                        "destructor");
+    }
+
+    @Test
+    void cxxObjectsAreConstructedAndDestroyed() throws Exception {
+        TargetRunner.Outcome outcome = run("dsp", path("support.cpp"));
+
+        assertThat(outcome.fault()).isEmpty();
+        assertThat(outcome.output()).isEqualTo("+1 +3 9 -3 +4 +5 -5 -4 +2 4 4 1 0 8 -2 -1 ");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            return 3                                  | 3   | ''
+            _exit(4)                                  | 4   | ''
+            abort()                                   | 134 | ''
+            assert(1 > 2)                             | 134 | main.c:5: assertion failed: 1 > 2
+            lwpr_print_int(-12); lwpr_print_hex(3054) | 0   | -12bee
+            """)
+    void reportsHowItEnded(String body, int status, String printed) throws Exception {
+        Path source = Files.writeString(directory.resolve("main.c"), """
+                #include <assert.h>
+                #include <lwpr.h>
+                #include <stdlib.h>
+                #include <unistd.h>
+                int main(void) { %s; }
+                """.formatted(body));
+
+        TargetRunner.Outcome outcome = run("dsp", source.toString());
+
+        assertThat(outcome.fault()).isEqualTo(status == 0 ? "" : "exit status " + status);
+        assertThat(outcome.output().strip()).isEqualTo(printed);
+    }
+
+    private static String path(String program) {
+        return TargetRunner.TEST_PROGRAMS.resolve(program).toString();
+    }
+
+    private static TargetRunner.Outcome run(String machine, String... arguments) throws InterruptedException {
+        return TargetRunner.shared().run(TargetRunner.exampleMachine(machine), List.of(arguments));
+    }
+}
