@@ -1,5 +1,7 @@
 package convoy.common.job;
 
+import java.util.stream.Collectors;
+import convoy.common.ConvoyException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,14 @@ public record JobResult(byte @Nullable [] tpef, List<Diagnostic> diagnostics, St
 
     public static JobResult failure(List<Diagnostic> diagnostics) {
         return new JobResult(null, diagnostics, new Statistics(0, 0, 0, 0, 0, 0, 0));
+    }
+
+    /** The TPEF file. Throws the errors if there is none. */
+    public byte[] program() {
+        if (tpef == null) {
+            throw new ConvoyException(diagnostics.stream().filter(Diagnostic::isError).map(Diagnostic::message).collect(Collectors.joining("\n")));
+        }
+        return tpef;
     }
 
     /** Counts of the program's own partitions, CPU seconds by step, and counts of the C library's partitions. */
