@@ -8,7 +8,12 @@ import java.util.regex.Pattern;
 
 /** Writes {@code tceops.h}: the macros through which C code names an operation. */
 public final class OperationHeader {
-    public static final String NAME = "tceops.h";
+    /** Every compile includes it, under a name that no project has. */
+    public static final String NAME = "__convoy_operations.h";
+
+    /** The name by which sources include it themselves. */
+    public static final String PUBLIC_NAME = "tceops.h";
+
     private static final Pattern IDENTIFIER = Pattern.compile("[a-z0-9_]+");
 
     private OperationHeader() {}

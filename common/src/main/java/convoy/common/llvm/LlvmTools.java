@@ -34,7 +34,12 @@ public final class LlvmTools {
             if (directory == null) {
                 directory = locate();
             }
-            return directory.resolve(program);
+            Path path = directory.resolve(program);
+            // JavaCPP unpacks every program, but marks only the one that it was asked for.
+            if (!Files.isExecutable(path)) {
+                path.toFile().setExecutable(true);
+            }
+            return path;
         } catch (IOException e) {
             throw new ConvoyException("cannot unpack LLVM: " + e, e);
         }

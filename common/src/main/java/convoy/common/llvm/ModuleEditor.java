@@ -71,10 +71,8 @@ public final class ModuleEditor {
             LLVMValueRef copy = requireNonNull(globals.find(name));
             LLVM.LLVMSetLinkage(copy, LLVM.LLVMAvailableExternallyLinkage);
             // LLVM does not inline freestanding code into hosted code.
-            String freestanding = "no-builtins";
-            LLVM.LLVMRemoveStringAttributeAtIndex(
-                    copy, LLVM.LLVMAttributeFunctionIndex, freestanding, freestanding.length());
-        }
+            removeAttribute(copy, "no-builtins");
+}
     }
 
     static void replaceByDeclaration(LLVMModuleRef module, Globals globals, LLVMValueRef alias) {
@@ -154,6 +152,14 @@ public final class ModuleEditor {
     public void retarget(String triple, String dataLayout) {
         LLVM.LLVMSetTarget(module.ref(), triple);
         LLVM.LLVMSetDataLayout(module.ref(), dataLayout);
+        for (LLVMValueRef function : globals.functions()) {
+            removeAttribute(function, "target-cpu");
+            removeAttribute(function, "target-features");
+        }
+    }
+
+    private static void removeAttribute(LLVMValueRef function, String name) {
+        LLVM.LLVMRemoveStringAttributeAtIndex(function, LLVM.LLVMAttributeFunctionIndex, name, name.length());
     }
 
     public void setSourceName(String name) {

@@ -42,6 +42,7 @@ public final class RuntimeSources {
     public static Path headers(Path cacheDirectory, OperationSet operations) {
         Map<String, byte[]> files = read(INCLUDE);
         files.put(OperationHeader.NAME, OperationHeader.text(operations).getBytes(StandardCharsets.UTF_8));
+        files.put(OperationHeader.PUBLIC_NAME, ("#include <" + OperationHeader.NAME + ">\n").getBytes(StandardCharsets.UTF_8));
         Path directory = cacheDirectory.resolve("headers").resolve(key(files).hex());
         write(directory, files);
         return directory;

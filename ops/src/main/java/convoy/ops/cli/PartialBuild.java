@@ -106,31 +106,13 @@ final class PartialBuild {
             if (file.toString().matches(".*\\.[ao]")) {
                 throw wrong(file + " is compiled already; leave out -c to link it");
             }
-            Path object = output != null
-                    ? output
-                    : Path.of(withExtension(String.valueOf(file.getFileName()), emitLlvm ? ".bc" : ".o"));
-            Sources one = new Sources(List.of(file), nameRule(sources.clangFlags(), object), List.of(), List.of());
+            Path object = output != null ? output : Sources.objectName(file, emitLlvm ? ".bc" : ".o");
+            Sources one = new Sources(List.of(file), Sources.nameRule(sources.clangFlags(), object), List.of(), List.of());
             byte[] bitcode = frontEnd.read(one, console::print, console).get(0).bitcode();
             try (LlvmModule module = LlvmModule.parse(file.toString(), bitcode)) {
                 write(object, module);
             }
         }
-    }
-
-    /** Clang would name the rule for {@code make} after its own output, which is a pipe. */
-    private static List<String> nameRule(List<String> given, Path object) {
-        List<String> flags = new ArrayList<>(given);
-        if (given.contains("-MMD") && !given.contains("-MF")) {
-            flags.addAll(List.of("-MF", withExtension(object.toString(), ".d")));
-        }
-        if (given.contains("-MMD") && !given.contains("-MT") && !given.contains("-MQ")) {
-            flags.addAll(List.of("-MQ", object.toString()));
-        }
-        return flags;
-    }
-
-    private static String withExtension(String file, String extension) {
-        return file.replaceFirst("\\.[^./]*$", "") + extension;
     }
 
     private static void write(Path file, LlvmModule module) {

@@ -41,7 +41,7 @@ final class SourceCompiler {
 
     StepOutput compile(Path file, List<String> userFlags) throws InterruptedException {
         byte[] source = FileFaults.read(file);
-        List<String> flags = flags(file, userFlags);
+        List<String> flags = flags(file, Sources.nameRule(userFlags, Sources.objectName(file, ".o")));
         // Only Clang can write the dependency file that the user asked for.
         if (userFlags.contains("-MMD")) {
             return finish(file, source, flags, clang.compile(HERE, file.toString(), flags));
