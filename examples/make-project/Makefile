@@ -1,0 +1,31 @@
+# An ordinary Makefile: separate compilation, an archive and dependency files.
+#     make run
+CC = ../../convoy cc
+MACHINE = ../machines/dsp.adf
+BUILD = build
+CFLAGS = -a $(MACHINE) -O2 -std=gnu99 -Wall -Ilib -MMD -MP
+LDFLAGS = -a $(MACHINE) -O2 -L$(BUILD)
+LDLIBS = -lstatistics
+
+PROGRAM_OBJECTS = $(BUILD)/src/main.o
+LIBRARY_OBJECTS = $(BUILD)/lib/mean.o $(BUILD)/lib/median.o
+
+$(BUILD)/report.tpef: $(PROGRAM_OBJECTS) $(BUILD)/libstatistics.a $(MACHINE)
+	$(CC) $(LDFLAGS) -o $@ $(PROGRAM_OBJECTS) $(LDLIBS)
+
+$(BUILD)/libstatistics.a: $(LIBRARY_OBJECTS)
+	$(AR) rcS $@ $^
+
+$(BUILD)/%.o: %.c $(MACHINE)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -c -o $@ $<
+
+run: $(BUILD)/report.tpef
+	../../convoy sim -a $(MACHINE) $<
+
+clean:
+	rm -rf $(BUILD)
+
+.PHONY: run clean
+
+-include $(PROGRAM_OBJECTS:.o=.d) $(LIBRARY_OBJECTS:.o=.d)

@@ -1,0 +1,7 @@
+#include "statistics.h"
+
+int mean(const int *values, int count) {
+    int sum = 0;
+    for (int i = 0; i < count; i++) sum += values[i];
+    return sum / count;
+}

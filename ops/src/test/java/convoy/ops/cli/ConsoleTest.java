@@ -1,0 +1,23 @@
+package convoy.ops.cli;
+
+import convoy.common.job.Diagnostic;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+
+class ConsoleTest {
+    @Test
+    void aDiagnosticAndTheEndEraseTheProgressLine() {
+        StringWriter text = new StringWriter();
+        try (Console console = new Console(new PrintWriter(text), false)) {
+            console.report("compile", 3, 8);
+            console.draw();
+            console.print(Diagnostic.error("broken"));
+            console.draw();
+        }
+
+        assertThat(text.toString().replace("\r\033[K", "|").replaceAll(" \\(\\d+ s\\)", ""))
+                .isEqualTo("|compile 3/8|convoy: error: broken\n|compile 3/8|");
+    }
+}
