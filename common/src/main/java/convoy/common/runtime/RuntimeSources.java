@@ -1,5 +1,7 @@
 package convoy.common.runtime;
 
+import org.jspecify.annotations.Nullable;
+import convoy.common.operation.Operation;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.ContentKey;
@@ -25,6 +27,10 @@ public final class RuntimeSources {
     private static final String INCLUDE = "include/";
     private static final SortedMap<String, Long> CHECKSUMS = checksums();
 
+    private record Headers(List<Operation> operations, Map<String, byte[]> files, ContentKey key) {}
+
+    private static @Nullable Headers latest;
+
     private RuntimeSources() {}
 
     private static SortedMap<String, Long> checksums() {
@@ -33,19 +39,30 @@ public final class RuntimeSources {
         return files;
     }
 
-    /** Every file's checksum, by its path below the runtime's root. */
-    static SortedMap<String, Long> files() {
-        return CHECKSUMS;
-    }
-
     /** Returns a directory in the cache that holds the library's headers and the operations' {@code tceops.h}. */
     public static Path headers(Path cacheDirectory, OperationSet operations) {
-        Map<String, byte[]> files = read(INCLUDE);
-        files.put(OperationHeader.NAME, OperationHeader.text(operations).getBytes(StandardCharsets.UTF_8));
-        files.put(OperationHeader.PUBLIC_NAME, ("#include <" + OperationHeader.NAME + ">\n").getBytes(StandardCharsets.UTF_8));
-        Path directory = cacheDirectory.resolve("headers").resolve(key(files).hex());
-        write(directory, files);
+        Headers headers = headers(operations);
+        Path directory = cacheDirectory.resolve("headers").resolve(headers.key().hex());
+        write(directory, headers.files());
         return directory;
+    }
+
+    /** Does the part of {@link #headers} that needs no cache directory, so that a caller can overlap it. */
+    public static void prepareHeaders(OperationSet operations) {
+        headers(operations);
+    }
+
+    private static synchronized Headers headers(OperationSet operations) {
+        Headers headers = latest;
+        if (headers == null || !headers.operations().equals(operations.custom())) {
+            byte[] macros = OperationHeader.text(operations).getBytes(StandardCharsets.UTF_8);
+            Map<String, byte[]> files = read(INCLUDE);
+            files.put(OperationHeader.PUBLIC_NAME, ("#include <" + OperationHeader.NAME + ">\n").getBytes(StandardCharsets.UTF_8));
+            files.put(OperationHeader.NAME, macros);
+            headers = new Headers(operations.custom(), files, key(files));
+            latest = headers;
+        }
+        return headers;
     }
 
     /** Reads the files whose paths start with the prefix, by the rest of their paths. */

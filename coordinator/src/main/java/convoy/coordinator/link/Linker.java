@@ -106,6 +106,8 @@ public final class Linker {
                 }
             }
         }
+        units.put(Names.CONSTRUCT, units.getOrDefault(Names.START, ""));
+        units.put(Names.DESTRUCT, units.getOrDefault(Names.START, ""));
         return new LinkedProgram(program, symbols, new Library(archive, own, printsFloats), roots, units, users);
     }
 

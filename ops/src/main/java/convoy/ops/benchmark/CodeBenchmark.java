@@ -1,5 +1,6 @@
 package convoy.ops.benchmark;
 
+import convoy.ops.compile.Execution;
 import java.util.ArrayList;
 import convoy.common.store.AtomicFile;
 import convoy.common.job.CodeOptions;

@@ -1,5 +1,6 @@
 package convoy.ops.cli;
 
+import convoy.ops.compile.Compiler;
 import convoy.common.BuildId;
 import convoy.common.job.Diagnostic;
 import convoy.ops.cli.cluster.CancelCommand;
@@ -43,8 +44,16 @@ import picocli.CommandLine.UnmatchedArgumentException;
             CancelCommand.class,
         })
 public final class Main {
-    public static void main(String[] arguments) {
-        System.exit(run(arguments));
+    public static void main(String[] arguments) throws InterruptedException {
+        Thread warmUp = new Thread(Compiler::warmUp, "warm-up");
+        // What fails there fails again where it is needed, and is reported from that place.
+        warmUp.setUncaughtExceptionHandler((thread, failure) -> {});
+        if (arguments.length > 0 && arguments[0].equals("cc")) {
+            warmUp.start();
+        }
+        int status = run(arguments);
+        warmUp.join();
+        System.exit(status);
     }
 
     /** Runs a command on the standard streams, and returns its exit status. */

@@ -1,5 +1,7 @@
 package convoy.ops.compile;
 
+import convoy.common.BuildId;
+import convoy.common.codec.Codec;
 import convoy.common.ConvoyException;
 import convoy.common.Threads;
 import convoy.common.frontend.Abi;
@@ -41,6 +43,15 @@ public final class Compiler implements AutoCloseable {
         this.threads = Threads.pool("compiler", threadCount);
         this.worker = new Worker(cache);
         background.execute(LlvmTools::loadLibrary);
+    }
+
+    /** Loads what every compile needs. A new process can run this beside its own start-up, and must let it finish. */
+    public static void warmUp() {
+        RuntimeSources.prepareHeaders(OperationSet.BASE);
+        LlvmTools.path("clang");
+        Codec.encode(BuildId.current());
+        LlvmTools.loadLibrary();
+        Threads.cpuSeconds();
     }
 
     /** Takes sources to a program. Bad input gives a result with errors. */
