@@ -1,8 +1,8 @@
 package convoy.common.job;
 
-import java.util.stream.Collectors;
 import convoy.common.ConvoyException;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,10 @@ public record JobResult(byte @Nullable [] tpef, List<Diagnostic> diagnostics, St
     /** The TPEF file. Throws the errors if there is none. */
     public byte[] program() {
         if (tpef == null) {
-            throw new ConvoyException(diagnostics.stream().filter(Diagnostic::isError).map(Diagnostic::message).collect(Collectors.joining("\n")));
+            throw new ConvoyException(diagnostics.stream()
+                    .filter(Diagnostic::isError)
+                    .map(Diagnostic::message)
+                    .collect(Collectors.joining("\n")));
         }
         return tpef;
     }

@@ -72,7 +72,7 @@ public final class ModuleEditor {
             LLVM.LLVMSetLinkage(copy, LLVM.LLVMAvailableExternallyLinkage);
             // LLVM does not inline freestanding code into hosted code.
             removeAttribute(copy, "no-builtins");
-}
+        }
     }
 
     static void replaceByDeclaration(LLVMModuleRef module, Globals globals, LLVMValueRef alias) {

@@ -1,12 +1,11 @@
 package convoy.common.runtime;
 
-import org.jspecify.annotations.Nullable;
-import convoy.common.operation.Operation;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.ContentKey;
 import convoy.common.OwnFiles;
 import convoy.common.frontend.OperationHeader;
+import convoy.common.operation.Operation;
 import convoy.common.operation.OperationSet;
 import convoy.common.store.AtomicFile;
 import convoy.common.store.FileFaults;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The runtime's C sources and headers, which are resources, and their copies on disk for Clang. */
 public final class RuntimeSources {
@@ -57,7 +57,9 @@ public final class RuntimeSources {
         if (headers == null || !headers.operations().equals(operations.custom())) {
             byte[] macros = OperationHeader.text(operations).getBytes(StandardCharsets.UTF_8);
             Map<String, byte[]> files = read(INCLUDE);
-            files.put(OperationHeader.PUBLIC_NAME, ("#include <" + OperationHeader.NAME + ">\n").getBytes(StandardCharsets.UTF_8));
+            files.put(
+                    OperationHeader.PUBLIC_NAME,
+                    ("#include <" + OperationHeader.NAME + ">\n").getBytes(StandardCharsets.UTF_8));
             files.put(OperationHeader.NAME, macros);
             headers = new Headers(operations.custom(), files, key(files));
             latest = headers;

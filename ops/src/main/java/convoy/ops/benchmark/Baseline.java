@@ -1,9 +1,10 @@
 package convoy.ops.benchmark;
 
 import convoy.common.store.FileFaults;
-import java.util.List;
-import java.nio.file.Path;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+
 /** What oacc's code for one program takes on one machine. */
 record Baseline(String machine, String program, long cycles, long instructions) {
     /** Reads a table with a header, and those four columns. */

@@ -1,37 +1,37 @@
 package convoy.ops.benchmark;
 
-import convoy.ops.compile.Execution;
-import java.util.ArrayList;
-import convoy.common.store.AtomicFile;
-import convoy.common.job.CodeOptions;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import convoy.ops.compile.Compiler;
 import convoy.common.ConvoyException;
+import convoy.common.Threads;
+import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
-import java.time.Duration;
-import convoy.common.store.FileFaults;
-import java.nio.file.Files;
-import java.io.IOException;
 import convoy.common.job.JobResult;
 import convoy.common.job.LinkOptions;
+import convoy.common.job.OptimizationLevel;
+import convoy.common.store.AtomicFile;
+import convoy.common.store.FileFaults;
+import convoy.ops.compile.Compiler;
+import convoy.ops.compile.Execution;
+import convoy.ops.compile.Request;
+import convoy.ops.compile.Sources;
+import convoy.ops.openasip.OpenAsipTools;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import convoy.ops.openasip.OpenAsipTools;
-import convoy.common.job.OptimizationLevel;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import convoy.ops.compile.Request;
-import convoy.ops.compile.Sources;
-import java.nio.charset.StandardCharsets;
-import convoy.common.Threads;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -52,7 +52,10 @@ public final class CodeBenchmark implements Callable<Integer> {
     private final Path root = Path.of(System.getProperty("convoy.root", "."));
     private final Path programs = root.resolve("benchmarks/programs");
 
-    @Option(names = "--machines", paramLabel = "DIR", description = "Where OpenASIP's ADF files are (../shared/machines).")
+    @Option(
+            names = "--machines",
+            paramLabel = "DIR",
+            description = "Where OpenASIP's ADF files are (../shared/machines).")
     private Path machines = root.resolve("../shared/machines");
 
     @Option(names = "-m", paramLabel = "REGEX", description = "Only machines whose name contains this.")
@@ -129,7 +132,8 @@ public final class CodeBenchmark implements Callable<Integer> {
     }
 
     private static void printMeans(List<Measurement> rows, java.util.function.Function<Measurement, String> key) {
-        Map<String, List<Measurement>> groups = rows.stream().collect(Collectors.groupingBy(key, TreeMap::new, Collectors.toList()));
+        Map<String, List<Measurement>> groups =
+                rows.stream().collect(Collectors.groupingBy(key, TreeMap::new, Collectors.toList()));
         if (groups.size() > 1 && groups.size() < rows.size()) {
             System.out.println();
             groups.forEach((name, group) -> System.out.println(Measurement.summary(name, group)));
@@ -163,7 +167,8 @@ public final class CodeBenchmark implements Callable<Integer> {
     }
 
     private void check(Baseline pair, Path adf, byte[] tpef, Execution run) throws InterruptedException {
-        String expected = new String(FileFaults.read(programs.resolve(pair.program() + ".expected")), StandardCharsets.UTF_8);
+        String expected =
+                new String(FileFaults.read(programs.resolve(pair.program() + ".expected")), StandardCharsets.UTF_8);
         if (!run.output().equals(expected)) {
             throw new ConvoyException("printed " + oneLine(run.output()) + ", not " + oneLine(expected));
         }

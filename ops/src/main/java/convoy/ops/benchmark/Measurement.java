@@ -3,6 +3,7 @@ package convoy.ops.benchmark;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
+
 /** One row of the table. With a {@code fault}, its figures do not count. */
 record Measurement(Baseline baseline, long cycles, long instructions, double seconds, String fault) {
     static final String HEADER = String.format(
@@ -21,8 +22,15 @@ record Measurement(Baseline baseline, long cycles, long instructions, double sec
         if (!fault.isEmpty()) {
             return pair + " FAILED: " + fault;
         }
-        return pair + String.format(
-                Locale.ROOT, " %9d %6.2f %7d %6.2f %7.2f", cycles, cycleRatio(), instructions, lengthRatio(), seconds);
+        return pair
+                + String.format(
+                        Locale.ROOT,
+                        " %9d %6.2f %7d %6.2f %7.2f",
+                        cycles,
+                        cycleRatio(),
+                        instructions,
+                        lengthRatio(),
+                        seconds);
     }
 
     /** Geometric means of the ratios, and the sum of the compile times. */
@@ -39,6 +47,7 @@ record Measurement(Baseline baseline, long cycles, long instructions, double sec
     }
 
     private static double geometricMean(List<Measurement> rows, ToDoubleFunction<Measurement> ratio) {
-        return Math.exp(rows.stream().mapToDouble(ratio).map(Math::log).average().orElse(Double.NaN));
+        return Math.exp(
+                rows.stream().mapToDouble(ratio).map(Math::log).average().orElse(Double.NaN));
     }
 }

@@ -94,6 +94,7 @@ public final class CcCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         refuseOverwritingInputs();
+        runOptions.validate();
         if (partialBuild.isRequested(output)) {
             if (runOptions.isRequested()) {
                 throw wrong("--run needs a whole program, which -c, -E and --emit-llvm do not make");

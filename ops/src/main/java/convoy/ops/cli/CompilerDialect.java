@@ -34,7 +34,10 @@ public final class CompilerDialect implements IParameterPreprocessor {
     @Override
     public boolean preprocess(Stack<String> stack, CommandSpec command, ArgSpec unused, Map<String, Object> info) {
         // As with any C compiler, an option may be repeated and the last one counts.
-        command.parser().overwrittenOptionsAllowed(true).toggleBooleanFlags(false).allowOptionsAsOptionParameters(true);
+        command.parser()
+                .overwrittenOptionsAllowed(true)
+                .toggleBooleanFlags(false)
+                .allowOptionsAsOptionParameters(true);
         List<String> rewritten = new ArrayList<>();
         while (!stack.isEmpty() && !stack.peek().equals("--")) {
             rewrite(stack.pop(), stack, command, rewritten);

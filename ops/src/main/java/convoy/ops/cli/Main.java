@@ -1,6 +1,5 @@
 package convoy.ops.cli;
 
-import convoy.ops.compile.Compiler;
 import convoy.common.BuildId;
 import convoy.common.job.Diagnostic;
 import convoy.ops.cli.cluster.CancelCommand;
@@ -10,6 +9,7 @@ import convoy.ops.cli.cluster.StatusCommand;
 import convoy.ops.cli.cluster.SubmitCommand;
 import convoy.ops.cli.cluster.WaitCommand;
 import convoy.ops.cli.cluster.WorkerCommand;
+import convoy.ops.compile.Compiler;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.Objects;

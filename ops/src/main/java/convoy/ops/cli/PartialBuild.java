@@ -16,7 +16,6 @@ import convoy.ops.compile.Sources;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -107,7 +106,8 @@ final class PartialBuild {
                 throw wrong(file + " is compiled already; leave out -c to link it");
             }
             Path object = output != null ? output : Sources.objectName(file, emitLlvm ? ".bc" : ".o");
-            Sources one = new Sources(List.of(file), Sources.nameRule(sources.clangFlags(), object), List.of(), List.of());
+            Sources one =
+                    new Sources(List.of(file), Sources.nameRule(sources.clangFlags(), object), List.of(), List.of());
             byte[] bitcode = frontEnd.read(one, console::print, console).get(0).bitcode();
             try (LlvmModule module = LlvmModule.parse(file.toString(), bitcode)) {
                 write(object, module);

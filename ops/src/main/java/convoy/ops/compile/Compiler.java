@@ -1,9 +1,9 @@
 package convoy.ops.compile;
 
 import convoy.common.BuildId;
-import convoy.common.codec.Codec;
 import convoy.common.ConvoyException;
 import convoy.common.Threads;
+import convoy.common.codec.Codec;
 import convoy.common.frontend.Abi;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;

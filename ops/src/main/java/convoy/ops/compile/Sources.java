@@ -1,7 +1,7 @@
 package convoy.ops.compile;
 
-import java.util.ArrayList;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -14,7 +14,8 @@ import java.util.List;
 public record Sources(
         List<Path> files, List<String> clangFlags, List<String> libraries, List<Path> libraryDirectories) {
     public static Sources of(List<Path> files, String... clangFlags) {
-        return new Sources(files, List.of(clangFlags), List.of(), List.of()); }
+        return new Sources(files, List.of(clangFlags), List.of(), List.of());
+    }
 
     /** The default name for a file's object: in the working directory, with another extension. */
     public static Path objectName(Path source, String extension) {

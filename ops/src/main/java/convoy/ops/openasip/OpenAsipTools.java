@@ -1,16 +1,16 @@
 package convoy.ops.openasip;
 
-import java.util.Arrays;
 import convoy.common.ConvoyException;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.TimeUnit;
 import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** {@code ttasim} and {@code generatebits}, as found on the PATH. Each works on a temporary copy of the program. */
 public final class OpenAsipTools {
@@ -32,8 +32,17 @@ public final class OpenAsipTools {
 
     /** Runs in the working directory, where {@code ttasim} looks for operations and streams. Throws on any error. */
     public static Run simulate(Path adf, byte[] tpef, Duration limit) throws InterruptedException {
-        Ended ended = run(tpef, limit, scratch -> new ProcessBuilder(
-                "ttasim", "-a", adf.toString(), "-p", scratch.resolve(PROGRAM).toString(), "-e", SCRIPT));
+        Ended ended = run(
+                tpef,
+                limit,
+                scratch -> new ProcessBuilder(
+                        "ttasim",
+                        "-a",
+                        adf.toString(),
+                        "-p",
+                        scratch.resolve(PROGRAM).toString(),
+                        "-e",
+                        SCRIPT));
         Matcher cycles = CYCLES.matcher(ended.messages());
         // It exits with 0 whatever happens.
         if (!cycles.find() || ended.messages().contains("error:") || ended.status() != 0) {
@@ -44,9 +53,18 @@ public final class OpenAsipTools {
 
     /** Throws unless memory images can be made of the program. */
     public static void generateBits(Path adf, byte[] tpef, Duration limit) throws InterruptedException {
-        Ended ended = run(tpef, limit, scratch -> new ProcessBuilder(
-                        "generatebits", "-d", "-w", "4", "-p", PROGRAM, adf.toAbsolutePath().toString())
-                .directory(scratch.toFile()));
+        Ended ended = run(
+                tpef,
+                limit,
+                scratch -> new ProcessBuilder(
+                                "generatebits",
+                                "-d",
+                                "-w",
+                                "4",
+                                "-p",
+                                PROGRAM,
+                                adf.toAbsolutePath().toString())
+                        .directory(scratch.toFile()));
         if (ended.status() != 0) {
             throw failure("generatebits", ended);
         }
@@ -80,7 +98,9 @@ public final class OpenAsipTools {
         }
         Path output = scratch.resolve("output");
         Path messages = scratch.resolve("messages");
-        Process process = builder.redirectOutput(output.toFile()).redirectError(messages.toFile()).start();
+        Process process = builder.redirectOutput(output.toFile())
+                .redirectError(messages.toFile())
+                .start();
         try {
             process.getOutputStream().close();
             if (!process.waitFor(limit.toSeconds(), TimeUnit.SECONDS)) {

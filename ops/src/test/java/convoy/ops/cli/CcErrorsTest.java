@@ -1,15 +1,16 @@
 package convoy.ops.cli;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import convoy.ops.compile.Request;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static convoy.ops.cli.Invocation.cc;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import convoy.ops.compile.Request;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Each failure exits with 1, names its place and cause, and leaves the old output alone. */
 class CcErrorsTest {
@@ -47,7 +48,9 @@ class CcErrorsTest {
     void aMachineThatFailsTheCheck() throws IOException {
         Path adf = machineWith(text -> text.replaceAll("(?s)<global-control-unit.*</global-control-unit>", ""));
 
-        assertThat(failure("-a", adf, file("m.c", "not C"))).contains("edited.adf", "control unit").doesNotContain("m.c");
+        assertThat(failure("-a", adf, file("m.c", "not C")))
+                .contains("edited.adf", "control unit")
+                .doesNotContain("m.c");
         assertThat(Invocation.of("machine", "check", adf).status()).isEqualTo(1);
         Invocation.of("machine", "check", Invocation.DSP).succeeded();
     }
@@ -74,7 +77,10 @@ class CcErrorsTest {
 
     @Test
     void aDuplicateSymbol() throws IOException {
-        assertThat(failure(file("m.c", MAIN), file("a.c", "int f(void) { return 1; }"), file("b.c", "int f(void) { return 2; }")))
+        assertThat(failure(
+                        file("m.c", MAIN),
+                        file("a.c", "int f(void) { return 1; }"),
+                        file("b.c", "int f(void) { return 2; }")))
                 .contains("duplicate symbol 'f'", "a.c", "b.c");
     }
 
@@ -86,7 +92,8 @@ class CcErrorsTest {
 
         assertThat(failure(object)).contains("m.o: not valid LLVM bitcode");
         assertThat(failure(file("junk.bc", "BC junk"))).contains("junk.bc: not valid LLVM bitcode");
-        assertThat(failure(file("bad.ll", "\ndefine i32 @main() { ret i64 0 }"))).contains("bad.ll", "line 2");
+        assertThat(failure(file("bad.ll", "\ndefine i32 @main() { ret i64 0 }")))
+                .contains("bad.ll", "line 2");
     }
 
     @Test
@@ -94,7 +101,8 @@ class CcErrorsTest {
         Path object = directory.resolve("m.o");
         boolean little = Request.readMachine(Invocation.DSP).machine().littleEndian();
         List<String> order = little ? List.of() : List.of("--little-endian");
-        Invocation.of("cc", "--cache-dir", Invocation.CACHE, order, "-c", "-o", object, file("m.c", MAIN)).succeeded();
+        Invocation.of("cc", "--cache-dir", Invocation.CACHE, order, "-c", "-o", object, file("m.c", MAIN))
+                .succeeded();
 
         assertThat(failure(object)).contains("m.o", "dsp.adf", "big-endian", "little-endian");
     }

@@ -1,18 +1,18 @@
 package convoy.ops.cli;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static convoy.ops.cli.Invocation.cc;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class CcTest {
     private static final String PRINT = "static void print(int c) { _TCE_STDOUT(c); }\n";
@@ -27,12 +27,15 @@ class CcTest {
     }
 
     private static String run(Object... arguments) {
-        return cc("--run", "--max-cycles", 10_000_000, List.of(arguments)).succeeded().output();
+        return cc("--run", "--max-cycles", 10_000_000, List.of(arguments))
+                .succeeded()
+                .output();
     }
 
     private byte[] compile(Object... arguments) throws IOException {
         Path output = directory.resolve("out.tpef");
-        cc("-o", output, "--report", directory.resolve("report.json"), List.of(arguments)).succeeded();
+        cc("-o", output, "--report", directory.resolve("report.json"), List.of(arguments))
+                .succeeded();
         return Files.readAllBytes(output);
     }
 
@@ -48,7 +51,9 @@ class CcTest {
 
         assertThat(compile(job, "-j", 4, "--cache-dir", cache)).isEqualTo(expected);
         assertThat(report().get("compiled").asInt()).isEqualTo(3);
-        assertThat(report().get("cpu_seconds").fieldNames()).toIterable().containsExactly("frontend", "link", "split", "codegen", "reassemble");
+        assertThat(report().get("cpu_seconds").fieldNames())
+                .toIterable()
+                .containsExactly("frontend", "link", "split", "codegen", "reassemble");
 
         assertThat(compile(job, "--cache-dir", cache)).isEqualTo(expected);
         assertThat(report().get("cached").asInt()).isEqualTo(3);
@@ -66,7 +71,8 @@ class CcTest {
     void norOnWhereTheFilesLieOrHowTheyWereSaved() throws IOException {
         String source = PRINT + "static volatile int c = 'x';\nint main(void) { print(c); }\n";
 
-        assertThat(compile(file("my sources/a.c", "\ufeff" + source.replace("\n", "\r\n")))).isEqualTo(compile(file("a.c", source)));
+        assertThat(compile(file("my sources/a.c", "\ufeff" + source.replace("\n", "\r\n"))))
+                .isEqualTo(compile(file("a.c", source)));
     }
 
     @Test
@@ -84,14 +90,24 @@ class CcTest {
 
     @Test
     void warningsAreRepeatedFromTheCache() throws IOException {
-        Path source = file("m.c", "double exact = 0.1; /* 1.23456789012 */\ndouble pi = 3.141592653589793;\nint main(void) { int unused; }");
+        Path source = file(
+                "m.c",
+                "double exact = 0.1; /* 1.23456789012 */\ndouble pi = 3.141592653589793;\nint main(void) { int unused; }");
 
         for (int round = 0; round < 2; round++) {
-            assertThat(cc(source, "-Wall", "-c", "-o", directory.resolve("m.o")).succeeded().errors())
-                    .contains("unused variable", "m.c:2: warning: the constant 3.141592653589793 loses bits", "--abi=c99");
+            assertThat(cc(source, "-Wall", "-c", "-o", directory.resolve("m.o"))
+                            .succeeded()
+                            .errors())
+                    .contains(
+                            "unused variable",
+                            "m.c:2: warning: the constant 3.141592653589793 loses bits",
+                            "--abi=c99");
         }
-        assertThat(cc(source, "--abi=c99", "-c", "-o", directory.resolve("m.o")).errors()).isEmpty();
-        assertThat(cc(file("s.c", "long long x = 1LL << 40;"), "-c", "-o", directory.resolve("m.o")).errors()).contains("--abi=c99");
+        assertThat(cc(source, "--abi=c99", "-c", "-o", directory.resolve("m.o")).errors())
+                .isEmpty();
+        assertThat(cc(file("s.c", "long long x = 1LL << 40;"), "-c", "-o", directory.resolve("m.o"))
+                        .errors())
+                .contains("--abi=c99");
     }
 
     @Test
@@ -108,7 +124,16 @@ class CcTest {
 
         assertThat(run(source)).isEqualTo("44s");
         assertThat(run(source, "--abi=c99")).isEqualTo("88s");
-        Invocation.of("cc", "--cache-dir", Invocation.CACHE, "--little-endian64", "-c", "-o", directory.resolve("m.o"), source).succeeded();
+        Invocation.of(
+                        "cc",
+                        "--cache-dir",
+                        Invocation.CACHE,
+                        "--little-endian64",
+                        "-c",
+                        "-o",
+                        directory.resolve("m.o"),
+                        source)
+                .succeeded();
     }
 
     @Test
@@ -150,8 +175,22 @@ class CcTest {
         Path source = file("m.c", "int kept = 1, dropped = 2;\nint main(void) { return 0; }");
         Path map = directory.resolve("m.map");
 
-        Invocation run = cc(source, "-O", 2, "--swfp", "--bypass-distance", 3, "--std=gnu99", "-k", "kept", "--init-sp=0x1000",
-                "--data-start=512", "--map", map, "-o", directory.resolve("m.tpef"));
+        Invocation run = cc(
+                source,
+                "-O",
+                2,
+                "--swfp",
+                "--bypass-distance",
+                3,
+                "--std=gnu99",
+                "-k",
+                "kept",
+                "--init-sp=0x1000",
+                "--data-start=512",
+                "--map",
+                map,
+                "-o",
+                directory.resolve("m.tpef"));
 
         assertThat(run.succeeded().errors()).contains("--bypass-distance=3 is ignored");
         assertThat(Files.readString(map))
@@ -164,7 +203,13 @@ class CcTest {
     @Test
     void linkedBitcodeCompilesLater() throws IOException {
         Path linked = directory.resolve("all.ll");
-        cc("--emit-llvm", "-o", linked, file("a.c", "int f(void) { return X; }"), "-DX='q'", file("b.c", PRINT + "int f(void);\nint main(void) { print(f()); }"))
+        cc(
+                        "--emit-llvm",
+                        "-o",
+                        linked,
+                        file("a.c", "int f(void) { return X; }"),
+                        "-DX='q'",
+                        file("b.c", PRINT + "int f(void);\nint main(void) { print(f()); }"))
                 .succeeded();
 
         assertThat(run(linked)).isEqualTo("q");

@@ -1,10 +1,11 @@
 package convoy.ops.cli;
 
-import convoy.common.job.Diagnostic;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import convoy.common.job.Diagnostic;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import org.junit.jupiter.api.Test;
 
 class ConsoleTest {
     @Test

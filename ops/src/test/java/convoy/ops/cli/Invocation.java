@@ -1,14 +1,15 @@
 package convoy.ops.cli;
 
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import java.util.Collection;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 
 /** One run of the {@code convoy} command in this process. */
 record Invocation(int status, String output, String errors) {
@@ -28,7 +29,8 @@ record Invocation(int status, String output, String errors) {
         System.setErr(new PrintStream(errors, true, StandardCharsets.UTF_8));
         try {
             int status = Main.run(words(arguments).toArray(String[]::new));
-            return new Invocation(status, output.toString(StandardCharsets.UTF_8), errors.toString(StandardCharsets.UTF_8));
+            return new Invocation(
+                    status, output.toString(StandardCharsets.UTF_8), errors.toString(StandardCharsets.UTF_8));
         } finally {
             System.setOut(out);
             System.setErr(err);
@@ -61,7 +63,10 @@ record Invocation(int status, String output, String errors) {
 
     /** Runs any program, with both its streams as the output. */
     static Invocation ofProcess(Path directory, Object... command) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(words(command)).directory(directory.toFile()).redirectErrorStream(true).start();
+        Process process = new ProcessBuilder(words(command))
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         return new Invocation(process.waitFor(), output, output);
     }
