@@ -1,5 +1,6 @@
 package convoy.common.program;
 
+import convoy.common.machine.AddressSpace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,23 @@ public record Program(
      * @param image each unit in whole bytes, most significant first; null if the section is uninitialised
      */
     public record DataSection(
-            String space, long start, long length, byte @Nullable [] image, List<DataRelocation> relocations) {}
+            String space, long start, long length, byte @Nullable [] image, List<DataRelocation> relocations) {
+
+        /** The number in {@code units} units from {@code offset} on; 0 if the section is uninitialised. */
+        public long valueAt(long offset, int units, AddressSpace itsSpace, boolean littleEndian) {
+            int unitBytes = Bits.unitBytes(itsSpace);
+            long value = 0;
+            for (int i = 0; image != null && i < units; i++) {
+                int at = (int) (offset + (littleEndian ? units - 1 - i : i)) * unitBytes;
+                long unit = 0;
+                for (int b = 0; b < unitBytes; b++) {
+                    unit = unit << 8 | (image[at + b] & 0xFF);
+                }
+                value = value << itsSpace.width() | unit;
+            }
+            return value;
+        }
+    }
 
     /** Marks {@code length} units, {@code offset} units into a section, as an address in {@code targetSpace}. */
     public record DataRelocation(long offset, int length, String targetSpace) {}

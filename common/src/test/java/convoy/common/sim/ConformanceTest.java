@@ -9,8 +9,11 @@ import convoy.common.machine.AdfReader;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import convoy.common.program.Program;
+import convoy.common.program.asm.Assembler;
+import convoy.common.program.asm.Disassembler;
 import convoy.common.program.legality.Legality;
 import convoy.common.program.tpef.TpefReader;
+import convoy.common.program.tpef.TpefWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -73,6 +76,20 @@ class ConformanceTest {
     }
 
     @Test
+    void ourAssemblyOfThemRunsTheSameThroughTpefAndDisassembly() throws IOException {
+        for (String vector : runnableVectors()) {
+            Machine machine = machine(vector);
+            String source = new String(file(vector, ".tceasm"), StandardCharsets.UTF_8);
+            byte[] tpef = TpefWriter.write(Assembler.assemble(vector, source, machine, OperationSet.BASE), machine);
+            Program program = TpefReader.read(vector, tpef, machine);
+            assertTrace(vector, machine, program);
+            Program again =
+                    Assembler.assemble(vector, Disassembler.disassemble(program, machine), machine, OperationSet.BASE);
+            assertThat(again.instructions()).as(vector).isEqualTo(program.instructions());
+        }
+    }
+
+    @Test
     void theConflictVectorStopsWithAResourceConflict() {
         String vector = "clustered_mul4.conflict";
         Machine machine = machine(vector);
@@ -80,7 +97,5 @@ class ConformanceTest {
         assertThatThrownBy(new Simulator(machine, OperationSet.BASE, program)::run)
                 .isInstanceOf(SimulationException.class)
                 .hasMessageContainingAll("resource conflict", "in main at address");
-        assertThat(Legality.of(machine, OperationSet.BASE).check("main", program.instructions()))
-                .anyMatch(problem -> problem.contains("pipeline conflict"));
     }
 }

@@ -10,6 +10,9 @@ import convoy.ops.cli.cluster.SubmitCommand;
 import convoy.ops.cli.cluster.WaitCommand;
 import convoy.ops.cli.cluster.WorkerCommand;
 import convoy.ops.compile.Compiler;
+import convoy.ops.cli.program.AsmCommand;
+import convoy.ops.cli.program.DisasmCommand;
+import convoy.ops.cli.program.SimCommand;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.Objects;
@@ -34,6 +37,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
         },
         subcommands = {
             CcCommand.class,
+            SimCommand.class,
+            AsmCommand.class,
+            DisasmCommand.class,
             MachineCommand.class,
             ClusterCommand.class,
             CoordinatorCommand.class,

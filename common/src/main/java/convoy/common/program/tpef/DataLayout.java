@@ -1,7 +1,5 @@
 package convoy.common.program.tpef;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.ConvoyException;
 import convoy.common.machine.AddressSpace;
 import convoy.common.machine.Machine;
@@ -100,21 +98,5 @@ final class DataLayout {
 
     private static long end(DataSection section) {
         return section.start() + section.length();
-    }
-
-    /** The address that a relocated field of an initialised section holds. */
-    static long fieldValue(DataSection section, DataRelocation field, AddressSpace space, boolean littleEndian) {
-        byte[] image = requireNonNull(section.image());
-        int unitBytes = Bits.unitBytes(space);
-        long value = 0;
-        for (int i = 0; i < field.length(); i++) {
-            int at = (int) (field.offset() + (littleEndian ? field.length() - 1 - i : i)) * unitBytes;
-            long unit = 0;
-            for (int b = 0; b < unitBytes; b++) {
-                unit = unit << 8 | (image[at + b] & 0xFF);
-            }
-            value = value << space.width() | unit;
-        }
-        return value;
     }
 }

@@ -179,7 +179,7 @@ public final class TpefWriter {
         for (Program.DataRelocation field : section.relocations()) {
             int bits = field.length() * space.width();
             if (section.image() != null && (field.targetSpace().equals(codeSpace.name()) ? bits == 32 : bits <= 32)) {
-                long address = DataLayout.fieldValue(section, field, space, machine.littleEndian());
+                long address = section.valueAt(field.offset(), field.length(), space, machine.littleEndian());
                 relocation(table, field.offset() * Bits.unitBytes(space), bits, field.targetSpace(), address);
             }
         }

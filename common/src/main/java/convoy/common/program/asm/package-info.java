@@ -1,0 +1,2 @@
+/** OpenASIP's assembly language, in both directions. */
+package convoy.common.program.asm;

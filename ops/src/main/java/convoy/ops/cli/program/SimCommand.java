@@ -1,0 +1,100 @@
+package convoy.ops.cli.program;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.io.UserFiles;
+import convoy.common.machine.Machine;
+import convoy.common.operation.OperationSearchPath;
+import convoy.common.program.Program;
+import convoy.common.program.tpef.TpefReader;
+import convoy.common.sim.Profile;
+import convoy.common.sim.SimulationResult;
+import convoy.common.sim.Simulator;
+import convoy.common.store.FileFaults;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code convoy sim}. */
+@Command(
+        name = "sim",
+        mixinStandardHelpOptions = true,
+        description = "Runs a program cycle for cycle, and prints its output.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  convoy sim -a examples/machines/dsp.adf program.tpef --stats",
+            "  convoy sim -a examples/machines/dsp.adf program.tpef --profile"
+        })
+public final class SimCommand implements Callable<Integer> {
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Mixin
+    private final MachineOption machineOption = new MachineOption();
+
+    @Parameters(paramLabel = "P.tpef", description = "The program.")
+    private Path file = Path.of("");
+
+    @Option(names = "--stats", description = "Print the cycles and the program's length on standard error.")
+    private boolean stats;
+
+    @Option(
+            names = "--profile",
+            description =
+                    "Print cycles by function and line, and the use of each bus, unit and connection, on standard error.")
+    private boolean profile;
+
+    @Option(names = "--bus-trace", paramLabel = "FILE", description = "Write the value on each bus in each cycle.")
+    private @Nullable Path busTrace;
+
+    @Option(names = "--max-cycles", paramLabel = "N", description = "Fail if the program needs more cycles.")
+    private long maxCycles = Long.MAX_VALUE;
+
+    @Option(names = "--exit-status", description = "Exit with the program's own status.")
+    private boolean exitStatus;
+
+    @Override
+    public Integer call() {
+        if (maxCycles < 1) {
+            throw new ParameterException(requireNonNull(command).commandLine(), "--max-cycles must be at least 1");
+        }
+        Machine machine = machineOption.read();
+        Program program = TpefReader.read(file.toString(), UserFiles.read(file), machine);
+        Simulator simulator = new Simulator(
+                        machine, OperationSearchPath.standard().load(), program)
+                .output(new BufferedOutputStream(System.out))
+                .maxCycles(maxCycles)
+                .profile(profile);
+        SimulationResult result = busTrace == null ? simulator.run() : runTraced(simulator, busTrace);
+        if (stats) {
+            System.err.println("cycles: " + result.cycles());
+            System.err.println("instructions: " + program.instructions().size());
+        }
+        Profile counts = result.profile();
+        if (counts != null) {
+            System.err.print(counts.report());
+        }
+        return exitStatus ? result.exitStatus() & 0xFF : ExitCode.OK;
+    }
+
+    /** A run that fails keeps its trace, which shows how it got there. */
+    private static SimulationResult runTraced(Simulator simulator, Path trace) {
+        try (OutputStream stream = new BufferedOutputStream(Files.newOutputStream(trace))) {
+            return simulator.busTrace(stream).run();
+        } catch (IOException e) {
+            throw FileFaults.cannot("write", trace, e);
+        }
+    }
+}
