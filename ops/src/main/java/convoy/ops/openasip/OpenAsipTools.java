@@ -25,11 +25,6 @@ public final class OpenAsipTools {
 
     private record Ended(int status, byte[] output, String messages) {}
 
-    public static boolean isInstalled(String tool) {
-        return Arrays.stream(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
-                .anyMatch(directory -> new File(directory, tool).canExecute());
-    }
-
     /** Runs in the working directory, where {@code ttasim} looks for operations and streams. Throws on any error. */
     public static Run simulate(Path adf, byte[] tpef, Duration limit) throws InterruptedException {
         Ended ended = run(
@@ -93,7 +88,7 @@ public final class OpenAsipTools {
     private static Ended await(ProcessBuilder builder, Path scratch, Duration limit)
             throws IOException, InterruptedException {
         String tool = builder.command().get(0);
-        if (!isInstalled(tool)) {
+        if (!Executables.isOnPath(tool)) {
             throw new ConvoyException(tool + " is not on the PATH; it comes with OpenASIP");
         }
         Path output = scratch.resolve("output");

@@ -1,5 +1,6 @@
 package convoy.ops.cli;
 
+import java.util.regex.Pattern;
 import static convoy.ops.cli.Invocation.cc;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -198,6 +199,37 @@ class CcTest {
                 .containsPattern("51[26] +4  kept")
                 .contains("stack grows down from 4096")
                 .doesNotContain("dropped");
+    }
+
+    @Test
+    void anAddressThatOutgrowsTheGuessIsCompiledAgain() throws IOException {
+        // The compiler folds the offset into the address, which then needs more bits than any object's.
+        Path source = file("m.c", PRINT + """
+                volatile char first = 'w';
+                int main(void) { (&first)[3000000] = first; print((&first)[3000000]); }""");
+
+        assertThat(run(source)).isEqualTo("w");
+    }
+
+    @Test
+    void eachAddressSpaceHasItsOwnData() throws IOException {
+        String adf = Files.readString(Invocation.ROOT.resolve("examples/machines/minimal.adf"));
+        StringBuilder second = new StringBuilder();
+        Pattern.compile("(?s)<(socket|function-unit|address-space) name=\"(lsu\\w*|data)\">.*?</\\1>")
+                .matcher(adf)
+                .results()
+                .forEach(part -> second.append(part.group().replace("lsu", "other").replace("data", "scratch").replace("-id>0<", "-id>1<")));
+        Path machine = file("two.adf", adf.replace("<global-control-unit", second + "<global-control-unit"));
+        Path map = directory.resolve("m.map");
+        Path source = file("m.c", PRINT + """
+                #define SCRATCH __attribute__((address_space(1)))
+                SCRATCH char letters[] = "ab";
+                SCRATCH char *volatile cursor = letters + 1;
+                volatile char plain = 'c';
+                int main(void) { letters[0] = plain; print(cursor[-1]); print(*cursor); }""");
+
+        assertThat(run("-a", machine, source, "--data-start=scratch,64", "--map", map)).isEqualTo("cb");
+        assertThat(Files.readString(map)).containsPattern("data in scratch: 3\n.*\n +64 +3  letters");
     }
 
     @Test

@@ -1,0 +1,42 @@
+package convoy.coordinator;
+
+import convoy.common.machine.Bus;
+import convoy.common.machine.ImmediateUnit;
+import java.util.stream.IntStream;
+import java.util.List;
+import convoy.common.machine.Machine;
+import java.util.Set;
+import convoy.common.job.SizeClass;
+import convoy.common.machine.Template;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+class SizeClassesTest {
+    private static SizeClasses of(Bus bus, List<ImmediateUnit> units, List<Template> templates) {
+        return new SizeClasses(new Machine(
+                Set.of(), List.of(bus), List.of(), List.of(), List.of(), List.of(), List.of(), null, units, templates, List.of()));
+    }
+
+    private static Bus bus(int immediateBits, boolean signExtends) {
+        return new Bus("bus", 32, List.of(), true, false, List.of(), immediateBits, signExtends);
+    }
+
+    private static int dataClass(SizeClasses classes, int bits) {
+        return classes.widen(new SizeClass(1, 1), new SizeClass(0, bits)).dataBits();
+    }
+
+    @Test
+    void aMachineWithWholeWordImmediatesHasOneClass() {
+        assertThat(dataClass(of(bus(32, false), List.of(), List.of()), 5)).isEqualTo(32);
+    }
+
+    @Test
+    void classesAreTheWidthsThatImmediatesHold() {
+        Template.Slot half = new Template.Slot("bus", 10, "iu");
+        SizeClasses classes = of(
+                bus(9, true),
+                List.of(new ImmediateUnit("iu", 1, 32, false, List.of())),
+                List.of(new Template("long", List.of(half, half))));
+
+        assertThat(IntStream.of(3, 8, 9, 20, 23, 40).map(bits -> dataClass(classes, bits))).containsExactly(8, 8, 20, 20, 23, 32);
+    }
+}

@@ -1,0 +1,71 @@
+package convoy.ops.cli;
+
+import convoy.ops.openasip.Executables;
+import convoy.ops.compile.Execution;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import convoy.ops.compile.Request;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** Runs the examples as a user would: in processes of their own, from their own directories. */
+class ExamplesTest {
+    private static final Path EXAMPLES = Invocation.ROOT.resolve("examples");
+
+    @TempDir
+    Path directory;
+
+    private static Invocation cc(Path workingDirectory, Object... arguments) throws IOException, InterruptedException {
+        return Invocation.ofProcess(workingDirectory, Invocation.command(), "cc", "--cache-dir", Invocation.CACHE, List.of(arguments)).succeeded();
+    }
+
+    private static long cycles(Invocation run) {
+        return Long.parseLong(run.output().replaceAll("(?s).*cycles: (\\d+).*", "$1"));
+    }
+
+    @Test
+    void theCustomOperationSavesMostCyclesAndAnEditToItIsNoticed() throws IOException, InterruptedException {
+        for (String name : List.of("checksum.adf", "checksum.opp", "crc.c")) {
+            Files.copy(EXAMPLES.resolve("custom-operation").resolve(name), directory.resolve(name));
+        }
+        Path minimal = EXAMPLES.resolve("machines/minimal.adf");
+        List<String> job = List.of("crc.c", "--run", "--stats", "--max-cycles=1000000");
+
+        Invocation custom = cc(directory, "-a", "checksum.adf", job);
+        Invocation portable = cc(directory, "-a", minimal, "-DPORTABLE", job);
+
+        assertThat(custom.output()).startsWith("414fa339\n");
+        assertThat(portable.output()).startsWith("414fa339\n");
+        assertThat(cycles(custom)).isLessThan(cycles(portable) / 4);
+
+        // A machine without the unit gets the operation's definition compiled in. Castagnoli's polynomial makes CRC-32C.
+        assertThat(cc(directory, "-a", minimal, job).output()).startsWith("414fa339\n");
+        Path operations = directory.resolve("checksum.opp");
+        Files.writeString(operations, Files.readString(operations).replace("3988292384", "2197175160"));
+        assertThat(cc(directory, "-a", minimal, job).output()).startsWith("22620404\n");
+    }
+
+    @Test
+    void theMakefileProjectBuildsAndKnowsItsHeaders() throws IOException, InterruptedException {
+        assumeTrue(Executables.isOnPath("make") && Executables.isOnPath("ar"), "needs make and ar");
+        Path convoy = directory.resolve("convoy");
+        Files.writeString(convoy, "#!/bin/sh\nexec '" + String.join("' '", Invocation.command()) + "' \"$@\"\n");
+        Files.setPosixFilePermissions(convoy, PosixFilePermissions.fromString("rwx------"));
+        Path project = EXAMPLES.resolve("make-project");
+        Path build = directory.resolve("build");
+        List<String> make = List.of("make", "-j2", "CC=" + convoy + " cc --cache-dir '" + Invocation.CACHE + "'", "BUILD=" + build);
+
+        Invocation.ofProcess(project, make).succeeded();
+
+        byte[] tpef = Files.readAllBytes(build.resolve("report.tpef"));
+        assertThat(Execution.of(Request.readMachine(Invocation.DSP), tpef, 1_000_000).output()).isEqualTo("mean 53\nmedian 21\n");
+        Invocation.ofProcess(project, make, "--question").succeeded();
+        assertThat(Invocation.ofProcess(project, make, "--question", "--what-if=lib/statistics.h").status()).isEqualTo(1);
+    }
+}
