@@ -1,19 +1,31 @@
 package convoy.coordinator;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import convoy.common.job.SizeClass;
 import convoy.common.machine.Bus;
 import convoy.common.machine.ImmediateUnit;
-import java.util.stream.IntStream;
-import java.util.List;
 import convoy.common.machine.Machine;
-import java.util.Set;
-import convoy.common.job.SizeClass;
 import convoy.common.machine.Template;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class SizeClassesTest {
     private static SizeClasses of(Bus bus, List<ImmediateUnit> units, List<Template> templates) {
         return new SizeClasses(new Machine(
-                Set.of(), List.of(bus), List.of(), List.of(), List.of(), List.of(), List.of(), null, units, templates, List.of()));
+                Set.of(),
+                List.of(bus),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                null,
+                units,
+                templates,
+                List.of()));
     }
 
     private static Bus bus(int immediateBits, boolean signExtends) {
@@ -37,6 +49,7 @@ class SizeClassesTest {
                 List.of(new ImmediateUnit("iu", 1, 32, false, List.of())),
                 List.of(new Template("long", List.of(half, half))));
 
-        assertThat(IntStream.of(3, 8, 9, 20, 23, 40).map(bits -> dataClass(classes, bits))).containsExactly(8, 8, 20, 20, 23, 32);
+        assertThat(IntStream.of(3, 8, 9, 20, 23, 40).map(bits -> dataClass(classes, bits)))
+                .containsExactly(8, 8, 20, 20, 23, 32);
     }
 }

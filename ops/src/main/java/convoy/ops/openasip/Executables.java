@@ -1,7 +1,7 @@
 package convoy.ops.openasip;
 
-import java.util.Arrays;
 import java.io.File;
+import java.util.Arrays;
 
 /** Looks for programs as a shell does. */
 public final class Executables {

@@ -1,6 +1,5 @@
 package convoy.ops.cli;
 
-import java.util.regex.Pattern;
 import static convoy.ops.cli.Invocation.cc;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -218,7 +218,10 @@ class CcTest {
         Pattern.compile("(?s)<(socket|function-unit|address-space) name=\"(lsu\\w*|data)\">.*?</\\1>")
                 .matcher(adf)
                 .results()
-                .forEach(part -> second.append(part.group().replace("lsu", "other").replace("data", "scratch").replace("-id>0<", "-id>1<")));
+                .forEach(part -> second.append(part.group()
+                        .replace("lsu", "other")
+                        .replace("data", "scratch")
+                        .replace("-id>0<", "-id>1<")));
         Path machine = file("two.adf", adf.replace("<global-control-unit", second + "<global-control-unit"));
         Path map = directory.resolve("m.map");
         Path source = file("m.c", PRINT + """
@@ -228,7 +231,8 @@ class CcTest {
                 volatile char plain = 'c';
                 int main(void) { letters[0] = plain; print(cursor[-1]); print(*cursor); }""");
 
-        assertThat(run("-a", machine, source, "--data-start=scratch,64", "--map", map)).isEqualTo("cb");
+        assertThat(run("-a", machine, source, "--data-start=scratch,64", "--map", map))
+                .isEqualTo("cb");
         assertThat(Files.readString(map)).containsPattern("data in scratch: 3\n.*\n +64 +3  letters");
     }
 

@@ -1,18 +1,18 @@
 package convoy.ops.cli;
 
-import convoy.ops.openasip.Executables;
-import convoy.ops.compile.Execution;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import convoy.ops.compile.Request;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import convoy.ops.compile.Execution;
+import convoy.ops.compile.Request;
+import convoy.ops.openasip.Executables;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the examples as a user would: in processes of their own, from their own directories. */
 class ExamplesTest {
@@ -22,7 +22,14 @@ class ExamplesTest {
     Path directory;
 
     private static Invocation cc(Path workingDirectory, Object... arguments) throws IOException, InterruptedException {
-        return Invocation.ofProcess(workingDirectory, Invocation.command(), "cc", "--cache-dir", Invocation.CACHE, List.of(arguments)).succeeded();
+        return Invocation.ofProcess(
+                        workingDirectory,
+                        Invocation.command(),
+                        "cc",
+                        "--cache-dir",
+                        Invocation.CACHE,
+                        List.of(arguments))
+                .succeeded();
     }
 
     private static long cycles(Invocation run) {
@@ -44,7 +51,8 @@ class ExamplesTest {
         assertThat(portable.output()).startsWith("414fa339\n");
         assertThat(cycles(custom)).isLessThan(cycles(portable) / 4);
 
-        // A machine without the unit gets the operation's definition compiled in. Castagnoli's polynomial makes CRC-32C.
+        // A machine without the unit gets the operation's definition compiled in. Castagnoli's polynomial makes
+        // CRC-32C.
         assertThat(cc(directory, "-a", minimal, job).output()).startsWith("414fa339\n");
         Path operations = directory.resolve("checksum.opp");
         Files.writeString(operations, Files.readString(operations).replace("3988292384", "2197175160"));
@@ -59,13 +67,18 @@ class ExamplesTest {
         Files.setPosixFilePermissions(convoy, PosixFilePermissions.fromString("rwx------"));
         Path project = EXAMPLES.resolve("make-project");
         Path build = directory.resolve("build");
-        List<String> make = List.of("make", "-j2", "CC=" + convoy + " cc --cache-dir '" + Invocation.CACHE + "'", "BUILD=" + build);
+        List<String> make =
+                List.of("make", "-j2", "CC=" + convoy + " cc --cache-dir '" + Invocation.CACHE + "'", "BUILD=" + build);
 
         Invocation.ofProcess(project, make).succeeded();
 
         byte[] tpef = Files.readAllBytes(build.resolve("report.tpef"));
-        assertThat(Execution.of(Request.readMachine(Invocation.DSP), tpef, 1_000_000).output()).isEqualTo("mean 53\nmedian 21\n");
+        assertThat(Execution.of(Request.readMachine(Invocation.DSP), tpef, 1_000_000)
+                        .output())
+                .isEqualTo("mean 53\nmedian 21\n");
         Invocation.ofProcess(project, make, "--question").succeeded();
-        assertThat(Invocation.ofProcess(project, make, "--question", "--what-if=lib/statistics.h").status()).isEqualTo(1);
+        assertThat(Invocation.ofProcess(project, make, "--question", "--what-if=lib/statistics.h")
+                        .status())
+                .isEqualTo(1);
     }
 }
