@@ -52,7 +52,7 @@ public final class Clang {
     public List<String> flags(String file, OptimizationLevel level, List<String> extra) {
         List<String> flags = new ArrayList<>(abi.clangFlags());
         flags.addAll(FIXED_FLAGS);
-        flags.addAll(isCpp(file) ? CPP_FLAGS : C_FLAGS);
+        flags.addAll(isCpp(file) || extra.contains("c++") ? CPP_FLAGS : C_FLAGS);
         flags.add(level == OptimizationLevel.OS ? "-Os" : "-" + level.name());
         flags.addAll(extra);
         return flags;

@@ -4,6 +4,7 @@ import convoy.common.job.CodeOptions;
 import convoy.common.job.LinkOptions;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.OptimizationLevel;
+import convoy.common.operation.OperationSearchPath;
 import convoy.common.operation.OperationSet;
 import convoy.common.store.FileFaults;
 import java.nio.file.Path;
@@ -26,7 +27,7 @@ public record Request(MachineFiles machine, Sources sources, LinkOptions linkOpt
     }
 
     public static OperationSet userOperations() {
-        return OperationSet.BASE;
+        return OperationSearchPath.standard().load();
     }
 
     public Request with(MachineFiles other) {
