@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -69,12 +70,19 @@ public final class Assembler {
 
     /** Assembles a whole program, and refuses instructions that the machine could not load. */
     public static Program assemble(String name, String text, Machine machine, OperationSet operations) {
+        return assemble(name, text, machine, operations, warning -> {});
+    }
+
+    /** The same, with warnings handed to a consumer. */
+    public static Program assemble(
+            String name, String text, Machine machine, OperationSet operations, Consumer<String> warnings) {
         Assembler first = new Assembler(name, text, machine, null, (label, offset) -> new Constant.Literal(0));
         first.statements(true);
         Assembler second = new Assembler(name, text, machine, Legality.of(machine, operations), (label, offset) -> {
             Constant.Address address = first.labels.get(label);
             return address == null ? null : new Constant.Address(address.value() + offset, address.space());
         });
+        second.parser.followTceasmSigns(warnings);
         second.statements(true);
         return second.program();
     }

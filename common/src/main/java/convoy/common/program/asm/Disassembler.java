@@ -3,9 +3,11 @@ package convoy.common.program.asm;
 import convoy.common.ConvoyException;
 import convoy.common.machine.AddressSpace;
 import convoy.common.machine.Guard;
+import convoy.common.machine.ImmediateUnit;
 import convoy.common.machine.Machine;
 import convoy.common.machine.MachineIndex;
 import convoy.common.machine.UnitOperation;
+import convoy.common.program.Bits;
 import convoy.common.program.Constant;
 import convoy.common.program.Instruction;
 import convoy.common.program.Move;
@@ -166,10 +168,19 @@ public final class Disassembler {
             text.append(" [")
                     .append(Notation.of(immediate.destination()))
                     .append('=')
-                    .append(constant(immediate.value()))
+                    .append(longImmediate(immediate))
                     .append(']');
         }
         text.append(" ;  # @").append(address).append(String.join("", lines)).append('\n');
+    }
+
+    private String longImmediate(Instruction.LongImmediate immediate) {
+        String value = constant(immediate.value());
+        ImmediateUnit unit = index.immediateUnit(immediate.destination().unit());
+        boolean needsSign = unit != null
+                && Character.isDigit(value.charAt(0))
+                && InstructionParser.changesSign(Bits.valueOf(immediate.value()), unit);
+        return needsSign ? "+" + value : value;
     }
 
     private String terminal(Terminal terminal) {

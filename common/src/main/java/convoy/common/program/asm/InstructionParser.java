@@ -2,8 +2,10 @@ package convoy.common.program.asm;
 
 import convoy.common.io.Tokens;
 import convoy.common.machine.Guard;
+import convoy.common.machine.ImmediateUnit;
 import convoy.common.machine.MachineIndex;
 import convoy.common.machine.UnitOperation;
+import convoy.common.program.Bits;
 import convoy.common.program.Constant;
 import convoy.common.program.Instruction;
 import convoy.common.program.Move;
@@ -13,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Parses one instruction: its move slots, long immediates and annotations. */
@@ -28,6 +31,7 @@ final class InstructionParser {
     private final MachineIndex index;
     private final Tokens tokens;
     private final Labels labels;
+    private @Nullable Consumer<String> signWarnings;
 
     InstructionParser(MachineIndex index, Tokens tokens, Labels labels) {
         this.index = index;
@@ -65,12 +69,38 @@ final class InstructionParser {
             Terminal.ImmediateRegister register =
                     new Terminal.ImmediateRegister(unit, (int) tokens.number(0, MAX_INDEX));
             tokens.expect("=");
-            immediates.add(new Instruction.LongImmediate(register, constant()));
+            immediates.add(new Instruction.LongImmediate(register, longImmediate(unit)));
             annotations();
             tokens.expect("]");
             annotations();
         }
         return new Instruction(List.copyOf(moves), List.copyOf(immediates));
+    }
+
+    /** Reads long immediates as tceasm does, and reports each one whose value changes by that. */
+    void followTceasmSigns(Consumer<String> warnings) {
+        signWarnings = warnings;
+    }
+
+    /** tceasm stores a number in as few bytes as hold it unsigned, so a sign-extending unit takes 200 for -56. */
+    private Constant longImmediate(String unitName) {
+        boolean bareNumber = tokens.atDigit();
+        Constant constant = constant();
+        ImmediateUnit unit = index.immediateUnit(unitName);
+        if (signWarnings == null || !bareNumber || unit == null || !changesSign(Bits.valueOf(constant), unit)) {
+            return constant;
+        }
+        long value = Bits.valueOf(constant);
+        long negative = Bits.extend(value, Bits.needed(value, false), true);
+        signWarnings.accept(tokens.error("warning: as in tceasm, " + unitName + " reads " + value + " as " + negative
+                        + "; write +" + value + " for the positive number")
+                .getMessage());
+        return new Constant.Literal(negative);
+    }
+
+    static boolean changesSign(long value, ImmediateUnit unit) {
+        int bits = Bits.needed(value, false);
+        return unit.signExtends() && value > 0 && bits % 8 == 0 && bits < unit.width();
     }
 
     private Move move(int bus, @Nullable String taken) {

@@ -40,7 +40,7 @@ public final class AsmCommand implements Runnable {
         Machine machine = machineOption.read();
         String text = new String(UserFiles.read(source), StandardCharsets.UTF_8);
         Program program = Assembler.assemble(
-                source.toString(), text, machine, OperationSearchPath.standard().load());
+                source.toString(), text, machine, OperationSearchPath.standard().load(), System.err::println);
         AtomicFile.write(output, TpefWriter.write(program, machine));
     }
 }

@@ -1,0 +1,62 @@
+package convoy.ops.campaign;
+
+import convoy.common.machine.AdfReader;
+import convoy.common.machine.AdfWriter;
+import convoy.common.machine.Guard;
+import convoy.common.machine.Machine;
+import java.nio.charset.StandardCharsets;
+import java.util.SplittableRandom;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** Changes one aspect of a machine, by editing the regular text that {@link AdfWriter} gives for it. */
+public final class MachineVariants {
+    private MachineVariants() {}
+
+    public static Machine withDelaySlots(Machine machine, int delaySlots) {
+        return edit(machine, "(?<=<delay-slots>)\\d+", match -> Integer.toString(delaySlots));
+    }
+
+    /** Resizes every file of at least 32-bit registers, but keeps the registers that guards name. */
+    public static Machine withRegisters(Machine machine, int count) {
+        return edit(
+                machine,
+                "(<register-file name=\"([^\"]+)\">\\s*<type>\\w+</type><size>)(\\d+)(?=</size><width>(\\d+))",
+                match -> {
+                    int guarded = machine.buses().stream()
+                            .flatMap(bus -> bus.guards().stream())
+                            .mapToInt(guard -> guard instanceof Guard.OfRegister register
+                                            && register.file().equals(match.group(2))
+                                    ? register.index() + 1
+                                    : 0)
+                            .max()
+                            .orElse(0);
+                    return Integer.parseInt(match.group(4)) < 32
+                            ? match.group()
+                            : match.group(1) + Math.max(count, guarded);
+                });
+    }
+
+    /** Gives every output of every operation a latency from 1 to {@code longest}. */
+    public static Machine withRandomLatencies(Machine machine, long seed, int longest) {
+        SplittableRandom random = new SplittableRandom(seed);
+        return edit(
+                machine,
+                "(<writes name=\"\\d+\"><start-cycle>)\\d+</start-cycle><cycles>\\d+",
+                match -> match.group(1) + random.nextInt(longest) + "</start-cycle><cycles>1");
+    }
+
+    /** Latencies of 1 to 6, 1 to 5 delay slots and 7 to 300 registers in a file. */
+    public static Machine varied(Machine machine, long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        int registers = random.nextBoolean() ? random.nextInt(7, 17) : random.nextInt(7, 301);
+        return withRandomLatencies(
+                withRegisters(withDelaySlots(machine, random.nextInt(1, 6)), registers), random.nextLong(), 6);
+    }
+
+    static Machine edit(Machine machine, String pattern, java.util.function.Function<MatchResult, String> replacement) {
+        String adf = new String(AdfWriter.write(machine), StandardCharsets.UTF_8);
+        String edited = Pattern.compile(pattern, Pattern.DOTALL).matcher(adf).replaceAll(replacement);
+        return AdfReader.read("variant.adf", edited.getBytes(StandardCharsets.UTF_8));
+    }
+}
