@@ -2,6 +2,7 @@ package convoy.common.operation;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.common.ConvoyException;
 import convoy.common.io.XmlElement;
 import convoy.common.io.XmlReader;
 import convoy.common.operation.Operation.Operand;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -98,7 +100,7 @@ public final class OppReader {
     private Operation withSemantics(Operation operation, OperationSet known) {
         List<Dag> semantics = requireNonNull(definitions.get(operation.name())).all("trigger-semantics").stream()
                 .filter(element -> !element.text().isEmpty())
-                .map(element -> DagParser.parse(element, operation, known))
+                .flatMap(element -> graph(element, operation, known).stream())
                 .filter(dag -> !dag.steps().isEmpty() || !dag.outputs().isEmpty())
                 // A graph that uses the operation itself defines nothing.
                 .filter(dag ->
@@ -111,6 +113,18 @@ public final class OppReader {
                 operation.properties(),
                 operation.sharesStateWith(),
                 semantics);
+    }
+
+    private static Optional<Dag> graph(XmlElement element, Operation operation, OperationSet known) {
+        try {
+            return Optional.of(DagParser.parse(element, operation, known));
+        } catch (ConvoyException fault) {
+            // OpenASIP ships faulty graphs for some base operations, which are built in and need none.
+            if (OperationSet.BASE.find(operation.name()).isPresent()) {
+                return Optional.empty();
+            }
+            throw fault;
+        }
     }
 
     private static Operation signature(String name, XmlElement element, Set<String> related) {

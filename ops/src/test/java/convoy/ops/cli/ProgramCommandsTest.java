@@ -1,0 +1,55 @@
+package convoy.ops.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ProgramCommandsTest {
+    @TempDir
+    Path directory;
+
+    private Path assemble(String text) throws IOException {
+        Path tpef = directory.resolve("my program.tpef");
+        Path source = Files.writeString(directory.resolve("p.tceasm"), text);
+        assertThat(Invocation.of("asm", "-a", Invocation.DSP, "-o", tpef, source)
+                        .status())
+                .isZero();
+        return tpef;
+    }
+
+    @Test
+    void assemblesRunsAndDisassembles() throws IOException {
+        Path tpef = assemble(
+                "DATA data 4; __exit_status: DA 4 4:3; CODE; :procedure main; 72 -> io.stdout.1; 105 -> io.stdout.1;");
+        Path trace = directory.resolve("trace");
+        Invocation run = Invocation.of("sim", "-a", Invocation.DSP, tpef, "--stats", "--bus-trace", trace);
+        assertThat(run).isEqualTo(new Invocation(0, "Hi", "cycles: 2\ninstructions: 2\n"));
+        assertThat(trace).content().startsWith("0,00000048,00000000,00000000,00000000\n1,00000069,");
+        assertThat(Invocation.of("sim", "-a", Invocation.DSP, tpef, "--exit-status")
+                        .status())
+                .isEqualTo(3);
+        assertThat(Invocation.of("sim", "-a", Invocation.DSP, tpef, "--profile").errors())
+                .contains("2  100.0%  main");
+        assertThat(Invocation.of("disasm", "-a", Invocation.DSP, tpef).output())
+                .contains("105 -> io.stdout.1, ..., ..., ... ;");
+    }
+
+    @Test
+    void failuresExitWithOneAndKeepEarlierOutput() throws IOException {
+        Path tpef = assemble(":procedure main; 72 -> io.stdout.1; 1 -> lsu.ld32.1;");
+        Invocation run = Invocation.of("sim", "-a", Invocation.DSP, tpef);
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.output()).isEqualTo("H");
+        assertThat(run.errors()).contains("in main at address 1", "misaligned");
+
+        byte[] before = Files.readAllBytes(tpef);
+        Path bad = Files.writeString(directory.resolve("bad.tceasm"), "1 -> nowhere.0;");
+        assertThat(Invocation.of("asm", "-a", Invocation.DSP, "-o", tpef, bad).errors())
+                .contains("bad.tceasm:1:", "nowhere");
+        assertThat(tpef).hasBinaryContent(before);
+    }
+}
