@@ -3,8 +3,9 @@ package convoy.common.llvm;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.Set;
+import java.util.TreeSet;
+import org.bytedeco.llvm.LLVM.LLVMPassManagerRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import org.bytedeco.llvm.global.LLVM;
 
@@ -34,7 +35,7 @@ public final class ModuleSplitter {
         try {
             LlvmModule whole = part.parseSiblingLazily(NAME, bitcode);
             Globals globals = new Globals(whole.ref());
-            Set<String> kept = new HashSet<>(exported);
+            Set<String> kept = new TreeSet<>(exported);
             kept.addAll(internal);
             kept.addAll(copies);
             for (LLVMValueRef alias : globals.aliases()) {
@@ -43,6 +44,7 @@ public final class ModuleSplitter {
                 }
             }
             setLinkage(globals, kept, LLVM.LLVMExternalLinkage);
+            readBodies(whole, globals, kept);
             whole.runPasses("elim-avail-extern");
             part.absorb(whole);
 
@@ -55,6 +57,21 @@ public final class ModuleSplitter {
             part.close();
             throw e;
         }
+    }
+
+    /**
+     * Dropping definitions frees the constants that seem unused, and an unread body may use them. The C API reads a
+     * body only when passes run on it, so an empty list of passes does.
+     */
+    private static void readBodies(LlvmModule module, Globals globals, Collection<String> names) {
+        LLVMPassManagerRef noPasses = LLVM.LLVMCreateFunctionPassManagerForModule(module.ref());
+        for (String name : names) {
+            LLVMValueRef value = requireNonNull(globals.find(name), name);
+            if (Globals.kind(value) == Symbol.Kind.FUNCTION) {
+                LLVM.LLVMRunFunctionPassManager(noPasses, value);
+            }
+        }
+        LLVM.LLVMDisposePassManager(noPasses);
     }
 
     private static void setLinkage(Globals globals, Collection<String> names, int linkage) {
