@@ -124,14 +124,13 @@ class PartitionerTest {
     void aDroppedVariableMayShareItsInitializerWithAFunction() throws InterruptedException {
         Job.Module data = module("data.c", """
                 @array = global [4 x i32] zeroinitializer
-                @pointer = global ptr getelementptr (i8, ptr @array, i32 8)
+                @pointer = global {ptr, i32} {ptr @array, i32 8}
                 @llvm.used = appending global [1 x ptr] [ptr @pointer]""");
         Job.Module code = module("code.c", """
                 @array = external global [4 x i32]
                 define i32 @main() {
-                  %v = load volatile i32, ptr getelementptr (i8, ptr @array, i32 8)
-                  store volatile i32 %v, ptr getelementptr (i8, ptr @array, i32 8)
-                  ret i32 %v
+                  store volatile {ptr, i32} {ptr @array, i32 8}, ptr @array
+                  ret i32 0
                 }""");
 
         assertThat(check(split(8, data, code)).size()).isGreaterThan(2);
