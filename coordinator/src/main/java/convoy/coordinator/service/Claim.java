@@ -5,6 +5,7 @@ import convoy.common.cluster.message.Request;
 import convoy.common.store.BlobRef;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job's wish to have a task done. Cancelling the outcome withdraws it.
@@ -20,6 +21,7 @@ record Claim(
         ContentKey key,
         int size,
         byte[] task,
+        List<byte[]> enclosed,
         List<BlobRef> inputs,
         boolean afresh,
         CompletableFuture<Outcome> outcome) {
@@ -27,7 +29,7 @@ record Claim(
     sealed interface Outcome {}
 
     /** {@code shared} says that the work was done for another claim. */
-    record Delivered(BlobRef parcel, boolean shared) implements Outcome {}
+    record Delivered(BlobRef parcel, byte @Nullable [] enclosed, boolean shared) implements Outcome {}
 
     record GivenUp(String reason) implements Outcome {}
 }

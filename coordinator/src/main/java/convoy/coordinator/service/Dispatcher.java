@@ -67,7 +67,7 @@ final class Dispatcher {
     void add(Claim claim) {
         Recent known = claim.afresh() ? null : recent.get(claim.key());
         if (known != null) {
-            claim.outcome().complete(new Claim.Delivered(known.parcel(), true));
+            claim.outcome().complete(new Claim.Delivered(known.parcel(), null, true));
         } else {
             demands.computeIfAbsent(claim.key(), key -> new Demand()).claims.add(claim);
         }
@@ -154,7 +154,7 @@ final class Dispatcher {
         recent.put(finished.attempt().key(), new Recent(finished.parcel(), clock.getAsLong()));
         boolean shared = false;
         for (Claim claim : demand.claims) {
-            shared |= claim.outcome().complete(new Claim.Delivered(finished.parcel(), shared));
+            shared |= claim.outcome().complete(new Claim.Delivered(finished.parcel(), finished.enclosed(), shared));
         }
         demand.claims.clear();
     }
@@ -243,7 +243,7 @@ final class Dispatcher {
         load.add(demand, addFlight(demand, attempt));
         lastServed.put(Share.of(claim.job()), ++served);
         meters.counter("convoy.tasks.published").increment();
-        publisher.accept(new Assignment(attempt, claim.task(), claim.inputs(), avoid));
+        publisher.accept(new Assignment(attempt, claim.task(), claim.enclosed(), claim.inputs(), avoid));
     }
 
     private Flight addFlight(Demand demand, Attempt attempt) {

@@ -162,7 +162,10 @@ final class RunningJob implements TaskQueue {
     }
 
     private void claim(Task task, CompletableFuture<TaskResult> result, int lostResults) {
-        List<BlobRef> inputs = List.of(upload(task.bitcode()), upload(task.machine()));
+        boolean small = task.bitcode().size() <= Messages.MAX_ENCLOSED_BYTES;
+        List<byte[]> enclosed = small ? List.of(staged.get(task.bitcode()).orElseThrow()) : List.of();
+        List<BlobRef> inputs =
+                small ? List.of(upload(task.machine())) : List.of(upload(task.bitcode()), upload(task.machine()));
         CompletableFuture<Claim.Outcome> outcome = new CompletableFuture<>();
         var unused = result.whenComplete((value, failure) -> outcome.cancel(false));
         var unusedSettling = outcome.thenAcceptAsync(
@@ -173,6 +176,7 @@ final class RunningJob implements TaskQueue {
                 task.key(),
                 task.bitcode().size(),
                 Codec.encode(task),
+                enclosed,
                 inputs,
                 lostResults > 0,
                 outcome));
@@ -183,10 +187,10 @@ final class RunningJob implements TaskQueue {
             throw new ConvoyException(givenUp.reason());
         }
         Claim.Delivered delivered = (Claim.Delivered) outcome;
-        Optional<TaskResult> found = facilities
-                .kafka()
-                .blobs()
-                .get(delivered.parcel())
+        Optional<TaskResult> found = Optional.ofNullable(delivered.enclosed())
+                .filter(parcel ->
+                        ContentKey.of(parcel).equals(delivered.parcel().hash()))
+                .or(() -> facilities.kafka().blobs().get(delivered.parcel()))
                 .flatMap(parcel -> unpack(task, parcel, delivered.shared()));
         if (found.isPresent()) {
             result.complete(found.get());

@@ -52,7 +52,10 @@ public final class EmbeddedServers implements AutoCloseable {
             // ZooKeeper holds only sessions, and those of an earlier run would delay the first election.
             deleteTree(data.resolve("convoy-zookeeper"));
             servers.parts.push(new EmbeddedZooKeeper(data.resolve("convoy-zookeeper"), ports.get(1)));
-            servers.parts.push(new EmbeddedBroker(data.resolve("convoy-kafka"), ports.get(0), ports.get(2), Map.of()));
+            // A short session is for restarting quickly. Where none follows, it could only fence a broker on a busy
+            // host.
+            Map<String, String> overrides = temporary ? Map.of("broker.session.timeout.ms", "600000") : Map.of();
+            servers.parts.push(new EmbeddedBroker(data.resolve("convoy-kafka"), ports.get(0), ports.get(2), overrides));
             return servers;
         } catch (IOException e) {
             servers.close();

@@ -36,7 +36,7 @@ public final class Loopback {
     }
 
     /** Kafka would report a taken port only after seconds, and halt the process. */
-    static void requireFree(int port) {
+    public static void requireFree(int port) {
         try {
             listen(port).close();
         } catch (IOException e) {

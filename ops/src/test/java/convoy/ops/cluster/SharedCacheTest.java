@@ -101,6 +101,7 @@ class SharedCacheTest extends ClusterFixture {
         }
         Log blobs = kafka.log(Topic.CACHE_BLOBS, 0);
         kafka.trim(blobs, 1);
+        eventually(() -> kafka.end(kafka.log(Topic.CACHE_INDEX, 0)) == 10);
         SharedCache cache = own(new SharedCache(kafka, SharedCache.Section.OBJECTS));
         cache.catchUp();
         assertThat(cache.get(keyOf("1"), kafka)).isPresent();

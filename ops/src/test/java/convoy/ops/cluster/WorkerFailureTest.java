@@ -34,7 +34,7 @@ class WorkerFailureTest extends ClusterFixture {
     void aTaskLostBetweenDispatchAndPickUpIsPublishedAgain() throws InterruptedException {
         coordinator(SimpleSteps::link, settings(new Deadlines(SHORT, LONG, LONG, LONG, LONG)));
         JobId id = submit("one");
-        try (TaskSource source = kafka.join(POOL)) {
+        try (TaskSource source = kafka.join(POOL, 1)) {
             impersonateWorker();
             swallow(source);
         }
@@ -47,7 +47,7 @@ class WorkerFailureTest extends ClusterFixture {
     void aTaskThatKillsEveryWorkerFailsItsJobAndSparesTheRest() throws InterruptedException {
         coordinator(SimpleSteps::link, settings(new Deadlines(LONG, SHORT, LONG, LONG, LONG)));
         JobId id = submit("deadly");
-        try (TaskSource source = kafka.join(POOL)) {
+        try (TaskSource source = kafka.join(POOL, 1)) {
             impersonateWorker();
             for (int victim = 0; victim < 5; victim++) {
                 Attempt attempt = swallow(source).attempt();

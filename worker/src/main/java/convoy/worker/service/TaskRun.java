@@ -17,12 +17,11 @@ import convoy.common.codec.Codec;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
-import convoy.common.step.TaskStep;
-import convoy.common.store.BlobRef;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,18 +33,18 @@ final class TaskRun {
     private final Assignment assignment;
     private final String worker;
     private final Kafka kafka;
-    private final TaskStep step;
+    private final Slots slots;
     private final Duration timeout;
     private final MeterRegistry meters;
     private final long startedAt = System.nanoTime();
     private @Nullable Thread thread;
     private boolean reported;
 
-    TaskRun(Assignment assignment, String worker, Kafka kafka, TaskStep step, Duration timeout, MeterRegistry meters) {
+    TaskRun(Assignment assignment, String worker, Kafka kafka, Slots slots, Duration timeout, MeterRegistry meters) {
         this.assignment = assignment;
         this.worker = worker;
         this.kafka = kafka;
-        this.step = step;
+        this.slots = slots;
         this.timeout = timeout;
         this.meters = meters;
     }
@@ -90,10 +89,12 @@ final class TaskRun {
             // The leader must know before the work begins, or a task that kills its worker would never be charged.
             CompletableFuture<Long> announced = send(new Report.Running(attempt(), worker));
             Task task = Codec.decode(assignment.task(), Task.class);
-            RecordingStore blobs = new RecordingStore(
-                    assignment.inputs().stream().map(this::fetch).toList());
+            RecordingStore blobs = new RecordingStore(Stream.concat(
+                            assignment.enclosed().stream(),
+                            assignment.inputs().stream().map(slots::fetch))
+                    .toList());
             Appender.await(announced);
-            TaskResult result = step.run(task, blobs);
+            TaskResult result = slots.run(task, blobs);
             byte[] parcel = Messages.encode(new Parcel(Codec.encode(result), blobs.outputs()));
             return new Report.Finished(
                     attempt(),
@@ -104,17 +105,14 @@ final class TaskRun {
                                     SharedCache.Section.OBJECTS,
                                     attempt().key(),
                                     parcel,
-                                    kafka));
+                                    kafka),
+                    parcel.length <= Messages.MAX_ENCLOSED_BYTES ? parcel : null);
         } catch (ClusterException e) {
             return new Report.Abandoned(attempt(), String.valueOf(e.getMessage()));
         } catch (RuntimeException | Error e) {
             return new Report.Crashed(
                     attempt(), Messages.clip(Diagnostic.of("the worker", e).message(), 4000));
         }
-    }
-
-    private byte[] fetch(BlobRef input) {
-        return kafka.blobs().get(input).orElseThrow(() -> new ClusterException("an input is missing from Kafka"));
     }
 
     private void conclude(Report report) {

@@ -21,8 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,6 +29,7 @@ import org.slf4j.LoggerFactory;
 public final class WorkerService implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WorkerService.class);
     private static final Duration POLL = Duration.ofMillis(200);
+    private static final int SLOTS_PER_BATCHED_TASK = 8;
     private static final Duration PAUSE = Duration.ofSeconds(1);
 
     private final String id =
@@ -38,10 +37,10 @@ public final class WorkerService implements AutoCloseable {
     private final Kafka kafka;
     private final WorkerSettings settings;
     private final MeterRegistry meters;
-    private final Semaphore freeSlots;
+    private final Slots slots;
     private final Set<TaskRun> runs = ConcurrentHashMap.newKeySet();
     private final TieredCache cache;
-    private final TaskStep step;
+
     private final Presence presence;
     private final Thread taker;
     private final Thread pulse;
@@ -65,16 +64,16 @@ public final class WorkerService implements AutoCloseable {
         this.kafka = kafka;
         this.settings = settings;
         this.meters = meters;
-        freeSlots = new Semaphore(settings.slots());
-        TaskSource source = kafka.join(settings.pool());
+
+        TaskSource source = join();
         cache = new TieredCache(
                 local,
                 kafka,
                 key -> runs.stream().anyMatch(run -> run.attempt().key().equals(key)));
-        step = steps.apply(cache);
+        slots = new Slots(settings.slots(), steps.apply(cache), kafka.blobs());
         cache.catchUp();
         Gauge.builder("convoy.worker.slots", settings::slots).register(meters);
-        Gauge.builder("convoy.worker.slots.busy", runs::size).register(meters);
+        Gauge.builder("convoy.worker.slots.busy", slots::busy).register(meters);
         presence = registry.announce(new WorkerInfo(id, settings.pool(), settings.slots()));
         if (!presence.await(Duration.ofSeconds(10))) {
             LOG.warn("ZooKeeper has not registered this worker yet; it gets no tasks until then");
@@ -88,12 +87,17 @@ public final class WorkerService implements AutoCloseable {
         return !draining && taker.isAlive();
     }
 
+    /** A large worker takes several tasks at a time. Those that find no free slot wait a fraction of a task's time. */
+    private TaskSource join() {
+        return kafka.join(settings.pool(), Math.max(1, settings.slots() / SLOTS_PER_BATCHED_TASK));
+    }
+
     private void takeTasks(TaskSource first) throws InterruptedException {
         Optional<TaskSource> unused = Optional.of(first);
         while (!draining) {
-            try (TaskSource source = unused.orElseGet(() -> kafka.join(settings.pool()))) {
+            try (TaskSource source = unused.orElseGet(this::join)) {
                 while (!draining) {
-                    takeOne(source);
+                    takeSome(source);
                 }
             } catch (ClusterException e) {
                 LOG.warn("leaving the pool for a moment: {}", e.getMessage());
@@ -103,10 +107,19 @@ public final class WorkerService implements AutoCloseable {
         }
     }
 
-    /** Only this thread takes slots, so one that it has seen free stays free. */
-    private void takeOne(TaskSource source) throws InterruptedException {
-        if (freeSlots.tryAcquire(POLL.toMillis(), TimeUnit.MILLISECONDS)) {
-            freeSlots.release();
+    /** Waits a short while at most. */
+    private boolean awaitFewerRunsThan(int count) throws InterruptedException {
+        synchronized (runs) {
+            long deadline = System.nanoTime() + POLL.toNanos();
+            while (runs.size() >= count && System.nanoTime() < deadline) {
+                runs.wait(POLL.toMillis());
+            }
+            return runs.size() < count;
+        }
+    }
+
+    private void takeSome(TaskSource source) throws InterruptedException {
+        if (awaitFewerRunsThan(settings.slots())) {
             declined = false;
             source.offerNext(POLL, this::take);
             if (declined) {
@@ -127,15 +140,17 @@ public final class WorkerService implements AutoCloseable {
         if (!attempt.pool().equals(settings.pool()) || attempt.job().shard() >= kafka.shards()) {
             return setAside(entry, "it is meant for another pool or cluster");
         }
-        declined = id.equals(assignment.avoid()) || draining || !freeSlots.tryAcquire();
-        if (declined) {
+        if (id.equals(assignment.avoid()) || draining) {
+            declined = true;
             return false;
         }
-        TaskRun run = new TaskRun(assignment, id, kafka, step, settings.taskTimeout(), meters);
+        TaskRun run = new TaskRun(assignment, id, kafka, slots, settings.taskTimeout(), meters);
         runs.add(run);
         run.start(() -> {
-            runs.remove(run);
-            freeSlots.release();
+            synchronized (runs) {
+                runs.remove(run);
+                runs.notifyAll();
+            }
         });
         return true;
     }
@@ -164,8 +179,9 @@ public final class WorkerService implements AutoCloseable {
     /** After {@link #stopTaking}, waits until the running tasks have been reported. */
     public void awaitIdle() throws InterruptedException {
         taker.join();
-        freeSlots.acquire(settings.slots());
-        freeSlots.release(settings.slots());
+        while (!awaitFewerRunsThan(1)) {
+            LOG.trace("still draining");
+        }
     }
 
     /** Abandons the tasks that are still running. */
@@ -176,7 +192,7 @@ public final class WorkerService implements AutoCloseable {
         ServiceThreads.await(taker, Duration.ofSeconds(5));
         runs.forEach(TaskRun::abandon);
         ServiceThreads.stop(pulse);
-        step.close();
+        slots.close();
         cache.close();
     }
 }

@@ -92,10 +92,10 @@ public final class Kafka implements Appender, AutoCloseable {
         return new FencedWriter(clients, namespace + ".shard-" + shard);
     }
 
-    /** Joins a pool's share group, and creates its topic if need be. */
-    public TaskSource join(Pool pool) {
+    /** Joins a pool's share group, and creates its topic if need be. {@code batch} is the most tasks taken at once. */
+    public TaskSource join(Pool pool, int batch) {
         topics.ensurePool(pool, replicas);
-        return new TaskSource(clients, topics.tasksOf(pool), topics.groupOf(pool));
+        return new TaskSource(clients, topics.tasksOf(pool), topics.groupOf(pool), batch);
     }
 
     /** A reader that sees records at once, whether or not their transaction will commit. */

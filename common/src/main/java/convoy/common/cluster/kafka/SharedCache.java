@@ -58,7 +58,7 @@ public final class SharedCache implements AutoCloseable {
     /** Stores a value and announces it to the processes that follow the section. */
     public static BlobRef put(Kafka kafka, Section section, ContentKey key, byte[] value, Appender through) {
         BlobRef blob = kafka.blobs().putInCache(value, through);
-        Appender.await(through.append(indexLog(kafka, section), key.hex(), Messages.encode(blob)));
+        through.send(indexLog(kafka, section), key.hex(), Messages.encode(blob));
         return blob;
     }
 

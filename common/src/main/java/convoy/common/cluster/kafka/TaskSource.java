@@ -18,7 +18,7 @@ public final class TaskSource implements AutoCloseable {
     private final Clients clients;
     private final ShareConsumer<String, byte[]> consumer;
 
-    TaskSource(Clients clients, String topic, String group) {
+    TaskSource(Clients clients, String topic, String group, int batch) {
         this.clients = clients;
         consumer = clients.shareConsumer(Map.of(
                 "group.id",
@@ -28,14 +28,14 @@ public final class TaskSource implements AutoCloseable {
                 "share.acquire.mode",
                 "record_limit",
                 "max.poll.records",
-                1,
+                batch,
                 // A worker with every slot busy does not poll, and must keep its seat all the same.
                 "max.poll.interval.ms",
                 Integer.MAX_VALUE));
         consumer.subscribe(List.of(topic));
     }
 
-    /** Offers the next task, if one comes in time. A task that is declined goes back to the group. */
+    /** Offers the next batch of tasks, if one comes in time. A task that is declined goes back to the group. */
     public void offerNext(Duration wait, Predicate<LogEntry> take) {
         clients.run("take a task", () -> {
             for (ConsumerRecord<String, byte[]> record : consumer.poll(wait)) {

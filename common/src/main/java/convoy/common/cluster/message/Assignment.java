@@ -8,11 +8,13 @@ import org.jspecify.annotations.Nullable;
  * A task on its way to a pool.
  *
  * @param task an encoded {@code Task}
- * @param inputs where the blobs that it names are found
+ * @param enclosed those of the blobs that it names which are small enough to travel with it
+ * @param inputs where the others are found
  * @param avoid a worker that is slow at this very task, and should leave it to another
  */
 public record Assignment(
         Attempt attempt,
         byte[] task,
+        List<byte[]> enclosed,
         List<BlobRef> inputs,
         @Nullable String avoid) {}

@@ -8,6 +8,9 @@ import convoy.common.store.BlobRef;
 
 /** Encodes the cluster's messages. They outlive releases: see {@link RecordCodec} for how one may change. */
 public final class Messages {
+    /** A blob up to this size travels inside a message, which saves its reader a trip to the broker. */
+    public static final int MAX_ENCLOSED_BYTES = 128 << 10;
+
     private static final RecordCodec RECORDS = new RecordCodec(
             1,
             new RecordIds()

@@ -1,6 +1,7 @@
 package convoy.common.cluster.message;
 
 import convoy.common.store.BlobRef;
+import org.jspecify.annotations.Nullable;
 
 /** A worker's message to the leader that published an attempt. */
 public sealed interface Report {
@@ -9,8 +10,8 @@ public sealed interface Report {
     /** Sent before the work begins, and then repeated as a sign of life. */
     record Running(Attempt attempt, String worker) implements Report {}
 
-    /** The compiler gave its answer, which may be an error. {@code parcel} is an encoded {@link Parcel}. */
-    record Finished(Attempt attempt, BlobRef parcel) implements Report {}
+    /** The compiler gave its answer, which may be an error. {@code parcel} names an encoded {@link Parcel}, and a small one is also enclosed. */
+    record Finished(Attempt attempt, BlobRef parcel, byte @Nullable [] enclosed) implements Report {}
 
     /** The task took its compiler down. */
     record Crashed(Attempt attempt, String reason) implements Report {}

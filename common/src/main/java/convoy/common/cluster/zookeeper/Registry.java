@@ -55,7 +55,7 @@ public final class Registry implements AutoCloseable {
         try {
             if (!client.blockUntilConnected(CONNECT_SECONDS, TimeUnit.SECONDS)) {
                 throw new ClusterException("cannot reach ZooKeeper at " + endpoint
-                        + ": no answer in time. Is it running, and does it need TLS or SASL settings?");
+                        + ": no answer in time. Is it running, and do the TLS and SASL settings match it?");
             }
             // A refused login shows only when something is asked for.
             client.getChildren().forPath("/");

@@ -37,7 +37,7 @@ abstract class ServiceCommand extends ConnectingCommand {
     @Option(
             names = "--cache-dir",
             paramLabel = "DIR",
-            description = "Keep all local caches here (default: ~/.cache/convoy).")
+            description = "A worker's cache (default: ~/.cache/convoy); a coordinator keeps none.")
     Path cacheDirectory = DiskCache.defaultDirectory();
 
     abstract void start(Services services) throws InterruptedException;

@@ -1,0 +1,70 @@
+package convoy.worker.service;
+
+import convoy.common.ContentKey;
+import convoy.common.cluster.ClusterException;
+import convoy.common.cluster.kafka.Blobs;
+import convoy.common.job.Task;
+import convoy.common.job.TaskResult;
+import convoy.common.step.TaskStep;
+import convoy.common.store.BlobRef;
+import convoy.common.store.BlobStore;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+
+/** Lets a fixed number of tasks into the compile step at once, and fetches their inputs. */
+final class Slots implements TaskStep {
+    private static final int KEPT_BLOBS = 16;
+    private static final int MAX_KEPT_BYTES = 2 << 20;
+
+    private final int count;
+    private final Semaphore free;
+    private final TaskStep step;
+    private final Blobs blobs;
+
+    /** All tasks of a job name the same machine. */
+    private final Map<ContentKey, byte[]> recent = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true) {
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<ContentKey, byte[]> eldest) {
+            return size() > KEPT_BLOBS;
+        }
+    });
+
+    Slots(int count, TaskStep step, Blobs blobs) {
+        this.count = count;
+        this.step = step;
+        this.blobs = blobs;
+        free = new Semaphore(count, true);
+    }
+
+    int busy() {
+        return count - free.availablePermits();
+    }
+
+    byte[] fetch(BlobRef input) {
+        byte[] content = recent.get(input.hash());
+        if (content == null) {
+            content = blobs.get(input).orElseThrow(() -> new ClusterException("an input is missing from Kafka"));
+            if (content.length <= MAX_KEPT_BYTES) {
+                recent.put(input.hash(), content);
+            }
+        }
+        return content;
+    }
+
+    @Override
+    public TaskResult run(Task task, BlobStore store) throws InterruptedException {
+        free.acquire();
+        try {
+            return step.run(task, store);
+        } finally {
+            free.release();
+        }
+    }
+
+    @Override
+    public void close() {
+        step.close();
+    }
+}
