@@ -7,7 +7,7 @@ import convoy.common.Threads;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.StepOutput;
 import convoy.common.store.Cache;
-import convoy.worker.pending.Plugin;
+import convoy.worker.backend.Plugin;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

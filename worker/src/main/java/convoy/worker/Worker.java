@@ -16,8 +16,8 @@ import convoy.common.program.ObjectFile;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
 import convoy.common.store.Cache;
-import convoy.worker.pending.Backend;
-import convoy.worker.pending.Plugin;
+import convoy.worker.backend.Backend;
+import convoy.worker.backend.Plugin;
 import java.util.ArrayList;
 import java.util.List;
 

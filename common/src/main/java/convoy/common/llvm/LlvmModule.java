@@ -99,7 +99,11 @@ public final class LlvmModule implements AutoCloseable {
 
     /** Runs a pipeline in the syntax of {@code opt -passes}. */
     public void runPasses(String pipeline) {
-        LLVMPassBuilderOptionsRef options = LLVM.LLVMCreatePassBuilderOptions();
+        runPasses(pipeline, LLVM.LLVMCreatePassBuilderOptions());
+    }
+
+    /** Disposes of the options. */
+    void runPasses(String pipeline, LLVMPassBuilderOptionsRef options) {
         LLVMErrorRef error = LLVM.LLVMRunPasses(ref(), pipeline, null, options);
         LLVM.LLVMDisposePassBuilderOptions(options);
         if (error != null) {

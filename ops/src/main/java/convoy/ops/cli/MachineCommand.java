@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.job.MachineFiles;
 import convoy.ops.compile.Request;
-import convoy.worker.pending.MachineCheck;
+import convoy.worker.backend.MachineCheck;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

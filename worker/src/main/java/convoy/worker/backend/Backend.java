@@ -1,0 +1,70 @@
+package convoy.worker.backend;
+
+import convoy.common.ConvoyException;
+import convoy.common.ir.IrFunction;
+import convoy.common.ir.IrModule;
+import convoy.common.job.CodeOptions;
+import convoy.common.job.Diagnostic;
+import convoy.common.job.SizeClass;
+import convoy.common.llvm.IrReader;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.program.ObjectFile;
+import convoy.common.program.Terminal;
+import convoy.worker.backend.emit.DataWriter;
+import convoy.worker.backend.emit.FunctionCode;
+import convoy.worker.backend.plugin.Target;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Compiles one partition. Both steps recurse deeply, and want a large stack. */
+public final class Backend {
+    private Backend() {}
+
+    /** Runs LLVM's optimization, in place. */
+    public static void optimize(LlvmModule module, Plugin plugin, CodeOptions options) {
+        IrProfile.of(plugin.target()).optimize(module, options);
+    }
+
+    public static ObjectFile generate(
+            LlvmModule module,
+            Plugin plugin,
+            CodeOptions options,
+            SizeClass sizeClass,
+            Consumer<Diagnostic> diagnostics) {
+        Target target = plugin.target();
+        IrModule source = IrReader.read(module);
+        if (!source.assembly().isBlank()) {
+            throw new ConvoyException(module.name() + ": file-scope assembly is not supported; put it in a function");
+        }
+        Passes passes = new Passes(target, options, sizeClass, source, diagnostics);
+        Map<String, FunctionCode> functions = new HashMap<>();
+        DataWriter writer = new DataWriter(target, functions);
+        List<ObjectFile.Procedure> procedures = new ArrayList<>();
+        List<ObjectFile.Datum> data = new ArrayList<>();
+        for (IrFunction function : source.functions()) {
+            FunctionCode code = about("function " + function.name(), () -> passes.compile(function));
+            functions.put(function.name(), code);
+            procedures.add(new ObjectFile.Procedure(function.name(), function.binding(), code.instructions()));
+            code.jumpTables().forEach(table -> data.add(writer.jumpTable(function.name(), table)));
+        }
+        source.variables()
+                .forEach(variable -> data.add(about("variable " + variable.name(), () -> writer.variable(variable))));
+        List<ObjectFile.Alias> aliases = source.aliases().stream()
+                .map(alias -> about("alias " + alias.name(), () -> writer.alias(alias)))
+                .toList();
+        return new ObjectFile(procedures, data, aliases, (Terminal.Register)
+                target.network().terminal(target.convention().stackPointer(), null));
+    }
+
+    private static <T> T about(String subject, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (ConvoyException e) {
+            throw new ConvoyException("in " + subject + ": " + e.getMessage(), e);
+        }
+    }
+}

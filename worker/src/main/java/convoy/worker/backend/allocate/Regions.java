@@ -1,0 +1,219 @@
+package convoy.worker.backend.allocate;
+
+import convoy.worker.backend.analysis.Dominators;
+import convoy.worker.backend.analysis.Loops;
+import convoy.worker.backend.mir.Block;
+import convoy.worker.backend.mir.Graph;
+import convoy.worker.backend.mir.Node;
+import convoy.worker.backend.mir.Op;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Groups blocks into regions along their likeliest paths, and finds the values that are live into each. */
+public final class Regions {
+    /** Scheduling time grows faster than a region does. */
+    private static final int MAX_NODES = 600;
+
+    private static final double LIKELY = 0.6;
+
+    public final Graph graph;
+    public final Loops loops;
+    public final List<Region> all = new ArrayList<>();
+    private final Region[] byBlock;
+
+    public Regions(Graph graph) {
+        this.graph = graph;
+        gatherResults(graph);
+        splitBlocks(graph);
+        splitSideEdges(graph);
+        loops = new Loops(graph);
+        byBlock = new Region[graph.blocks.size()];
+        for (Block block : graph.blocks) {
+            if (byBlock[block.id] == null) {
+                grow(block);
+            }
+        }
+        findLiveValues();
+    }
+
+    public Region of(Block block) {
+        return byBlock[block.id];
+    }
+
+    /** Puts each output right behind the node that gives it, wherever other passes have moved it. */
+    private static void gatherResults(Graph graph) {
+        Map<Node, List<Node>> results = new HashMap<>();
+        for (Block block : graph.blocks) {
+            block.nodes.removeIf(node -> node.op == Op.RESULT
+                    && results.computeIfAbsent(node.input(0), unused -> new ArrayList<>())
+                            .add(node));
+        }
+        for (Block block : graph.blocks) {
+            block.nodes = block.nodes.stream()
+                    .flatMap(node -> Stream.concat(Stream.of(node), results.getOrDefault(node, List.of()).stream()))
+                    .collect(Collectors.toCollection(ArrayList::new));
+            block.nodes.forEach(node -> node.block = block);
+        }
+    }
+
+    /** Ends a block after each call, and wherever it is too long. */
+    private static void splitBlocks(Graph graph) {
+        for (Block block : List.copyOf(graph.blocks)) {
+            for (int i = block.nodes.size() - 1, length = 0; i >= 0; i--, length++) {
+                boolean beforeResult = i + 1 < block.nodes.size() && block.nodes.get(i + 1).op == Op.RESULT;
+                if (block.nodes.get(i).op == Op.CALL || (length >= MAX_NODES && !beforeResult)) {
+                    graph.splitBlock(block, i + 1);
+                    length = 0;
+                }
+            }
+        }
+        graph.tidy();
+    }
+
+    /** Gives the less likely edges into a join a block for their copies, so that the likelier path does not pay. */
+    private static void splitSideEdges(Graph graph) {
+        Dominators dominators = new Dominators(graph);
+        List<List<Block>> edges = new ArrayList<>();
+        for (Block block : graph.blocks) {
+            for (Block successor : block.successors) {
+                boolean repeats = dominators.dominates(successor, block) && block.chanceOf(successor) >= 1 - LIKELY;
+                if (block.end.op == Op.BRANCH && successor.predecessors.size() > 1 && !repeats) {
+                    edges.add(List.of(block, successor));
+                }
+            }
+        }
+        edges.forEach(edge -> graph.splitEdge(edge.get(0), edge.get(1)));
+        graph.tidy();
+    }
+
+    private void grow(Block head) {
+        // A block that leaves a loop starts out with the loop's registers, so the change of places happens outside it.
+        Block previous = head.predecessors.size() == 1 ? head.predecessors.get(0) : null;
+        Region region = new Region(
+                all.size(), previous != null && previous.end.op != Op.JUMP ? of(previous).scope : loops.of(head));
+        if (previous != null && previous.end.op == Op.BRANCH && loops.of(previous) == loops.of(head)) {
+            region.scope = loops.of(head);
+        }
+        all.add(region);
+        int size = 0;
+        for (Block block = head; block != null; block = next(block, size)) {
+            region.blocks.add(block);
+            byBlock[block.id] = region;
+            size += block.nodes.size() + 1;
+        }
+    }
+
+    private @Nullable Block next(Block block, int size) {
+        if (Region.callEnding(block) != null || block.end.op == Op.JUMP_TO) {
+            return null;
+        }
+        Block best = null;
+        for (Block successor : block.successors) {
+            boolean fits = successor.predecessors.size() == 1
+                    && !(block.end.op == Op.BRANCH && isEdgeBlock(successor))
+                    && block.chanceOf(successor) > 1 - LIKELY - 0.1
+                    && loops.of(successor) == loops.of(block)
+                    && size + successor.nodes.size() <= MAX_NODES;
+            best = fits && (best == null || block.chanceOf(successor) > block.chanceOf(best)) ? successor : best;
+        }
+        return best;
+    }
+
+    static boolean isEdgeBlock(Block block) {
+        return block.nodes.isEmpty() && block.phis.isEmpty() && block.end.op == Op.JUMP && block.label == null;
+    }
+
+    /** Walks back from every use to its definition. */
+    private void findLiveValues() {
+        List<List<Region>> users = new ArrayList<>(Collections.nCopies(graph.nodeCount(), List.of()));
+        List<Node> crossing = new ArrayList<>();
+        for (Block block : graph.blocks) {
+            block.forEachNode(node -> {
+                for (int i = 0; i < node.inputs.length && node.op != Op.RESULT; i++) {
+                    Node input = node.input(i);
+                    Region user = of(node.op == Op.PHI ? block.predecessors.get(i) : block);
+                    if (input.block != null && (of(input.block) != user || input.op == Op.PHI)) {
+                        if (users.get(input.id).isEmpty()) {
+                            users.set(input.id, new ArrayList<>());
+                            crossing.add(input);
+                        }
+                        users.get(input.id).add(user);
+                    }
+                }
+            });
+        }
+        int[] marks = new int[all.size()];
+        for (Node value : crossing) {
+            Region home = of(value.block());
+            Deque<Region> work = new ArrayDeque<>(users.get(value.id));
+            while (!work.isEmpty()) {
+                Region region = work.pop();
+                if (marks[region.id] == value.id + 1 || (region == home && value.op != Op.PHI)) {
+                    continue;
+                }
+                marks[region.id] = value.id + 1;
+                region.live.add(value);
+                if (region != home) {
+                    region.head().predecessors.forEach(predecessor -> work.push(of(predecessor)));
+                }
+            }
+        }
+        all.forEach(this::shareLiveValuesOfLandings);
+    }
+
+    /** The targets of a computed jump must agree on where everything is, since the jump does not know its target. */
+    private void shareLiveValuesOfLandings(Region region) {
+        if (region.tail().end.op == Op.JUMP_TO) {
+            Set<Node> shared = new LinkedHashSet<>();
+            region.tail().successors.forEach(landing -> shared.addAll(of(landing).live));
+            for (Block landing : region.tail().successors) {
+                of(landing).live.clear();
+                of(landing).live.addAll(shared);
+            }
+        }
+    }
+
+    /** The value that an edge supplies for one that is live into its target. */
+    public static Node supplied(Node value, Block from, Block to) {
+        return value.op == Op.PHI && value.block == to ? to.incoming(value, from) : value;
+    }
+
+    /** Visits the edges that leave a region, in order. */
+    public void forEachExit(Region region, BiConsumer<Block, Block> edge) {
+        for (Block block : region.blocks) {
+            for (Block successor : block.successors) {
+                if (of(successor).head() == successor) {
+                    edge.accept(block, successor);
+                }
+            }
+        }
+    }
+
+    /** Removes a region that only jumps, which the allocator found nothing to do in. */
+    void bypass(Region region) {
+        Block block = region.head();
+        Block from = block.predecessors.get(0);
+        Block to = block.successors.get(0);
+        from.successors.set(from.successors.indexOf(block), to);
+        to.predecessors.set(to.predecessors.indexOf(block), from);
+        block.predecessors.clear();
+    }
+
+    /** The regions that are still reachable. */
+    public List<Region> inUse() {
+        return all.stream()
+                .filter(region -> region.id == 0 || !region.head().predecessors.isEmpty())
+                .toList();
+    }
+}

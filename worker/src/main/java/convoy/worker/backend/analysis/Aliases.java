@@ -1,0 +1,108 @@
+package convoy.worker.backend.analysis;
+
+import convoy.common.ir.IrDetail;
+import convoy.worker.backend.mir.Access;
+import convoy.worker.backend.mir.Block;
+import convoy.worker.backend.mir.FrameSlot;
+import convoy.worker.backend.mir.Graph;
+import convoy.worker.backend.mir.KnownBits;
+import convoy.worker.backend.mir.Node;
+import convoy.worker.backend.mir.Op;
+import convoy.worker.backend.mir.Symbol;
+import convoy.worker.backend.mir.Word;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** Decides whether two memory accesses can touch the same byte. */
+public final class Aliases {
+    private Aliases() {}
+
+    /** Records each access's position, while addresses are still plain sums. */
+    public static void locate(Graph graph, Loops loops) {
+        Map<Loop, Inductions> inductions = new HashMap<>();
+        for (Block block : graph.blocks) {
+            for (Node node : block.nodes) {
+                if (node.access != null) {
+                    Inductions sums = inductions.computeIfAbsent(loops.of(block), loop -> new Inductions(graph, loop));
+                    Linear address = sums.form(node.input(0));
+                    Linear step = sums.stepOf(address);
+                    OptionalLong stride =
+                            step != null && step.isConstant() ? OptionalLong.of(step.constant()) : OptionalLong.empty();
+                    node.access = node.access.at(new Access.Position(
+                            address.terms(), address.constant(), stride, isValid(node, graph.word)));
+                }
+            }
+        }
+    }
+
+    /** Whether the access lies inside an object whatever path led to it, and so cannot fail. */
+    public static boolean isValid(Node access, Word word) {
+        Node address = access.input(0);
+        Node base = address.op == Op.ADD ? address.input(1) : address;
+        long reach = address == base ? 0 : KnownBits.maximum(address.input(0), word);
+        long size = base.op == Op.SYMBOL
+                ? base.detail(Symbol.class).size()
+                : base.op == Op.FRAME ? base.detail(FrameSlot.class).size() : 0;
+        int bytes = access.access().bytes();
+        return base.number >= 0
+                && reach >= 0
+                && reach <= size - base.number - bytes
+                && (~address.zeros & (bytes - 1)) == 0
+                && !access.access().isVolatile();
+    }
+
+    /** Whether an access can overlap a later one that runs {@code iterations} iterations of their loop after it. */
+    public static boolean mayOverlap(Access first, Access second, int iterations) {
+        if (!first.space().equals(second.space()) || areDistinct(first.origin(), second.origin())) {
+            return false;
+        }
+        Access.Position a = first.position();
+        Access.Position b = second.position();
+        if (a != null
+                && b != null
+                && a.base().equals(b.base())
+                && (iterations == 0 || a.stride().isPresent())) {
+            long distance = b.offset() + iterations * a.stride().orElse(0) - a.offset();
+            return distance < first.bytes() && -distance < second.bytes();
+        }
+        IrDetail.Access x = first.facts();
+        IrDetail.Access y = second.facts();
+        return x == null
+                || y == null
+                || !(haveUnrelatedTypes(x.typePath(), y.typePath()) || excludes(x, y) || excludes(y, x));
+    }
+
+    private static boolean areDistinct(Access.Origin a, Access.Origin b) {
+        if (a.kind() == Access.Origin.Kind.READ_ONLY || b.kind() == Access.Origin.Kind.READ_ONLY) {
+            return true;
+        }
+        if (a.kind() == Access.Origin.Kind.UNKNOWN
+                || b.kind() == Access.Origin.Kind.UNKNOWN
+                || a.object() == b.object()) {
+            return false;
+        }
+        return a.kind() == Access.Origin.Kind.LOCAL
+                || b.kind() == Access.Origin.Kind.LOCAL
+                || (a.kind() == Access.Origin.Kind.GLOBAL && b.kind() == Access.Origin.Kind.GLOBAL);
+    }
+
+    /** Types of one language alias only if one is the other's ancestor. */
+    private static boolean haveUnrelatedTypes(int[] a, int[] b) {
+        int shared = Arrays.mismatch(a, b);
+        return shared > 0 && shared < Math.min(a.length, b.length);
+    }
+
+    /** Whether, in some domain, all of one access's scopes are among those that the other does not alias. */
+    private static boolean excludes(IrDetail.Access scoped, IrDetail.Access other) {
+        for (IrDetail.Scope scope : scoped.scopes()) {
+            if (scoped.scopes().stream()
+                    .allMatch(each -> each.domain() != scope.domain()
+                            || other.noAliasScopes().contains(each))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

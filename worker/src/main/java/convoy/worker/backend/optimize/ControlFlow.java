@@ -1,0 +1,160 @@
+package convoy.worker.backend.optimize;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.worker.backend.analysis.Loop;
+import convoy.worker.backend.analysis.Loops;
+import convoy.worker.backend.mir.Block;
+import convoy.worker.backend.mir.Graph;
+import convoy.worker.backend.mir.Node;
+import convoy.worker.backend.mir.Op;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Simplifies the control-flow graph, and gives loops the shape that other passes expect. */
+public final class ControlFlow {
+    private ControlFlow() {}
+
+    /** Folds decided branches, joins straight runs of blocks and skips empty ones. */
+    public static void simplify(Graph graph) {
+        for (boolean changed = true; changed; ) {
+            changed = false;
+            for (Block block : graph.blocks) {
+                changed |= simplifyBranch(graph, block);
+            }
+            if (changed) {
+                graph.tidy();
+            }
+            boolean joined = false;
+            for (Block block : graph.blocks) {
+                while (absorbSuccessor(block)) {
+                    joined = true;
+                }
+            }
+            for (Block block : graph.blocks) {
+                joined |= skipIfEmpty(graph, block);
+            }
+            if (joined) {
+                graph.tidy();
+            }
+            changed |= joined;
+        }
+    }
+
+    private static boolean simplifyBranch(Graph graph, Block block) {
+        if (block.end.op != Op.BRANCH) {
+            return false;
+        }
+        Node condition = block.end.input(0);
+        if (condition.isNumber()) {
+            block.successors.remove(condition.is(0) ? 0 : 1).removePredecessor(block);
+            graph.terminate(block, Op.JUMP, List.of());
+            return true;
+        }
+        if (condition.op == Op.XOR && condition.input(1).is(1)) {
+            block.end.inputs[0] = condition.input(0);
+            Collections.reverse(block.successors);
+            block.probability = block.probability < 0 ? block.probability : 1 - block.probability;
+            return true;
+        }
+        return false;
+    }
+
+    /** Appends a block's only successor to it, if nothing else leads there. */
+    static boolean absorbSuccessor(Block block) {
+        if (block.end.op != Op.JUMP || block.successors.isEmpty()) {
+            return false;
+        }
+        Block next = block.successors.get(0);
+        if (next == block || next.predecessors.size() != 1) {
+            return false;
+        }
+        next.phis.forEach(phi -> phi.replaceWith(phi.input(0)));
+        next.nodes.forEach(node -> node.block = block);
+        block.nodes.addAll(next.nodes);
+        block.takeEndOf(next);
+        next.predecessors.clear();
+        return true;
+    }
+
+    private static boolean skipIfEmpty(Graph graph, Block block) {
+        if (block.end.op != Op.JUMP
+                || block.successors.isEmpty()
+                || !block.nodes.isEmpty()
+                || !block.phis.isEmpty()
+                || block.label != null) {
+            return false;
+        }
+        Block target = block.successors.get(0);
+        boolean changed = false;
+        for (Block predecessor : List.copyOf(block.predecessors)) {
+            if (target == block) {
+                break;
+            } else if (!predecessor.successors.contains(target)) {
+                predecessor.successors.set(predecessor.successors.indexOf(block), target);
+                target.addPredecessor(predecessor, phi -> target.incoming(phi, block));
+            } else if (target.phis.stream()
+                    .allMatch(phi -> target.incoming(phi, block) == target.incoming(phi, predecessor))) {
+                predecessor.successors.remove(block);
+                graph.terminate(predecessor, Op.JUMP, List.of());
+            } else {
+                continue;
+            }
+            block.predecessors.remove(predecessor);
+            changed = true;
+        }
+        return changed;
+    }
+
+    /** Gives every loop one way in that leads nowhere else, and returns the loops. */
+    public static Loops withPreheaders(Graph graph) {
+        Loops loops = new Loops(graph);
+        Map<Block, List<Block>> entries = new LinkedHashMap<>();
+        for (Loop loop : loops.innerFirst) {
+            Block preheader = loop.preheader();
+            if (preheader == null || preheader.end.op != Op.JUMP) {
+                entries.put(
+                        loop.header,
+                        loop.header.predecessors.stream()
+                                .filter(block -> !loop.contains(block))
+                                .toList());
+            }
+        }
+        if (entries.isEmpty()) {
+            return loops;
+        }
+        entries.forEach((header, outside) -> gather(graph, outside, header));
+        graph.tidy();
+        return new Loops(graph);
+    }
+
+    /** Sends some of a block's predecessors through one new block. */
+    static Block gather(Graph graph, List<Block> sources, Block target) {
+        Block funnel = graph.newBlock();
+        funnel.frequency = sources.stream()
+                .mapToDouble(source -> source.frequency * source.chanceOf(target))
+                .sum();
+        Map<Node, Node> merged = new HashMap<>();
+        for (Node phi : target.phis) {
+            merged.put(
+                    phi,
+                    graph.newPhi(
+                            funnel,
+                            sources.stream()
+                                    .map(source -> target.incoming(phi, source))
+                                    .toArray(Node[]::new)));
+        }
+        for (Block source : sources) {
+            source.successors.set(source.successors.indexOf(target), funnel);
+            funnel.predecessors.add(source);
+            target.removePredecessor(source);
+        }
+        graph.terminate(funnel, Op.JUMP, List.of());
+        funnel.successors.add(target);
+        target.addPredecessor(funnel, phi -> requireNonNull(merged.get(phi)));
+        return funnel;
+    }
+}

@@ -1,0 +1,35 @@
+package convoy.worker.backend.plugin;
+
+/**
+ * One way to run an operation: a unit, with the banks of its ports.
+ *
+ * @param trigger which input starts the operation
+ * @param holdCycles how long each input must stay in its port, the trigger cycle included
+ * @param reservations pairs of a pipeline resource and the cycle, after the trigger, in which it is taken
+ * @param invalidated the result banks whose contents the trigger destroys
+ * @param drain after this many cycles, nothing that starts on the unit can collide with the operation
+ * @param space the address space that the unit accesses, or empty
+ * @param fullWidth whether its ports are wide enough for the compiler to choose it unasked
+ */
+public record Implementation(
+        String operation,
+        String unit,
+        int[] inputs,
+        int trigger,
+        int[] holdCycles,
+        int[] outputs,
+        int[] latencies,
+        int[] reservations,
+        int[] invalidated,
+        int drain,
+        String space,
+        boolean fullWidth) {
+
+    public int latency() {
+        int longest = 0;
+        for (int latency : latencies) {
+            longest = Math.max(longest, latency);
+        }
+        return longest;
+    }
+}

@@ -1,0 +1,61 @@
+package convoy.worker.backend.plugin;
+
+import convoy.common.machine.AddressSpace;
+import convoy.common.machine.ControlUnit;
+import convoy.common.machine.Machine;
+import convoy.common.machine.Port;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Checks that a machine has the parts that any C program needs. */
+final class StructureCheck {
+    private StructureCheck() {}
+
+    static List<String> problems(Machine machine) {
+        List<String> problems = new ArrayList<>();
+        ControlUnit control = machine.controlUnit();
+        if (control == null) {
+            problems.add(
+                    "machine: it has no control unit; add a <global-control-unit> with the operations jump and call");
+        } else {
+            String place = "control unit " + control.unit().name() + ": ";
+            if (machine.codeSpace().isEmpty()) {
+                problems.add(
+                        place + "it has no instruction address space; add an <address-space> and name it in the unit");
+            }
+            if (control.unit().ports().stream().noneMatch(Port::triggers)) {
+                problems.add(
+                        place + "it has no PC port; add a triggering port and bind the target of jump and call to it");
+            }
+            if (control.specialPorts().stream().noneMatch(port -> port.name().equals(control.returnAddressPort()))) {
+                problems.add(
+                        place + "it has no return-address port; add a <special-port> and name it in <return-address>");
+            }
+        }
+        if (machine.buses().isEmpty()) {
+            problems.add("machine: it has no bus; add one and connect the units and a register file to it");
+        }
+        if (machine.wordBits() == Long.SIZE && !machine.littleEndian()) {
+            problems.add("machine: a 64-bit machine must be little-endian; add <little-endian/>");
+        }
+        if (machine.templates().stream().noneMatch(template -> template.slots().isEmpty())) {
+            problems.add("machine: every instruction template carries a long immediate; add a template with no slots");
+        }
+        AddressSpace data = machine.dataSpace(0).orElse(null);
+        if (data == null) {
+            problems.add(
+                    machine.dataSpaces().isEmpty()
+                            ? "machine: it has no data address space; add one and name it in a load-store unit"
+                            : "address spaces "
+                                    + machine.dataSpaces().stream()
+                                            .map(AddressSpace::name)
+                                            .collect(Collectors.joining(", "))
+                                    + ": none is the default; give the one for the stack the <numerical-id> 0");
+        } else if (data.width() != Byte.SIZE) {
+            problems.add(
+                    "address space " + data.name() + ": its width is " + data.width() + " bits; C needs a width of 8");
+        }
+        return problems;
+    }
+}

@@ -1,0 +1,52 @@
+package convoy.worker.backend.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.worker.backend.flow.Value;
+import convoy.worker.backend.plugin.Bank;
+import org.jspecify.annotations.Nullable;
+
+/** A value's stay in one location: it can be read there from cycle {@code from} to cycle {@code to}. */
+final class Segment {
+    final int id;
+
+    /** Null if the location is merely unusable. */
+    final @Nullable Value value;
+
+    final int location;
+    final Bank bank;
+    final int from;
+
+    /** The move that brings the value, if one does. */
+    final @Nullable Transport writer;
+
+    /** The value's segment that was made before this one. */
+    final @Nullable Segment older;
+
+    int to;
+
+    /** How many things depend on it; negative once it has been taken back. */
+    int readers;
+
+    Segment(
+            int id,
+            @Nullable Value value,
+            int location,
+            Bank bank,
+            int from,
+            @Nullable Transport writer,
+            @Nullable Segment older) {
+        this.id = id;
+        this.value = value;
+        this.location = location;
+        this.bank = bank;
+        this.from = from;
+        this.to = from - 1;
+        this.writer = writer;
+        this.older = older;
+    }
+
+    Value value() {
+        return requireNonNull(value);
+    }
+}

@@ -1,0 +1,166 @@
+package convoy.worker.backend.select;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.worker.backend.mir.MachineOp;
+import convoy.worker.backend.mir.Node;
+import convoy.worker.backend.mir.Op;
+import convoy.worker.backend.mir.Word;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Shifts, rotations and sign extensions from whichever of them a machine has. */
+final class Shifts {
+    /** The longest chain of fixed shifts that is worth writing out when code should be small. */
+    private static final int MAX_CHAIN_FOR_SIZE = 6;
+
+    private final Legalizer build;
+
+    Shifts(Legalizer build) {
+        this.build = build;
+    }
+
+    Node shift(Op op, Node value, Node distance) {
+        Repertoire machine = build.machine;
+        if (distance.isNumber()) {
+            return byConstant(op, value, (int) distance.number);
+        }
+        if (machine.has(op)) {
+            return build.direct(op, value, distance);
+        }
+        if (op != Op.SHL && machine.has(other(op))) {
+            Node sign = build.number(build.word.signBit());
+            if (op == Op.SHR) {
+                Node shiftedSign = build.make(Op.SHRU, sign, distance);
+                return build.make(
+                        Op.SUB, build.make(Op.XOR, build.make(Op.SHRU, value, distance), shiftedSign), shiftedSign);
+            }
+            Node copies = build.make(Op.SHL, build.make(Op.SHR, sign, distance), 1);
+            return build.make(Op.AND, build.make(Op.SHR, value, distance), build.make(Op.XOR, copies, -1));
+        }
+        return build.emulate(op == Op.SHL ? "ashl" : op == Op.SHR ? "ashr" : "lshr", value, distance);
+    }
+
+    private static Op other(Op rightShift) {
+        return rightShift == Op.SHR ? Op.SHRU : Op.SHR;
+    }
+
+    private Node byConstant(Op op, Node value, int distance) {
+        Repertoire machine = build.machine;
+        Word word = build.word;
+        if (machine.fixedShift(op, distance) != null) {
+            return fixed(op, value, distance);
+        }
+        if (machine.has(op)) {
+            return build.direct(op, value, build.number(distance));
+        }
+        if (op != Op.SHL && distance == word.bits() - 1) {
+            Node negative = build.make(Op.GT, build.number(0), value);
+            return op == Op.SHRU ? negative : build.negate(negative);
+        }
+        if (op == Op.SHL && distance > 3 && machine.has(Op.MUL)) {
+            return build.as(
+                    machine.of(Op.MUL),
+                    new Node[] {value, build.number(1L << distance)},
+                    op,
+                    value,
+                    build.number(distance));
+        }
+        if (op != Op.SHL && (machine.has(other(op)) || machine.fixedShift(op, 1) == null)) {
+            Node shifted = build.make(other(op), value, distance);
+            if (op == Op.SHRU) {
+                return build.make(Op.AND, shifted, Word.ones(word.bits() - distance));
+            }
+            return extendFromZeros(shifted, word.bits() - distance);
+        }
+        List<Integer> steps = new ArrayList<>();
+        for (int rest = distance, step = word.bits() / 2; rest > 0; ) {
+            if (step <= rest && (step == 1 || machine.fixedShift(op, step) != null)) {
+                steps.add(step);
+                rest -= step;
+            } else {
+                step /= 2;
+            }
+        }
+        if (build.forSize && steps.size() > MAX_CHAIN_FOR_SIZE && !build.graph.name.startsWith("__")) {
+            return build.emulate(op == Op.SHL ? "ashl" : op == Op.SHR ? "ashr" : "lshr", value, build.number(distance));
+        }
+        int kept = word.bits() - distance;
+        if (op == Op.SHRU && 3 * kept < steps.size() + 2) {
+            return topBits(value, kept);
+        }
+        Node result = value;
+        for (int step : steps) {
+            result =
+                    machine.fixedShift(op, step) != null ? fixed(op, result, step) : build.make(Op.ADD, result, result);
+        }
+        return result;
+    }
+
+    /** Collects the top bits one at a time from the sign, which beats shifting all the others out. */
+    private Node topBits(Node value, int count) {
+        Node result = build.number(0);
+        Node rest = value;
+        for (int i = 0; i < count; i++) {
+            result = build.make(Op.ADD, build.make(Op.ADD, result, result), build.make(Op.GT, build.number(0), rest));
+            rest = build.make(Op.ADD, rest, rest);
+        }
+        return result;
+    }
+
+    private Node fixed(Op op, Node value, int distance) {
+        return build.as(
+                requireNonNull(build.machine.fixedShift(op, distance)),
+                new Node[] {value},
+                op,
+                value,
+                build.number(distance));
+    }
+
+    Node rotate(Node value, Node distance) {
+        Repertoire machine = build.machine;
+        int mask = build.word.bits() - 1;
+        if (machine.has(Op.ROTL)) {
+            return build.direct(Op.ROTL, value, distance);
+        }
+        Node opposite = build.make(Op.AND, build.negate(distance), mask);
+        MachineOp right = machine.named(machine.names.word("rotr"));
+        if (right != null) {
+            return build.machine(right, value, opposite);
+        }
+        if (distance.isNumber()
+                && !build.forSize
+                && !machine.has(Op.SHL)
+                && machine.fixedShift(Op.SHRU, 2) == null
+                && !machine.has(Op.SHRU)
+                && 3 * distance.number < mask) {
+            Node result = value;
+            for (int i = 0; i < distance.number; i++) {
+                result = build.make(
+                        Op.ADD, build.make(Op.GT, build.number(0), result), build.make(Op.ADD, result, result));
+            }
+            return result;
+        }
+        return build.make(
+                Op.OR,
+                build.make(Op.SHL, value, build.make(Op.AND, distance, mask)),
+                build.make(Op.SHRU, value, opposite));
+    }
+
+    Node signExtend(Node value, int bits) {
+        MachineOp direct = build.machine.signExtension(bits);
+        if (direct != null) {
+            return build.as(direct, new Node[] {value}, Op.SEXT, value, build.number(bits));
+        }
+        if (bits > 1 && build.machine.has(Op.SHL) && build.machine.has(Op.SHR)) {
+            long distance = build.word.bits() - bits;
+            return build.make(Op.SHR, build.make(Op.SHL, value, distance), distance);
+        }
+        return extendFromZeros(build.extend(value, bits, false), bits);
+    }
+
+    private Node extendFromZeros(Node value, int bits) {
+        long sign = 1L << (bits - 1);
+        return bits == 1 ? build.negate(value) : build.make(Op.ADD, build.make(Op.XOR, value, sign), -sign);
+    }
+}
