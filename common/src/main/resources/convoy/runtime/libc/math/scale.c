@@ -22,12 +22,15 @@ SHARED double ldexp(double x, int exponent) {
     if (field && field + exponent - 1 < 2 * BIAS) return from_bits(bits_of(x) + ((bits)exponent << FRACTION_BITS));
     enum { FAR = 4 * BIAS };
     unpacked parts = unpack(x);
-    return __convoy_assemble(bits_of(x) & SIGN, parts.significand, parts.exponent + (exponent > FAR ? FAR : exponent < -FAR ? -FAR : exponent));
+    parts.exponent += exponent > FAR ? FAR : exponent < -FAR ? -FAR : exponent;
+    return __convoy_assemble(bits_of(x) & SIGN, parts.significand, parts.exponent);
 }
 
 double scalbn(double x, int exponent) { return ldexp(x, exponent); }
 
-double scalbln(double x, long exponent) { return ldexp(x, exponent > INT_MAX ? INT_MAX : exponent < INT_MIN ? INT_MIN : exponent); }
+double scalbln(double x, long exponent) {
+    return ldexp(x, exponent > INT_MAX ? INT_MAX : exponent < INT_MIN ? INT_MIN : exponent);
+}
 
 SHARED double frexp(double x, int *exponent) {
     *exponent = 0;

@@ -14,7 +14,8 @@ COMPACT static void write_number(conversion *spec, const char *prefix, const dec
     int suffix_length = 0;
     if (shape->exponent_letter) {
         unsigned rest = shape->exponent < 0 ? -shape->exponent : shape->exponent;
-        for (; rest || suffix_length < shape->least_exponent_digits; rest /= 10) reversed_suffix[suffix_length++] = '0' + rest % 10;
+        for (; rest || suffix_length < shape->least_exponent_digits; rest /= 10)
+            reversed_suffix[suffix_length++] = '0' + rest % 10;
         reversed_suffix[suffix_length++] = shape->exponent < 0 ? '-' : '+';
         reversed_suffix[suffix_length++] = shape->exponent_letter | (spec->letter & 0x20);
     }
@@ -65,7 +66,8 @@ COMPACT void __convoy_format_float(conversion *spec, va_list *arguments) {
     if (size_of(value) >= INFINITE) {
         spec->flags &= ~ZEROS;
         __convoy_format_begin(spec, sign, 3);
-        for (const char *name = size_of(value) == INFINITE ? "INF" : "NAN"; *name; name++) put(spec->out, *name | (spec->letter & 0x20));
+        for (const char *name = size_of(value) == INFINITE ? "INF" : "NAN"; *name; name++)
+            put(spec->out, *name | (spec->letter & 0x20));
         return;
     }
     unpacked parts = size_of(value) ? unpack(value) : (unpacked){0, -FRACTION_BITS};

@@ -123,7 +123,8 @@ COMPACT double __convoy_parse_real(const field *in, size_t *length, int as_float
         read_decimal(in, &at, &number);
     }
     *length = at;
-    return from_bits(sign | nearest(&number, power, as_float ? FLT_MANT_DIG : DBL_MANT_DIG, as_float ? FLT_MAX_EXP : DBL_MAX_EXP));
+    if (as_float) return from_bits(sign | nearest(&number, power, FLT_MANT_DIG, FLT_MAX_EXP));
+    return from_bits(sign | nearest(&number, power, DBL_MANT_DIG, DBL_MAX_EXP));
 }
 
 COMPACT static double convert(const char *text, char **end, int as_float) {
