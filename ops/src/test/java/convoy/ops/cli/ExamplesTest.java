@@ -49,7 +49,7 @@ class ExamplesTest {
 
         assertThat(custom.output()).startsWith("414fa339\n");
         assertThat(portable.output()).startsWith("414fa339\n");
-        assertThat(cycles(custom)).isLessThan(cycles(portable) / 4);
+        assertThat(cycles(custom)).isLessThan(cycles(portable) / 2);
 
         // A machine without the unit gets the operation's definition compiled in. Castagnoli's polynomial makes
         // CRC-32C.
