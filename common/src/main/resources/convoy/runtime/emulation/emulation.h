@@ -21,6 +21,7 @@ __attribute__((const)) int __convoy_has_divider(void);
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ROLLED _Pragma("clang loop unroll(disable)")
+#define UNROLLED _Pragma("clang loop unroll(full)")
 
 /* Hides a word's origin from LLVM, at no cost, so that a chain of steps is not rewritten into the operation it emulates. */
 #define OPAQUE(word) __asm__("" : "+r"(word))
@@ -43,3 +44,10 @@ typedef u32 word;
 #endif
 
 INLINE word magnitude(sword value) { return value < 0 ? -(word)value : (word)value; }
+
+/* An addition and a guarded move. LLVM would rather choose between the addend and zero, which takes a register more. */
+INLINE word add_if_odd(word sum, word addend, word condition) {
+    word added = sum + addend;
+    OPAQUE(added);
+    return condition & 1 ? added : sum;
+}

@@ -58,20 +58,32 @@ bits ROUTINE(add, 3)(bits a, bits b) {
 
 bits ROUTINE(sub, 3)(bits a, bits b) { return ROUTINE(add, 3)(a, b ^ SIGN); }
 
+/* Shift and add from the low end, four bits of b to a turn. It is a function of its own to have the registers to itself. */
+static __attribute__((noinline)) bits upper_product(bits a, bits b) {
+    bits product = 0;
+    ROLLED do {
+        UNROLLED for (int step = 0; step < 4; step++) {
+            product >>= 1;
+            if (sizeof(bits) <= sizeof(word)) product = add_if_odd(product, a, b);
+            else if (b & 1) product += a;
+            b >>= 1;
+            if (sizeof(bits) <= sizeof(word)) OPAQUE(b);
+        }
+    } while (b);
+    return product;
+}
+
 /* The product of two significands as a working one in [LEAD / 2, 2 * LEAD). */
 INLINE bits product_of(bits a, bits b) {
     if (__convoy_has_multiplier()) return multiply_significands(a, b);
-    /* Once b is odd, the product's lowest set bit is a's: that tells in advance whether a set bit will be lost. */
-    bits lost = FRACTION;
-    ROLLED for (; !(b & 1); b >>= 1) lost >>= 1;
     a <<= EXTRA_BITS - 1;
-    lost &= a;
-    bits product = a;
-    ROLLED while (b >>= 1) {
-        product >>= 1;
-        if (b & 1) product += a;
-    }
-    return product | (lost != 0);
+    if (b == UNIT) return a;
+    /* Whether a set bit will be lost follows from the factors' lowest set bits: b's decides which bits of a count. */
+    enum { PADDING = -(FRACTION_BITS + 1) & 3 };
+    bits lost = (UNIT << PADDING) - 1;
+    ROLLED for (b <<= PADDING; !(b & 15); b >>= 4) lost >>= 4;
+    ROLLED for (bits rest = b; !(rest & 1); rest >>= 1) lost >>= 1;
+    return upper_product(a, b) | ((a & lost) != 0);
 }
 
 RARE bits multiply_rare(bits a, bits b) {

@@ -1,21 +1,32 @@
-/* Multiplication of words. */
+/* Multiplication of words, by shifts and additions. It keeps to three registers. */
 #include "emulation.h"
 
-/* Shift and add, over the bits of the factor that is nearer to zero. */
-word WORD_ROUTINE(mul)(word a, word b) {
-    word bits = magnitude(b);
-    if (magnitude(a) < bits) {
-        word held = a;
-        a = b;
-        b = held;
-        bits = magnitude(b);
+/* Negates both factors if that makes `bits` positive. */
+#define MAKE_POSITIVE(addend, bits) \
+    if ((sword)bits < 0) {          \
+        addend = -addend;           \
+        bits = -bits;               \
+    }                               \
+    OPAQUE(addend);                 \
+    OPAQUE(bits)
+
+word WORD_ROUTINE(mul)(word addend, word bits) {
+    MAKE_POSITIVE(addend, bits);
+    /* The loop runs over `bits`. If that takes long and the other factor is nearer to zero, they change places. */
+    if (bits > 0xff) {
+        KEEP_BRANCH();
+        if (addend + bits < bits + bits) {
+            KEEP_BRANCH();
+            word held = addend;
+            addend = bits;
+            bits = held;
+            MAKE_POSITIVE(addend, bits);
+        }
     }
-    word addend = (sword)b < 0 ? -a : a, product = 0;
+    word product = 0;
     ROLLED do {
-        _Pragma("clang loop unroll(full)") for (int step = 0; step < 4; step++) {
-            word sum = product + addend;
-            OPAQUE(sum);
-            product = bits & 1 ? sum : product;
+        UNROLLED for (int step = 0; step < 4; step++) {
+            product = add_if_odd(product, addend, bits);
             addend += addend;
             bits >>= 1;
             OPAQUE(addend);
