@@ -26,14 +26,7 @@ final class NativeBuild {
         Path remembered =
                 Files.createDirectories(work.resolve("native")).resolve(UUID.nameUUIDFromBytes(identity) + ".txt");
         if (!Files.exists(remembered)) {
-            Path program = Files.createTempFile(work, "program", "");
-            List<String> build = new ArrayList<>(compiler);
-            build.addAll(List.of(source.toString(), "-lm", "-o", program.toString()));
-            Optional<String> output =
-                    HostProcess.output(work, COMPILE_LIMIT, build).isEmpty()
-                            ? Optional.empty()
-                            : HostProcess.output(work, limit, List.of(program.toString()));
-            Files.deleteIfExists(program);
+            Optional<String> output = buildAndRun(work, source, compiler, limit);
             AtomicFile.write(
                     remembered,
                     output.map(text -> PASSED + text).orElse("failed\n").getBytes(StandardCharsets.UTF_8));
@@ -44,11 +37,24 @@ final class NativeBuild {
 
     /** Whether the compiler can build and run a program that includes this header. */
     static boolean works(Path work, List<String> compiler, String header) throws IOException, InterruptedException {
-        Path source =
-                Files.writeString(work.resolve("probe.c"), "#include <" + header + ">\nint main(void) { return 0; }\n");
+        Path source = Files.createTempFile(work, "probe", ".c");
+        try {
+            Files.writeString(source, "#include <" + header + ">\nint main(void) { return 0; }\n");
+            return buildAndRun(work, source, compiler, COMPILE_LIMIT).isPresent();
+        } finally {
+            Files.delete(source);
+        }
+    }
+
+    private static Optional<String> buildAndRun(Path work, Path source, List<String> compiler, Duration limit)
+            throws IOException, InterruptedException {
+        Path program = Files.createTempFile(work, "program", "");
         List<String> build = new ArrayList<>(compiler);
-        build.addAll(List.of(source.toString(), "-o", "probe"));
-        return HostProcess.output(work, COMPILE_LIMIT, build).isPresent()
-                && HostProcess.output(work, COMPILE_LIMIT, List.of("./probe")).isPresent();
+        build.addAll(List.of(source.toString(), "-lm", "-o", program.toString()));
+        Optional<String> output = HostProcess.output(work, COMPILE_LIMIT, build).isEmpty()
+                ? Optional.empty()
+                : HostProcess.output(work, limit, List.of(program.toString()));
+        Files.deleteIfExists(program);
+        return output;
     }
 }
