@@ -13,6 +13,7 @@ import convoy.common.program.Terminal;
 import convoy.worker.backend.emit.DataWriter;
 import convoy.worker.backend.emit.FunctionCode;
 import convoy.worker.backend.plugin.Target;
+import convoy.worker.backend.verify.Replay;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +41,7 @@ public final class Backend {
         if (!source.assembly().isBlank()) {
             throw new ConvoyException(module.name() + ": file-scope assembly is not supported; put it in a function");
         }
-        Passes passes = new Passes(target, options, sizeClass, source, diagnostics);
+        Passes passes = new Passes(target, new Replay(target), options, sizeClass, source, diagnostics);
         Map<String, FunctionCode> functions = new HashMap<>();
         DataWriter writer = new DataWriter(target, functions);
         List<ObjectFile.Procedure> procedures = new ArrayList<>();

@@ -36,6 +36,8 @@ import convoy.worker.backend.select.FramePointer;
 import convoy.worker.backend.select.Fusion;
 import convoy.worker.backend.select.Legalizer;
 import convoy.worker.backend.select.Repertoire;
+import convoy.worker.backend.verify.Replay;
+import convoy.worker.backend.verify.Stretch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -44,13 +46,21 @@ import java.util.function.Consumer;
 final class Passes {
     private final Repertoire machine;
     private final Legality legality;
+    private final Replay replay;
     private final CodeOptions options;
     private final SizeClass sizeClass;
     private final Branches branches;
 
-    Passes(Target target, CodeOptions options, SizeClass sizeClass, IrModule module, Consumer<Diagnostic> diagnostics) {
+    Passes(
+            Target target,
+            Replay replay,
+            CodeOptions options,
+            SizeClass sizeClass,
+            IrModule module,
+            Consumer<Diagnostic> diagnostics) {
         this.machine = new Repertoire(target);
         this.legality = Legality.of(target.machine(), target.operations());
+        this.replay = replay;
         this.options = options;
         this.sizeClass = sizeClass;
         this.branches = new Branches(machine, sizeClass);
@@ -87,14 +97,23 @@ final class Passes {
                         leave.step().exit().address(),
                         new CodeAddresses.Place(flow.region, leave.time() - machine.target.delaySlots() - 1));
             }
-            pieces.add(schedule.instructions());
+            List<Instruction> instructions = schedule.instructions();
+            for (Schedule.Leave leave : schedule.leaves()) {
+                refuseIfAny(replay.check(
+                        List.of(new Stretch(schedule.sequence(), leave.step())),
+                        instructions.subList(0, leave.time())));
+            }
+            pieces.add(instructions);
         }
         FunctionCode code = Assembly.assemble(plan, pieces);
-        List<String> problems = legality.check(function.name(), code.instructions());
+        refuseIfAny(legality.check(function.name(), code.instructions()));
+        return code;
+    }
+
+    private static void refuseIfAny(List<String> problems) {
         if (!problems.isEmpty()) {
             throw new ConvoyException(
                     "the schedule failed verification, which is a fault in Convoy: " + problems.get(0));
         }
-        return code;
     }
 }
