@@ -31,7 +31,6 @@ public final class EmbeddedBroker implements AutoCloseable {
             Map.entry("group.share.min.heartbeat.interval.ms", "250"),
             Map.entry("group.share.heartbeat.interval.ms", "250"),
             Map.entry("group.share.assignment.interval.ms", "0"),
-            Map.entry("broker.heartbeat.interval.ms", "250"),
             Map.entry("broker.session.timeout.ms", "6000"),
             Map.entry("add.partitions.to.txn.retry.backoff.ms", "2"));
 
