@@ -25,5 +25,8 @@ int main(void) {
 
     volatile double complex a = 1 + 2 * I, b = 3 - 4 * I, huge = CMPLX(INFINITY, NAN);
     CHECK(a * b == 11 + 2 * I && (11 + 2 * I) / b == a && isinf(creal(huge * a)) && a / huge == 0);
+    /* The parts lie so far apart that their products leave the range. */
+    volatile double complex lopsided = CMPLX(DBL_MAX / 2, 1), vast = CMPLX(0, DBL_MAX / 4);
+    CHECK(cimag(lopsided / vast) == -2 && creal(lopsided / vast) > 0);
     DONE();
 }

@@ -29,17 +29,22 @@ SHARED number __muldc3(double a_real, double a_imaginary, double b_real, double 
     return is_lost(product) && (is_infinite(a) || is_infinite(b)) ? along(a, b, HUGE_VAL) : product;
 }
 
+/* Makes z as large as products allow, so that its smaller part survives them. Returns the power of two it used. */
+SHARED static int scale_up(number *z) {
+    double larger = size_of(RE *z) > size_of(IM *z) ? RE *z : IM *z;
+    int power = is_special(larger) ? 0 : BIAS / 2 - 2 - ilogb(larger);
+    *z = make(ldexp(RE *z, power), ldexp(IM *z, power));
+    return power;
+}
+
 SHARED number __divdc3(double a_real, double a_imaginary, double b_real, double b_imaginary) {
     number a = make(a_real, a_imaginary), conjugate = make(b_real, -b_imaginary);
-    double larger = size_of(b_real) > size_of(b_imaginary) ? b_real : b_imaginary;
-    if (!size_of(larger)) return make(a_real / b_real, a_imaginary / b_real);
+    if (!size_of(b_real) && !size_of(b_imaginary)) return make(a_real / b_real, a_imaginary / b_real);
     if (is_infinite(conjugate) && is_finite(a_real) && is_finite(a_imaginary)) return along(a, conjugate, 0);
-    /* Scaling the divisor to about 1 keeps its square in range. */
-    int power = is_finite(larger) ? -ilogb(larger) - 1 : 0;
-    conjugate = make(ldexp(b_real, power), ldexp(-b_imaginary, power));
-    double norm = RE conjugate * RE conjugate + IM conjugate * IM conjugate;
-    number top = __muldc3(a_real, a_imaginary, RE conjugate, IM conjugate);
-    return make(ldexp(RE top / norm, power), ldexp(IM top / norm, power));
+    int a_power = scale_up(&a), b_power = scale_up(&conjugate), norm_power, power = b_power - a_power;
+    double norm = frexp(RE conjugate * RE conjugate + IM conjugate * IM conjugate, &norm_power);
+    number top = __muldc3(RE a, IM a, RE conjugate, IM conjugate);
+    return make(ldexp(RE top / norm, power - norm_power), ldexp(IM top / norm, power - norm_power));
 }
 
 float _Complex __mulsc3(float a, float b, float c, float d) { return __muldc3(a, b, c, d); }
