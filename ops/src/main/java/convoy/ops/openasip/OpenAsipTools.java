@@ -1,5 +1,6 @@
 package convoy.ops.openasip;
 
+import java.util.Arrays;
 import convoy.common.ConvoyException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -41,7 +42,9 @@ public final class OpenAsipTools {
         if (!cycles.find() || ended.messages().contains("error:") || ended.status() != 0) {
             throw failure("ttasim", ended);
         }
-        return new Run(ended.output(), Long.parseLong(cycles.group(1)));
+        // It also ends the program's output with a line break of its own.
+        byte[] output = Arrays.copyOf(ended.output(), Math.max(0, ended.output().length - 1));
+        return new Run(output, Long.parseLong(cycles.group(1)));
     }
 
     /** Throws unless memory images can be made of the program. */
