@@ -1,12 +1,12 @@
 package convoy.ops.openasip;
 
-import java.util.Arrays;
 import convoy.common.ConvoyException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
