@@ -32,6 +32,7 @@ import convoy.worker.backend.schedule.Schedule;
 import convoy.worker.backend.schedule.Search;
 import convoy.worker.backend.select.Branches;
 import convoy.worker.backend.select.ComputedJumps;
+import convoy.worker.backend.select.CustomOperations;
 import convoy.worker.backend.select.FramePointer;
 import convoy.worker.backend.select.Fusion;
 import convoy.worker.backend.select.Legalizer;
@@ -50,6 +51,7 @@ final class Passes {
     private final CodeOptions options;
     private final SizeClass sizeClass;
     private final Branches branches;
+    private final CustomOperations customOperations;
 
     Passes(
             Target target,
@@ -61,6 +63,7 @@ final class Passes {
         this.machine = new Repertoire(target);
         this.legality = Legality.of(target.machine(), target.operations());
         this.replay = replay;
+        this.customOperations = new CustomOperations(machine);
         this.options = options;
         this.sizeClass = sizeClass;
         this.branches = new Branches(machine, sizeClass);
@@ -68,11 +71,12 @@ final class Passes {
 
     FunctionCode compile(IrFunction function) {
         boolean forSize = options.level() == OptimizationLevel.OS || function.optimizeForSize();
-        Graph graph = Lowering.lower(function, machine, forSize);
+        Graph graph = Lowering.lower(function, machine, sizeClass, forSize);
         ControlFlow.simplify(graph);
         KnownBits.analyze(graph);
         new Builder(graph).rebuildAll(new Dominators(graph)::dominates);
         ControlFlow.simplify(graph);
+        customOperations.select(graph);
         Frequencies.estimate(graph, new Loops(graph));
         new Legalizer(graph, machine, forSize).rebuildAll(new Dominators(graph)::dominates);
         ControlFlow.simplify(graph);

@@ -47,7 +47,10 @@ public final class Assembly {
             Node call = Region.callEnding(region.tail());
             InlineAssembly assembly =
                     call == null ? null : call.detail(Call.class).assembly();
-            code.addAll(assembly == null ? List.of() : assembly.instructions());
+            code.addAll(
+                    assembly == null
+                            ? List.of()
+                            : assembly.placedAt(plan.allocation.regions().graph.name, code.size()));
         }
         // Every address of the function, a return address included, must lie inside it.
         if (lastStart == code.size()) {

@@ -8,6 +8,7 @@ import convoy.common.ir.IrFunction;
 import convoy.common.ir.IrOpcode;
 import convoy.common.ir.IrType;
 import convoy.common.ir.IrValue;
+import convoy.common.job.SizeClass;
 import convoy.worker.backend.mir.Block;
 import convoy.worker.backend.mir.Builder;
 import convoy.worker.backend.mir.Graph;
@@ -28,6 +29,7 @@ import java.util.Map;
 public final class Lowering {
     final IrFunction function;
     final Repertoire machine;
+    final SizeClass sizeClass;
     final Graph graph;
     final Builder build;
     final boolean forSize;
@@ -42,9 +44,10 @@ public final class Lowering {
     private final Deque<Integer> pending = new ArrayDeque<>();
     private boolean hasComputedGoto;
 
-    private Lowering(IrFunction function, Repertoire machine, boolean forSize) {
+    private Lowering(IrFunction function, Repertoire machine, SizeClass sizeClass, boolean forSize) {
         this.function = function;
         this.machine = machine;
+        this.sizeClass = sizeClass;
         this.forSize = forSize;
         graph = new Graph(function.name(), new Word(machine.target.wordBits()));
         graph.newBlock();
@@ -56,8 +59,8 @@ public final class Lowering {
         expressions = new Expressions(this);
     }
 
-    public static Graph lower(IrFunction function, Repertoire machine, boolean forSize) {
-        Lowering lowering = new Lowering(function, machine, forSize);
+    public static Graph lower(IrFunction function, Repertoire machine, SizeClass sizeClass, boolean forSize) {
+        Lowering lowering = new Lowering(function, machine, sizeClass, forSize);
         lowering.run();
         return lowering.graph;
     }

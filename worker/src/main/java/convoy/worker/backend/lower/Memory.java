@@ -5,6 +5,7 @@ import convoy.common.ir.IrDetail;
 import convoy.common.ir.IrType;
 import convoy.common.ir.IrValue;
 import convoy.worker.backend.mir.Access;
+import convoy.worker.backend.mir.Block;
 import convoy.worker.backend.mir.Builder;
 import convoy.worker.backend.mir.Call;
 import convoy.worker.backend.mir.KnownBits;
@@ -19,6 +20,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Loads, stores and small copies, split into accesses of at most a word. */
@@ -171,8 +173,20 @@ final class Memory {
 
     /** Copies, with overlap allowed if {@code routine} is {@code memmove}. */
     void copy(String routine, Operand to, Operand from, Node size) {
-        List<long[]> pieces = inlinePieces(
-                size, Math.min(to.access.alignment(), from.access.alignment()), isForeign(to) || isForeign(from));
+        int alignment = Math.min(to.access.alignment(), from.access.alignment());
+        List<long[]> pieces = inlinePieces(size, alignment);
+        if (pieces == null && (isForeign(to) || isForeign(from))) {
+            int unit = unitFor(size, alignment);
+            boolean mayOverlap = routine.equals("memmove") && to.access.space().equals(from.access.space());
+            Node backwards = mayOverlap ? build.make(Op.GTU, to.address, from.address) : build.number(0);
+            storeInLoop(
+                    to,
+                    size,
+                    unit,
+                    backwards,
+                    offset -> build.load(build.make(Op.ADD, from.address, offset), part(from.access, unit, unit)));
+            return;
+        }
         if (pieces == null) {
             callRoutine(routine, to.address, from.address, size);
             return;
@@ -195,15 +209,40 @@ final class Memory {
     }
 
     void fill(Operand to, Node value, Node size) {
-        List<long[]> pieces = inlinePieces(size, value.isNumber() ? to.access.alignment() : 1, isForeign(to));
+        int alignment = value.isNumber() ? to.access.alignment() : 1;
+        Node pattern = value.isNumber() ? build.number((value.number & 0xFF) * 0x0101010101010101L) : value;
+        List<long[]> pieces = inlinePieces(size, alignment);
+        if (pieces == null && isForeign(to)) {
+            storeInLoop(to, size, unitFor(size, alignment), build.number(0), offset -> pattern);
+            return;
+        }
         if (pieces == null) {
             callRoutine("memset", to.address, value, size);
             return;
         }
-        Node pattern = value.isNumber() ? build.number((value.number & 0xFF) * 0x0101010101010101L) : value;
         for (long[] piece : pieces) {
             build.store(build.make(Op.ADD, to.address, piece[0]), pattern, part(to.access, (int) piece[1], piece[0]));
         }
+    }
+
+    private int unitFor(Node size, int alignment) {
+        return Math.min(alignment, (int) Long.lowestOneBit(~size.zeros | build.word.bytes()));
+    }
+
+    /** Stores a block in units, each computed from its offset. The library can do that only in the default space. */
+    private void storeInLoop(Operand to, Node size, int unit, Node backwards, UnaryOperator<Node> content) {
+        Node first = build.select(backwards, build.make(Op.ADD, size, -unit), build.number(0));
+        Node end = build.select(backwards, build.number(-unit), size);
+        Node stride = build.select(backwards, build.number(-unit), build.number(unit));
+        Block loop = build.graph.newBlock();
+        Block done = build.graph.newBlock();
+        build.branch(build.make(Op.EQ, size, 0), done, loop);
+        Node offset = build.graph.newPhi(loop, first, first);
+        build.in(loop);
+        build.store(build.make(Op.ADD, to.address, offset), content.apply(offset), part(to.access, unit, unit));
+        offset.inputs[1] = build.make(Op.ADD, offset, stride);
+        build.branch(build.make(Op.EQ, offset.input(1), end), done, loop);
+        build.in(done);
     }
 
     private boolean isForeign(Operand operand) {
@@ -217,17 +256,12 @@ final class Memory {
                 List.of(arguments));
     }
 
-    /** Pairs of offset and size, or null if the library should do it. The library knows only the default space. */
-    private @Nullable List<long[]> inlinePieces(Node size, int alignment, boolean foreign) {
+    /** Pairs of offset and size, or null if there would be too many. */
+    private @Nullable List<long[]> inlinePieces(Node size, int alignment) {
         int unit = Math.min(alignment, build.word.bytes());
-        int limit = foreign
-                ? Expressions.MAX_VALUE_WORDS
-                : lowering.forSize ? MAX_INLINE_ACCESSES_FOR_SIZE : MAX_INLINE_ACCESSES;
+        int limit = lowering.forSize ? MAX_INLINE_ACCESSES_FOR_SIZE : MAX_INLINE_ACCESSES;
         if (!size.isNumber() || size.number < 0 || size.number > (long) limit * unit) {
-            if (foreign) {
-                throw new ConvoyException(
-                        "outside the default address space, only blocks of a small fixed size can be copied or filled");
-            }
+
             return null;
         }
         List<long[]> pieces = new ArrayList<>();

@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Turns each unit's operations into {@link Implementation}s, and says why one cannot be used. */
 final class ImplementationTable {
@@ -70,7 +71,10 @@ final class ImplementationTable {
         for (UnitOperation each : unit.operations()) {
             // An operation with no definition is left unused; it is reported if a program asks for it.
             Operation definition = operations.find(each.name()).orElse(null);
-            if (definition != null && isWellFormed(unit, each, definition) && isConnected(unit, each, definition)) {
+            if (isScalar(each)
+                    && definition != null
+                    && isWellFormed(unit, each, definition)
+                    && isConnected(unit, each, definition)) {
                 Implementation implementation = implementation(unit, each, definition);
                 if (canFeed(implementation, 0, 0, new BitSet())) {
                     usable.add(implementation);
@@ -83,6 +87,18 @@ final class ImplementationTable {
                 }
             }
         }
+    }
+
+    private boolean isScalar(UnitOperation operation) {
+        return operations.find(operation.name()).stream()
+                .flatMap(definition -> Stream.concat(definition.inputs().stream(), definition.outputs().stream()))
+                .allMatch(operand -> operand.elementCount() == 1);
+    }
+
+    /** Whether a unit is meant to work on vector registers, so that it need not reach the others. */
+    private boolean servesVectors(FunctionUnit unit) {
+        return !unit.operations().stream().allMatch(this::isScalar)
+                || unit.ports().stream().anyMatch(port -> port.width() > Long.SIZE);
     }
 
     private boolean isWellFormed(FunctionUnit unit, UnitOperation each, Operation definition) {
@@ -127,6 +143,9 @@ final class ImplementationTable {
             String port = each.portOf(operand).orElseThrow();
             Bank bank = table.find(input ? Bank.Kind.OPERAND : Bank.Kind.RESULT, unit.name(), port);
             if (bank == null || (input ? bank.writeBuses() & fileReads : bank.readBuses() & fileWrites) == 0) {
+                if (servesVectors(unit)) {
+                    return false;
+                }
                 connected = false;
                 obstacles.putIfAbsent(
                         each.name(),

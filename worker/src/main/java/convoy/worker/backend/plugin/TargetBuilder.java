@@ -12,6 +12,7 @@ import convoy.common.operation.OperationSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -129,6 +130,7 @@ public final class TargetBuilder {
 
     private boolean holdsWords(RegisterFile file) {
         return file.width() >= machine.wordBits()
+                && file.width() <= Long.SIZE
                 && file.type() != RegisterFile.Type.RESERVED
                 && file.size() > (file.zeroRegister() ? 1 : 0);
     }
@@ -167,14 +169,20 @@ public final class TargetBuilder {
             general.add((fileWrites >>> i & 1) != 0 ? shorts[i] : Immediates.Range.EMPTY);
         }
         List<Immediates.LongForm> longs = new ArrayList<>();
+        Set<String> signless = new HashSet<>();
         for (Template template : machine.templates()) {
             for (ImmediateUnit unit : machine.immediateUnits()) {
                 List<Template.Slot> slots = template.slots();
                 if (!slots.isEmpty()
                         && slots.stream().allMatch(slot -> slot.immediateUnit().equals(unit.name()))) {
                     Bank bank = requireNonNull(table.find(Bank.Kind.IMMEDIATES, unit.name(), ""));
-                    Immediates.Range range = range(
-                            slots.stream().mapToInt(Template.Slot::width).sum(), unit.signExtends(), unit.width());
+                    int bits = slots.stream().mapToInt(Template.Slot::width).sum();
+                    Immediates.Range range = range(bits, unit.signExtends(), unit.width());
+                    if (Math.min(bits, unit.width()) > Integer.SIZE) {
+                        signless.add(unit.name());
+                    }
+                    // A loader takes the first template that fits, which may be an earlier one that loses the sign.
+                    range = signless.contains(unit.name()) ? new Immediates.Range(0, range.max()) : range;
                     long buses = slots.stream()
                             .mapToLong(slot -> table.busBit(slot.name()))
                             .reduce(0, (a, b) -> a | b);
@@ -197,9 +205,10 @@ public final class TargetBuilder {
 
     /** A field is extended only to the width of its bus or unit; from there on, zeros are added. */
     private Immediates.Range range(int bits, boolean signed, int containerBits) {
-        // OpenASIP's instruction encoder keeps only the low 32 bits of an immediate.
-        int usable = Math.min(Math.min(bits, containerBits), Integer.SIZE);
-        Immediates.Range range = Immediates.Range.of(usable, signed, machine.wordBits());
+        // OpenASIP's instruction encoder keeps only the low 32 bits of an immediate, so a wider field loses its sign.
+        int usable = Math.min(bits, containerBits);
+        Immediates.Range range = Immediates.Range.of(
+                Math.min(usable, Integer.SIZE), signed && usable <= Integer.SIZE, machine.wordBits());
         return containerBits < machine.wordBits() ? new Immediates.Range(0, range.max()) : range;
     }
 }

@@ -79,11 +79,13 @@ final class Demands {
     /** Makes the segment its value's home, which frees the old one unless that is demanded too. */
     private void keep(Segment segment) {
         Segment old = residence.home(segment.value());
-        if (old != null && old != segment && !filled.contains(old) && segment.bank.kind() == Bank.Kind.REGISTERS) {
+        // A value that rests outside the usable registers must not come to occupy one.
+        boolean moves = segment.bank.kind() == Bank.Kind.REGISTERS && !segment.value().outside;
+        if (old != null && old != segment && !filled.contains(old) && moves) {
             residence.close(old);
         }
         residence.open(segment);
-        if (old != null && segment.bank.kind() != Bank.Kind.REGISTERS) {
+        if (old != null && !moves) {
             residence.open(old);
         }
         residence.read(segment, segment.to);

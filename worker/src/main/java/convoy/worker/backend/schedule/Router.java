@@ -112,7 +112,7 @@ final class Router {
         for (int pass = 0; pass < 2 && move == null; pass++) {
             Segment segment = residence.newest(value);
             for (int seen = 0; segment != null && seen < RECENT && move == null; segment = segment.older, seen++) {
-                move = (segment.bank.kind() == Bank.Kind.RESULT) == (pass == 0)
+                move = (segment.bank.kind() == Bank.Kind.RESULT) == (pass == 0) && !mayBlock(segment, time)
                         ? read(segment, bank, time, buses)
                         : null;
             }
@@ -120,6 +120,15 @@ final class Router {
             move = move == null && pass == 1 && segment != null && home != null ? read(home, bank, time, buses) : move;
         }
         return move == null && value.isImmediate() ? longImmediate(value, bank, time, buses) : move;
+    }
+
+    /** Once waiting has not helped, an old copy is let go: keeping it may close the only way for another value. */
+    private boolean mayBlock(Segment segment, int time) {
+        Segment home = residence.home(segment.value());
+        return detours > 0
+                && time > segment.to
+                && segment.bank.kind() != Bank.Kind.RESULT
+                && (segment.value().isImmediate() || (home != null && home != segment));
     }
 
     private @Nullable Transport read(Segment segment, Bank bank, int time, long buses) {

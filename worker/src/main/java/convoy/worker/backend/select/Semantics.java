@@ -24,9 +24,21 @@ public final class Semantics {
     private final Repertoire machine;
     private final Deque<String> expanding = new ArrayDeque<>();
 
+    private final boolean unfolds;
+
     public Semantics(Builder build, Repertoire machine) {
+        this(build, machine, false);
+    }
+
+    private Semantics(Builder build, Repertoire machine, boolean unfolds) {
         this.build = build;
         this.machine = machine;
+        this.unfolds = unfolds;
+    }
+
+    /** Writes out the user's operations even if the machine has them. */
+    static Semantics unfolding(Builder build, Repertoire machine) {
+        return new Semantics(build, machine, true);
     }
 
     /** The outputs of a machine operation. */
@@ -41,12 +53,13 @@ public final class Semantics {
         if (definition == null || definition.inputs().size() != inputs.length) {
             return null;
         }
-        Node[] generic = machine.target.operations().custom().contains(definition) ? null : generic(name, inputs);
+        boolean custom = machine.target.operations().custom().contains(definition);
+        Node[] generic = custom ? null : generic(name, inputs);
         if (generic != null) {
             return generic;
         }
         MachineOp direct = machine.named(name);
-        if (direct != null) {
+        if (direct != null && !(unfolds && custom && !definition.semantics().isEmpty())) {
             return run(build, direct, inputs);
         }
         // A failed attempt leaves only dead nodes behind, as long as the operation has no effects.

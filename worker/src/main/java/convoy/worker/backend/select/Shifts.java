@@ -2,6 +2,7 @@ package convoy.worker.backend.select;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.worker.backend.mir.KnownBits;
 import convoy.worker.backend.mir.MachineOp;
 import convoy.worker.backend.mir.Node;
 import convoy.worker.backend.mir.Op;
@@ -13,6 +14,9 @@ import java.util.List;
 final class Shifts {
     /** The longest chain of fixed shifts that is worth writing out when code should be small. */
     private static final int MAX_CHAIN_FOR_SIZE = 6;
+
+    /** A distance with no more unknown bits than this is handled bit by bit, and not by a call. */
+    private static final int MAX_SELECTS = 2;
 
     private final Legalizer build;
 
@@ -37,6 +41,16 @@ final class Shifts {
             }
             Node copies = build.make(Op.SHL, build.make(Op.SHR, sign, distance), 1);
             return build.make(Op.AND, build.make(Op.SHR, value, distance), build.make(Op.XOR, copies, -1));
+        }
+        long possible = KnownBits.maximum(distance, build.word) & (build.word.bits() - 1);
+        if (Long.bitCount(possible) <= MAX_SELECTS && !build.forSize) {
+            Node result = value;
+            for (long rest = possible; rest != 0; rest &= rest - 1) {
+                long step = Long.lowestOneBit(rest);
+                Node wanted = build.make(Op.GTU, build.make(Op.AND, distance, step), 0);
+                result = build.select(wanted, build.make(op, result, step), result);
+            }
+            return result;
         }
         return build.emulate(op == Op.SHL ? "ashl" : op == Op.SHR ? "ashr" : "lshr", value, distance);
     }
@@ -153,7 +167,7 @@ final class Shifts {
             return build.as(direct, new Node[] {value}, Op.SEXT, value, build.number(bits));
         }
         if (bits > 1 && build.machine.has(Op.SHL) && build.machine.has(Op.SHR)) {
-            long distance = build.word.bits() - bits;
+            long distance = (long) build.word.bits() - bits;
             return build.make(Op.SHR, build.make(Op.SHL, value, distance), distance);
         }
         return extendFromZeros(build.extend(value, bits, false), bits);
