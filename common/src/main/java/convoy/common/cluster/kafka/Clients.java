@@ -42,7 +42,9 @@ final class Clients {
     }
 
     Admin admin() {
-        return create(() -> Admin.create(settings(Map.of())));
+        // When one broker of several hangs, this leaves time to ask the others before our patience is up.
+        Object timeout = endpoint.settings().getOrDefault("request.timeout.ms", "2500");
+        return create(() -> Admin.create(settings(Map.of("request.timeout.ms", timeout))));
     }
 
     Producer<String, byte[]> producer(Map<String, Object> extra) {

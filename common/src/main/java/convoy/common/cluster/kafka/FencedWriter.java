@@ -21,7 +21,10 @@ public final class FencedWriter implements Appender, AutoCloseable {
 
     FencedWriter(Clients clients, String transactionalId) {
         this.clients = clients;
-        producer = clients.producer(Map.of("transactional.id", transactionalId));
+        // Behind a batch that is held up by the last commit, a second would arrive out of sequence and be logged as an
+        // error.
+        producer = clients.producer(
+                Map.of("transactional.id", transactionalId, "max.in.flight.requests.per.connection", 1));
         try {
             clients.run("take over " + transactionalId, producer::initTransactions);
         } catch (ClusterException e) {
