@@ -47,6 +47,7 @@ public final class IrTuning {
                 LLVMAddAttributeAtIndex(each, LLVMAttributeFunctionIndex, attribute);
             }
         }
+        LLVMPassBuilderOptionsSetLoopUnrolling(options, 0);
         LLVMPassBuilderOptionsSetInlinerThreshold(options, inlineThreshold);
         module.runPasses(pipeline, options);
     }

@@ -1,5 +1,6 @@
 package convoy.worker.backend;
 
+import convoy.worker.backend.select.CustomOperations;
 import convoy.common.ConvoyException;
 import convoy.common.ir.IrFunction;
 import convoy.common.ir.IrModule;
@@ -12,7 +13,9 @@ import convoy.common.program.ObjectFile;
 import convoy.common.program.Terminal;
 import convoy.worker.backend.emit.DataWriter;
 import convoy.worker.backend.emit.FunctionCode;
+import convoy.worker.backend.flow.FunctionPlan;
 import convoy.worker.backend.plugin.Target;
+import convoy.worker.backend.select.Repertoire;
 import convoy.worker.backend.verify.Replay;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,13 +44,22 @@ public final class Backend {
         if (!source.assembly().isBlank()) {
             throw new ConvoyException(module.name() + ": file-scope assembly is not supported; put it in a function");
         }
-        Passes passes = new Passes(target, new Replay(target), options, sizeClass, source, diagnostics);
+        Repertoire machine = new Repertoire(target);
+        CustomOperations customOperations = new CustomOperations(machine);
+List<FunctionPlan> plans = source.functions().stream()
+                .map(function -> about(
+                        "function " + function.name(),
+                        () -> new Passes(machine, customOperations, options, sizeClass, function).plan(function)))
+                .toList();
+        CodeWriter scheduler = new CodeWriter(target, new Replay(target), options, plans, diagnostics);
         Map<String, FunctionCode> functions = new HashMap<>();
         DataWriter writer = new DataWriter(target, functions);
         List<ObjectFile.Procedure> procedures = new ArrayList<>();
         List<ObjectFile.Datum> data = new ArrayList<>();
-        for (IrFunction function : source.functions()) {
-            FunctionCode code = about("function " + function.name(), () -> passes.compile(function));
+        for (int i = 0; i < plans.size(); i++) {
+            IrFunction function = source.functions().get(i);
+            FunctionPlan plan = plans.get(i);
+            FunctionCode code = about("function " + function.name(), () -> scheduler.write(plan));
             functions.put(function.name(), code);
             procedures.add(new ObjectFile.Procedure(function.name(), function.binding(), code.instructions()));
             code.jumpTables().forEach(table -> data.add(writer.jumpTable(function.name(), table)));

@@ -8,6 +8,11 @@ import convoy.worker.backend.plugin.Target;
 
 /** The little that LLVM's optimization is told about a machine. */
 record IrProfile(int wordBits, boolean littleEndian, boolean multiplier, boolean shifter, boolean divider) {
+    /** LLVM unrolls only short loops, whose arrays can then become registers. The backend knows better for the rest. */
+    private static final String SHORT_LOOPS =
+            ",function(loop-unroll<O3;no-partial;no-runtime;no-peeling;full-unroll-max=24>,"
+                    + "sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),dse,adce)";
+
     static IrProfile of(Target target) {
         OperationNames names = OperationNames.of(target.machine());
         return new IrProfile(
@@ -27,8 +32,8 @@ record IrProfile(int wordBits, boolean littleEndian, boolean multiplier, boolean
                 switch (options.level()) {
                     case O0 -> "always-inline,function(mem2reg),globaldce";
                     case O1 -> "default<O1>";
-                    case O2 -> "default<O2>";
-                    case O3 -> "default<O3>";
+                    case O2 -> "default<O2>" + SHORT_LOOPS;
+                    case O3 -> "default<O3>" + SHORT_LOOPS;
                     case OS -> "default<Os>";
                 };
         IrTuning.runPasses(

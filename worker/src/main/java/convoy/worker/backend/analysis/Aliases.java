@@ -5,7 +5,6 @@ import convoy.worker.backend.mir.Access;
 import convoy.worker.backend.mir.Block;
 import convoy.worker.backend.mir.FrameSlot;
 import convoy.worker.backend.mir.Graph;
-import convoy.worker.backend.mir.KnownBits;
 import convoy.worker.backend.mir.Node;
 import convoy.worker.backend.mir.Op;
 import convoy.worker.backend.mir.Symbol;
@@ -41,7 +40,7 @@ public final class Aliases {
     public static boolean isValid(Node access, Word word) {
         Node address = access.input(0);
         Node base = address.op == Op.ADD ? address.input(1) : address;
-        long reach = address == base ? 0 : KnownBits.maximum(address.input(0), word);
+        long reach = address == base ? 0 : possibleBits(address.input(0), word);
         long size = base.op == Op.SYMBOL
                 ? base.detail(Symbol.class).size()
                 : base.op == Op.FRAME ? base.detail(FrameSlot.class).size() : 0;
@@ -49,8 +48,16 @@ public final class Aliases {
         return base.number >= 0
                 && reach >= 0
                 && reach <= size - base.number - bytes
-                && (~address.zeros & (bytes - 1)) == 0
+                && ((reach | ~base.zeros) & (bytes - 1)) == 0
                 && !access.access().isVolatile();
+    }
+
+    /** The bits that an index can have even if it is computed ahead of time from garbage, so only masks count. */
+    private static long possibleBits(Node index, Word word) {
+        if (index.withNumber(Op.SHL) || index.withNumber(Op.SHRU) || index.withNumber(Op.AND)) {
+            return word.unsigned(word.evaluate(index.op, possibleBits(index.input(0), word), index.input(1).number));
+        }
+        return word.unsigned(-1);
     }
 
     /** Whether an access can overlap a later one that runs {@code iterations} iterations of their loop after it. */

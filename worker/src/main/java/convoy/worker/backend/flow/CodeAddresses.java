@@ -20,7 +20,7 @@ public final class CodeAddresses {
 
     private final Map<Integer, Place> jumps = new HashMap<>();
 
-    int add(Region region) {
+    public int add(Region region) {
         places.add(new Place(region, 0));
         return places.size() - 1;
     }

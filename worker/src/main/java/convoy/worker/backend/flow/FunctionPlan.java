@@ -17,6 +17,7 @@ public final class FunctionPlan {
     public final Repertoire machine;
     public final Allocation allocation;
     public final SizeClass sizeClass;
+    public final boolean forSize;
 
     /** The regions in the order of their code. */
     public final List<Region> layout;
@@ -31,7 +32,8 @@ public final class FunctionPlan {
     private FrameLayout frame;
     private int spillSlots;
 
-    public FunctionPlan(Repertoire machine, Allocation allocation, SizeClass sizeClass) {
+    public FunctionPlan(Repertoire machine, Allocation allocation, SizeClass sizeClass, boolean forSize) {
+        this.forSize = forSize;
         this.machine = machine;
         this.allocation = allocation;
         this.sizeClass = sizeClass;
@@ -66,6 +68,10 @@ public final class FunctionPlan {
             }
         }
         return flows;
+    }
+
+    public String name() {
+        return graph().name;
     }
 
     public FrameLayout frame() {

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -256,5 +257,17 @@ public final class Ordering {
                 shift(each, keys, keys[step.id] - keys[each.id] - 0.01);
             }
         }
+    }
+
+    /** Changes keys so that what the first exit's jump reads comes before everything else. */
+    public void conditionFirst(double[] keys) {
+        Step exit = live.stream()
+                .filter(step -> step.kind == Step.Kind.EXIT)
+                .findFirst()
+                .orElseThrow();
+        Stream.concat(Stream.ofNullable(exit.guard), Arrays.stream(exit.inputs))
+                .map(value -> value.producer)
+                .filter(Objects::nonNull)
+                .forEach(producer -> shift(producer, keys, -keys[producer.id] - 1));
     }
 }

@@ -2,6 +2,7 @@ package convoy.worker.backend.flow;
 
 import convoy.common.program.Constant;
 import convoy.worker.backend.allocate.Region;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -62,5 +63,17 @@ public final class RegionFlow {
     /** Adds to an order whatever keeps it within so many registers. */
     public Sequence sequence(List<Step> order, int limit) {
         return new Sequencer(this, order, limit).run();
+    }
+
+    /** A sequence that only jumps to one of the function's code addresses, and writes no register that is in use. */
+    public Sequence jumpTo(int address) {
+        Emitter emitter = new Emitter(plan.machine, new HashMap<>(), valueCount, 0);
+        Step jump = emitter.add(
+                Step.Kind.EXIT,
+                0,
+                emitter.constant(new Constant.Reference(CodeAddresses.SYMBOL, address, plan.sizeClass.codeBits())));
+        jump.operation = plan.machine.named("jump");
+        jump.exit = new Exit(Exit.Kind.JUMP, region, address, 1, true, 0);
+        return new Sequence(this, emitter.steps, emitter.valueCount + 1, emitter.stepCount + 1, 0, jump.inputs[0]);
     }
 }

@@ -24,6 +24,12 @@ public final class Block {
     /** Runs for each call of the function. */
     public double frequency = 1;
 
+    /** How often a block that jumps to itself runs each time that it is entered, or 0 if that is not known. */
+    public long trips;
+
+    /** How many iterations of the source's loop one pass through the block does. */
+    public int unrolled = 1;
+
     /** Set on the target of a computed jump, which is that jump's alone and has no phis. */
     public @Nullable Label label;
 

@@ -45,7 +45,11 @@ public final class KnownBits {
 
     /** Sets a node's facts from those of its inputs. */
     public static void derive(Node node, Word word) {
-        if (node.op.isArithmetic() || node.op.isConstant() || node.op == Op.LOAD) {
+        if (node.guarded) {
+            // A squashed operation leaves whatever was in its port.
+            node.zeros = 0;
+            node.signBits = 1;
+        } else if (node.op.isArithmetic() || node.op.isConstant() || node.op == Op.LOAD) {
             node.zeros = word.unsigned(zeros(node, word));
             node.signBits =
                     Math.min(word.bits(), Math.max(1, Math.max(signBits(node, word), word.leadingOnes(node.zeros))));

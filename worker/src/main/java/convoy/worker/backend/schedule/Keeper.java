@@ -19,6 +19,15 @@ final class Keeper {
 
     /** Records an operation's results. After a failure, the caller must undo. */
     boolean receive(Step step, Implementation unit, int time) {
+        return receive(work, step, unit, time, this::overwrite);
+    }
+
+    /** Records that a port holds a value, or garbage, in some cycles. */
+    interface Arrival {
+        boolean record(Bank port, int from, int to, @Nullable Value value);
+    }
+
+    static boolean receive(Workspace work, Step step, Implementation unit, int time, Arrival arrivals) {
         for (int id : unit.invalidated()) {
             int until = time + 1;
             boolean written = false;
@@ -26,13 +35,13 @@ final class Keeper {
                 written |= unit.outputs()[i] == id;
                 until = unit.outputs()[i] == id ? time + unit.latencies()[i] - 1 : until;
             }
-            if ((!written || until > time) && !overwrite(work.bank(id), time + 1, until, null)) {
+            if ((!written || until > time) && !arrivals.record(work.bank(id), time + 1, until, null)) {
                 return false;
             }
         }
         for (int i = 0; i < step.outputs.length; i++) {
             int arrival = time + unit.latencies()[i];
-            if (!overwrite(work.bank(unit.outputs()[i]), arrival, arrival, step.outputs[i])) {
+            if (!arrivals.record(work.bank(unit.outputs()[i]), arrival, arrival, step.outputs[i])) {
                 return false;
             }
         }

@@ -7,7 +7,9 @@ import convoy.worker.backend.flow.Value;
 import convoy.worker.backend.mir.MachineOp;
 import convoy.worker.backend.plugin.Bank;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Schedules one sequence. Its own part is the exits: a jump goes early enough for other work to fill its delay slots. */
@@ -29,8 +31,11 @@ final class RegionScheduler {
     private List<Segment> demanded = List.of();
 
     RegionScheduler(Sequence sequence, Tactics tactics) {
-        work = new Workspace(
-                sequence, tactics, 0, sequence.flow().plan.allocation.usable());
+        this(sequence, tactics, sequence.flow().plan.allocation.usable());
+    }
+
+    RegionScheduler(Sequence sequence, Tactics tactics, List<Integer> registers) {
+        work = new Workspace(sequence, tactics, 0, registers);
         keeper = new Keeper(work);
         placer = new StepPlacer(work, keeper);
         residence = work.residence;
@@ -41,15 +46,26 @@ final class RegionScheduler {
     }
 
     Schedule run() {
+        Map<Value, Integer> locations = new LinkedHashMap<>();
         for (Value value : work.sequence.flow().entering) {
             if (value.entryLocation != Value.NOWHERE) {
-                Segment segment = residence.add(value, value.entryLocation, 0, 0, null);
-                if (work.outlook.lastUse[value.id] >= 0) {
-                    residence.open(segment);
-                }
+                locations.put(value, value.entryLocation);
             }
         }
-        for (int position = 0; position < steps.size(); position++) {
+        return run(0, locations);
+    }
+
+    /** Schedules the steps from a position on, with the values that are live there in the given locations. */
+    Schedule run(int start, Map<Value, Integer> locations) {
+        locations.forEach((value, location) -> {
+            Segment segment = residence.add(value, location, 0, 0, null);
+            if (work.outlook.lastUse[value.id] >= start) {
+                residence.open(segment);
+            }
+        });
+        steps.subList(0, start).forEach(step -> work.starts[step.id] = -1);
+        lastExit = start - 1;
+        for (int position = start; position < steps.size(); position++) {
             if (steps.get(position).kind == Step.Kind.EXIT) {
                 exit(position);
             } else {

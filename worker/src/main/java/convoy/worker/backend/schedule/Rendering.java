@@ -15,11 +15,10 @@ import convoy.worker.backend.plugin.Bank;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a timetable's rows as instructions. */
-final class Rendering {
+class Rendering {
     private final Workspace work;
     private final Word word;
 
@@ -28,18 +27,27 @@ final class Rendering {
         this.word = new Word(work.target.wordBits());
     }
 
-    /** The row of a cycle, with only the moves whose own cycle passes the test. */
-    Instruction instruction(int time, IntPredicate included) {
+    /** Whether to write what belongs to a cycle, and to a step if it is a trigger. */
+    boolean includes(int time, @Nullable Step step) {
+        return true;
+    }
+
+    /** The constant for an immediate that belongs to a cycle. */
+    Constant constant(Value value, int time) {
+        return requireNonNull(value.immediate);
+    }
+
+    final Instruction instruction(int time) {
         List<Move> moves = new ArrayList<>();
         for (int bus = 0; bus < work.network.busCount(); bus++) {
             Transport transport = work.table.transportOn(time, bus);
-            if (transport != null && included.test(transport.time)) {
+            if (transport != null && includes(transport.time, transport.step)) {
                 moves.add(move(transport, bus));
             }
         }
         int id = work.table.longImmediate(time);
         Segment segment = id < 0 ? null : work.residence.segment(id);
-        if (segment == null || !included.test(segment.from - 1)) {
+        if (segment == null || !includes(segment.from - 1, null)) {
             return new Instruction(moves, List.of());
         }
         boolean signed = Arrays.stream(work.target.immediates().longForms())
@@ -48,14 +56,16 @@ final class Rendering {
         Terminal.ImmediateRegister register =
                 (Terminal.ImmediateRegister) work.network.terminal(segment.location, null);
         return new Instruction(
-                moves, List.of(new Instruction.LongImmediate(register, constant(segment.value(), signed))));
+                moves,
+                List.of(new Instruction.LongImmediate(register, field(segment.value(), segment.from - 1, signed))));
     }
 
     private Move move(Transport transport, int bus) {
         Terminal source = transport.source != null
                 ? work.network.terminal(transport.source.location, null)
-                : new Terminal.ShortImmediate(constant(
+                : new Terminal.ShortImmediate(field(
                         transport.value,
+                        transport.time,
                         work.target.immediates().shortRanges()[bus].min() < 0));
         Terminal destination = work.network.terminal(
                 transport.destination, transport.starts == null ? null : transport.starts.operation());
@@ -74,8 +84,8 @@ final class Rendering {
                 : new Guard.OfPort(bank.unit(), bank.port(), transport.inverted);
     }
 
-    private Constant constant(Value value, boolean signed) {
-        Constant constant = requireNonNull(value.immediate);
+    private Constant field(Value value, int time, boolean signed) {
+        Constant constant = constant(value, time);
         return !signed && constant instanceof Constant.Literal literal
                 ? new Constant.Literal(word.unsigned(literal.value()))
                 : constant;

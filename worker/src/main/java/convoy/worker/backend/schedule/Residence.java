@@ -1,5 +1,7 @@
 package convoy.worker.backend.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import convoy.worker.backend.flow.Value;
 import convoy.worker.backend.plugin.Bank;
 import java.util.ArrayList;
@@ -108,6 +110,11 @@ final class Residence {
     }
 
     boolean canRead(Segment segment, int time) {
+        if (segment.window != null) {
+            return time >= 0
+                    && (!segment.changes
+                            || (time <= segment.lastWrite() && time + table.period > segment.firstWrite()));
+        }
         return segment.readers >= 0
                 && time >= segment.from
                 && (time <= segment.to || (segment.bank.holds() && isUnmarked(segment.location, segment.to + 1, time)));
@@ -115,6 +122,9 @@ final class Residence {
 
     /** The last cycle in which a segment can be read, or {@code limit} if that is earlier. */
     int lastReadable(Segment segment, int limit) {
+        if (segment.window != null) {
+            return segment.changes ? Math.min(segment.lastWrite(), limit) : limit;
+        }
         int time = segment.to;
         while (time < limit && segment.bank.holds() && at(segment.location, time + 1) == null) {
             time++;
@@ -122,8 +132,37 @@ final class Residence {
         return Math.min(time, limit);
     }
 
+    /**
+     * Records a value that is in a location whenever an iteration of a pipelined loop starts. If it changes, each read
+     * narrows the cycles in which the next value can be written.
+     */
+    Segment addStanding(Value value, int location, boolean changes) {
+        Segment segment = add(value, location, 0, changes ? -1 : table.period - 1, null);
+        segment.window = new long[] {0, Integer.MAX_VALUE};
+        segment.changes = changes;
+        return segment;
+    }
+
+    /** Settles when a standing value is replaced, if its readers allow that cycle. */
+    boolean fixWrite(Segment standing, int time) {
+        if (time < standing.firstWrite() || time > standing.lastWrite()) {
+            return false;
+        }
+        narrow(standing, time, time);
+        return true;
+    }
+
+    private void narrow(Segment standing, int first, int last) {
+        trail.set(requireNonNull(standing.window), 0, Math.max(standing.firstWrite(), first));
+        trail.set(standing.window, 1, Math.min(standing.lastWrite(), last));
+    }
+
     void read(Segment segment, int time) {
-        extend(segment, time);
+        if (segment.window == null) {
+            extend(segment, time);
+        } else if (segment.changes) {
+            narrow(segment, time, time + table.period - 1);
+        }
         trail.setReaders(segment, segment.readers + 1);
     }
 
@@ -142,7 +181,23 @@ final class Residence {
     /** Records a stay, which must be free. */
     Segment add(@Nullable Value value, int location, int from, int to, @Nullable Transport writer) {
         // Nothing can be read back from an operand port, so its segments are found by their place alone.
-        boolean listed = value != null && table.network.bankAt(location).kind() != Bank.Kind.OPERAND;
+        return add(
+                value,
+                location,
+                from,
+                to,
+                writer,
+                table.network.bankAt(location).kind() != Bank.Kind.OPERAND);
+    }
+
+    /** Records a stay of something that belongs to another region. */
+    void addForeign(@Nullable Value value, int location, int from, int to) {
+        add(value, location, from, to, null, false);
+    }
+
+    private Segment add(
+            @Nullable Value value, int location, int from, int to, @Nullable Transport writer, boolean listed) {
+
         Segment older = value != null && listed ? newest(value) : null;
         Segment segment = new Segment(nextId(), value, location, table.network.bankAt(location), from, writer, older);
         segments.subList(segment.id, segments.size()).clear();

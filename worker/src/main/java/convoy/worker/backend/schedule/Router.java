@@ -239,7 +239,7 @@ final class Router {
     /** Has a value in an operand port from a trigger until cycle {@code until}; it may be there already. */
     boolean feed(Value value, Bank port, int trigger, int until) {
         Segment left = port.holds() ? residence.lastBefore(port.first(), trigger) : null;
-        if (left != null && left.value == value && residence.canRead(left, until)) {
+        if (left != null && left.value == value && left.from <= trigger && residence.canRead(left, until)) {
             residence.read(left, until);
             return true;
         }

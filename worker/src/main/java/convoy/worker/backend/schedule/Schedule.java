@@ -1,6 +1,8 @@
 package convoy.worker.backend.schedule;
 
 import convoy.common.program.Instruction;
+import convoy.worker.backend.flow.CodeAddresses;
+import convoy.worker.backend.flow.RegionFlow;
 import convoy.worker.backend.flow.Sequence;
 import convoy.worker.backend.flow.Step;
 import java.util.List;
@@ -44,8 +46,15 @@ public final class Schedule {
 
     public List<Instruction> instructions() {
         Rendering rendering = new Rendering(work);
-        return IntStream.range(0, length())
-                .mapToObj(time -> rendering.instruction(time, unused -> true))
-                .toList();
+        return IntStream.range(0, length()).mapToObj(rendering::instruction).toList();
+    }
+
+    /** Records where the jumps are, given how far into its region this code starts. */
+    public void noteJumps(int offset) {
+        RegionFlow flow = work.sequence.flow();
+        for (Departure each : departures) {
+            int time = offset + each.time() - work.target.delaySlots() - 1;
+            flow.plan.addresses.setJump(each.step().exit().address(), new CodeAddresses.Place(flow.region, time));
+        }
     }
 }

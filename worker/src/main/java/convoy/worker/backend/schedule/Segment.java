@@ -46,6 +46,20 @@ final class Segment {
         this.older = older;
     }
 
+    /** Set for a value that stands in its location in a pipelined loop: the first and last cycle for its replacement. */
+    long @Nullable [] window;
+
+    /** Whether a standing value is replaced in each iteration. */
+    boolean changes;
+
+    int firstWrite() {
+        return (int) requireNonNull(window)[0];
+    }
+
+    int lastWrite() {
+        return (int) requireNonNull(window)[1];
+    }
+
     Value value() {
         return requireNonNull(value);
     }

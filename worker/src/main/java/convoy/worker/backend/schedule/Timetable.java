@@ -269,4 +269,12 @@ final class Timetable {
             trail.set(totals, HORIZON, end);
         }
     }
+
+    long templateBuses(int time) {
+        long buses = 0;
+        for (int bus = 0; bus < network.busCount(); bus++) {
+            buses |= row(time)[BUSES + bus] == TEMPLATE ? 1L << bus : 0;
+        }
+        return buses;
+    }
 }

@@ -155,14 +155,19 @@ public final class Repertoire {
 
     /** The operation that runs a legal node other than a select. */
     public MachineOp of(Node node) {
-        return requireNonNull(
-                switch (node.op) {
-                    case MACHINE -> node.detail(MachineOp.class);
-                    case LOAD -> load(node.access());
-                    case STORE -> store(node.access());
-                    default -> generic.get(node.op);
-                },
-                node.op.name());
+        return requireNonNull(find(node), node.op.name());
+    }
+
+    /** The one operation that does what a node does, or null. */
+    public @Nullable MachineOp find(Node node) {
+        return switch (node.op) {
+            case MACHINE -> node.detail(MachineOp.class);
+            case LOAD, STORE ->
+                node.access().alignment() < node.access().bytes()
+                        ? null
+                        : node.op == Op.LOAD ? load(node.access()) : store(node.access());
+            default -> generic.get(node.op);
+        };
     }
 
     /** A rank for a number: 0 if every bus can carry it, 1 if some can, 2 as a long immediate, more if it must be built. */

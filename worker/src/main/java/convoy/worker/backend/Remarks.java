@@ -1,0 +1,59 @@
+package convoy.worker.backend;
+
+import convoy.common.job.Diagnostic;
+import convoy.common.program.Move;
+import convoy.worker.backend.analysis.Loop;
+import convoy.worker.backend.flow.RegionFlow;
+import convoy.worker.backend.mir.Block;
+import convoy.worker.backend.mir.Op;
+import convoy.worker.backend.schedule.LoopBound;
+import convoy.worker.backend.schedule.PipelinedLoop;
+import convoy.worker.backend.schedule.Schedule;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Explains how well an inner loop was scheduled. */
+final class Remarks {
+    private Remarks() {}
+
+    /** A remark for the region that an inner loop starts with. */
+    static Optional<Diagnostic> about(Schedule schedule, @Nullable PipelinedLoop pipelined) {
+        RegionFlow flow = schedule.sequence().flow();
+        Block header = flow.region.head();
+        Loop loop = flow.plan.allocation.regions().loops.of(header);
+        if (loop.header != header
+                || loop.parent == null
+                || !loop.children.isEmpty()
+                || loop.blocks.stream().allMatch(block -> block.end.op == Op.JUMP)) {
+            return Optional.empty();
+        }
+        Move.SourceLine line = flow.steps.stream()
+                .map(step -> step.line)
+                .filter(Objects::nonNull)
+                .min(Comparator.comparingInt(Move.SourceLine::line))
+                .orElse(null);
+        Optional<Schedule.Leave> back = schedule.leaves().stream()
+                .filter(leave -> leave.step().exit().target() == flow.region)
+                .reduce((first, second) -> second);
+        LoopBound bound = LoopBound.of(schedule.sequence());
+        int cycles = pipelined != null
+                ? pipelined.period()
+                : back.map(Schedule.Leave::time).orElse(schedule.length());
+        String how = (header.unrolled > 1 ? ", unrolled " + header.unrolled + " times" : "")
+                + (pipelined != null ? ", pipelined in " + pipelined.stages() + " stages" : "")
+                + (back.isEmpty() ? ", as far as its first call or join" : "");
+        String text = String.format(
+                Locale.ROOT,
+                "%sin function %s: an inner loop takes %.2f cycles per iteration%s; its lower bound is %.2f, set by %s",
+                line == null ? "" : line.file() + ":" + line.line() + ": ",
+                flow.plan.name(),
+                (double) cycles / header.unrolled,
+                how,
+                (double) bound.cycles() / header.unrolled,
+                bound.cause());
+        return Optional.of(new Diagnostic(Diagnostic.Severity.REMARK, text));
+    }
+}

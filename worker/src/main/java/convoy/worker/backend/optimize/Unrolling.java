@@ -1,0 +1,161 @@
+package convoy.worker.backend.optimize;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.ir.IrDetail;
+import convoy.worker.backend.analysis.Inductions;
+import convoy.worker.backend.analysis.Loop;
+import convoy.worker.backend.analysis.Loops;
+import convoy.worker.backend.mir.Block;
+import convoy.worker.backend.mir.Builder;
+import convoy.worker.backend.mir.Graph;
+import convoy.worker.backend.mir.Node;
+import convoy.worker.backend.mir.Op;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Unrolls loops of one block whose number of trips is known, so that their counting and jumping is shared. */
+public final class Unrolling {
+    /** The size, in operations, up to which a loop on a machine that runs one operation a cycle is unrolled. */
+    private static final int BASE_SIZE = 44;
+
+    private static final int MAX_FACTOR = 16;
+    private static final int MAX_WHOLE_FACTOR = 64;
+
+    /** How many times larger than other loops one may become if it then disappears. */
+    private static final long WHOLE = 6;
+
+    /** Unrolling must save at least about this many iterations' overhead in each call of the function. */
+    private static final int MIN_ITERATIONS = 12;
+
+    private final Graph graph;
+    private final Block body;
+    private final Block preheader;
+    private final List<Node> original;
+    private final Builder build;
+
+    private Unrolling(Graph graph, Loop loop) {
+        this.graph = graph;
+        this.body = loop.header;
+        this.preheader = requireNonNull(loop.preheader());
+        this.original = body.nodes;
+        this.build = new Builder(graph);
+    }
+
+    /** {@code threshold} is the user's limit on an unrolled loop's size, or negative. */
+    public static void run(Graph graph, Throughput throughput, int threshold) {
+        Loops loops = ControlFlow.withPreheaders(graph);
+        int limit = threshold >= 0 ? threshold : (int) (BASE_SIZE * Math.max(1, Math.sqrt(throughput.width)));
+        for (Loop loop : loops.innerFirst) {
+            List<Node> nodes = loop.header.nodes;
+            if (loop.blocks.size() > 1
+                    || loop.header.frequency < MIN_ITERATIONS
+                    || nodes.stream().anyMatch(throughput::becomesCall)) {
+                continue;
+            }
+            loop.header.forEachNode(Node::resolveInputs);
+            long trips = new Inductions(graph, loop).constantTrips();
+            int size = Math.max(1, throughput.size(nodes) - 2);
+            // An inner loop that disappears lets the loop around it be pipelined, and is not entered and left each
+            // time.
+            boolean nested = requireNonNull(loop.parent).parent != null && loop.parent.children.size() == 1;
+            int factor = nested && trips > 0 && trips <= MAX_WHOLE_FACTOR && trips * size <= WHOLE * limit
+                    ? (int) trips
+                    : factor(trips, Math.min(limit / size, MAX_FACTOR));
+            if (factor > 1) {
+                new Unrolling(graph, loop).unroll(factor, (int) (trips % factor), factor == trips);
+            }
+        }
+        graph.tidy();
+    }
+
+    /** A factor that divides the trips is taken if it is nearly as large as the largest. */
+    private static int factor(long trips, int most) {
+        for (int factor = (int) Math.min(most, trips); 2 * factor > most || factor == trips; factor--) {
+            if (factor > 0 && trips % factor == 0) {
+                return factor;
+            }
+        }
+        return trips >= 8L * most ? most : 1;
+    }
+
+    /** The copies go in front of the original nodes, which thus remain the ones that code after the loop refers to. */
+    private void unroll(int factor, int peeled, boolean completely) {
+        dropInnerScopes(body);
+        List<Node> phis = List.copyOf(body.phis);
+        List<Node> values =
+                phis.stream().map(phi -> body.incoming(phi, preheader)).toList();
+        build.in(preheader);
+        for (int i = 0; i < peeled; i++) {
+            values = copyOnce(phis, values);
+        }
+        body.phis.clear();
+        if (!completely) {
+            List<Node> initial = values;
+            values = IntStream.range(0, phis.size())
+                    .mapToObj(i -> {
+                        Node phi = graph.newPhi(body, phis.get(i).inputs.clone());
+                        phi.inputs[body.predecessors.indexOf(preheader)] = initial.get(i);
+                        phi.zeros = phis.get(i).zeros;
+                        phi.signBits = phis.get(i).signBits;
+                        return phi;
+                    })
+                    .toList();
+        }
+        body.nodes = new ArrayList<>();
+        build.in(body);
+        for (int i = 1; i < factor; i++) {
+            values = copyOnce(phis, values);
+        }
+        body.nodes.addAll(original);
+        for (int i = 0; i < phis.size(); i++) {
+            phis.get(i).replaceWith(values.get(i));
+        }
+        body.unrolled = completely ? 1 : factor;
+        boolean staysIfTrue = body.successors.get(0) == body;
+        double leaves = Math.min(1, factor * (1 - body.chanceOf(body)));
+        body.probability = staysIfTrue ? 1 - leaves : leaves;
+        if (completely) {
+            body.end.inputs[0] = graph.number(staysIfTrue ? 0 : 1);
+        }
+    }
+
+    /** Appends one iteration, and returns the phis' values for the next. */
+    private List<Node> copyOnce(List<Node> phis, List<Node> values) {
+        Map<Node, Node> copies = new HashMap<>();
+        for (int i = 0; i < phis.size(); i++) {
+            copies.put(phis.get(i), values.get(i));
+        }
+        for (Node node : original) {
+            copies.put(
+                    node,
+                    build.rebuild(
+                            node,
+                            Arrays.stream(node.inputs)
+                                    .map(input -> copies.getOrDefault(input, input))
+                                    .toArray(Node[]::new)));
+        }
+        return phis.stream()
+                .map(phi -> body.incoming(phi, body))
+                .map(next -> copies.getOrDefault(next, next))
+                .toList();
+    }
+
+    /** An alias scope that begins in a loop's body says nothing about two different iterations. */
+    public static void dropInnerScopes(Block body) {
+        if (body.nodes.stream().anyMatch(node -> node.op == Op.SCOPE && node.detail() != null)) {
+            for (Node node : body.nodes) {
+                IrDetail.Access facts = node.access == null ? null : node.access.facts();
+                if (facts != null) {
+                    node.access = node.access()
+                            .withFacts(new IrDetail.Access(
+                                    facts.alignment(), facts.isVolatile(), facts.typePath(), List.of(), List.of()));
+                }
+            }
+        }
+    }
+}

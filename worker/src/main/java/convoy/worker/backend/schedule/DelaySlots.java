@@ -1,0 +1,201 @@
+package convoy.worker.backend.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.worker.backend.flow.Step;
+import convoy.worker.backend.flow.Value;
+import convoy.worker.backend.mir.Effect;
+import convoy.worker.backend.plugin.Bank;
+import convoy.worker.backend.plugin.Implementation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Fills a jump's delay slots with the first instructions of its target, so that it can jump past them. */
+public final class DelaySlots {
+    private final Workspace work;
+    private final Workspace target;
+    private final Step exit;
+
+    /** The cycle at which the jump takes effect. */
+    private final int leaves;
+
+    /** The region's own moves, and those already taken from other targets. */
+    private final List<Transport> own = new ArrayList<>();
+
+    private DelaySlots(Workspace work, Schedule.Leave leave, Workspace target) {
+        this.work = work;
+        this.target = target;
+        this.exit = leave.step();
+        this.leaves = leave.time();
+        for (int time = Math.max(0, leaves - work.target.delaySlots() - 4); time < leaves; time++) {
+            own.addAll(movesAt(work, time));
+        }
+    }
+
+    /** Adds to a schedule as many of the target's instructions as fit, and returns their number. */
+    public static int fill(Schedule schedule, int exitIndex, Schedule target) {
+        List<Schedule.Leave> leaves = schedule.leaves();
+        Schedule.Leave leave = leaves.get(exitIndex);
+        int delay = schedule.work.target.delaySlots() + 1;
+        Schedule.Leave first = target.leaves().get(0);
+        int straight = first.step().operation == null ? first.time() - 1 : first.time() - delay;
+        int room =
+                leave.time() - (exitIndex == 0 ? 0 : leaves.get(exitIndex - 1).time());
+        DelaySlots slots = new DelaySlots(schedule.work, leave, target.work);
+        // The rows are read before any is changed, since a loop's target is the loop itself.
+        List<List<Transport>> head = IntStream.range(0, Math.max(0, Math.min(Math.min(straight, room), delay + 1)))
+                .mapToObj(time -> movesAt(target.work, time))
+                .toList();
+        int mark = schedule.work.trail.mark();
+        for (int count = head.size(); count > 0; count--) {
+            if ((schedule != target || leave.time() - count >= count) && slots.take(head.subList(0, count))) {
+                return count;
+            }
+            schedule.work.trail.undo(mark);
+        }
+        return 0;
+    }
+
+    private static List<Transport> movesAt(Workspace work, int time) {
+        return IntStream.range(0, work.network.busCount())
+                .mapToObj(bus -> work.table.transportOn(time, bus))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private boolean take(List<List<Transport>> head) {
+        int shift = leaves - head.size();
+        List<Runnable> records = new ArrayList<>();
+        for (int time = 0; time < head.size(); time++) {
+            if (!takeLongImmediate(time, shift)) {
+                return false;
+            }
+            for (Transport move : head.get(time)) {
+                if (!take(move, shift, records)) {
+                    return false;
+                }
+            }
+        }
+        records.forEach(Runnable::run);
+        return true;
+    }
+
+    private boolean takeLongImmediate(int time, int shift) {
+        int id = target.table.longImmediate(time);
+        if (id < 0) {
+            return true;
+        }
+        Segment segment = target.residence.segment(id);
+        int until = Math.min(segment.to + shift, leaves);
+        if (!work.residence.isUnmarked(segment.location, segment.from + shift, until)
+                || !work.table.takeTemplate(target.table.templateBuses(time), time + shift, work.residence.nextId())) {
+            return false;
+        }
+        work.residence.addForeign(segment.value, segment.location, segment.from + shift, until);
+        return true;
+    }
+
+    private boolean take(Transport move, int shift, List<Runnable> records) {
+        int time = move.time + shift;
+        Segment source = move.source;
+        boolean readsEntry = source != null && source.from == 0 && source.writer == null;
+        if (source != null
+                && readsEntry
+                && work.residence.at(source.location, time) != work.residence.at(source.location, leaves)) {
+            return false;
+        }
+        Bank destination = work.network.bankAt(move.destination);
+        boolean operand = destination.kind() == Bank.Kind.OPERAND || destination.kind() == Bank.Kind.TRIGGER;
+        Segment written = requireNonNull(target.residence.at(move.destination, operand ? move.time : move.time + 1));
+        boolean harmless = isFree(written, shift, operand ? leaves - 1 : leaves, records);
+        if (!harmless && (operand || isInUse(move.destination, time + 1))) {
+            return false;
+        }
+        Implementation unit = move.starts;
+        if (unit != null) {
+            Step step = requireNonNull(move.step);
+            if (!start(step, unit, move.time, shift, records)) {
+                return false;
+            }
+            harmless = step.speculable && !step.operation().touchesMemory() && time + unit.drain() <= leaves;
+        }
+        boolean needsGuard = !harmless && !exit.exit().last();
+        if (needsGuard && (exit.guard == null || move.guard != Value.NOWHERE)) {
+            return false;
+        }
+        int guard = needsGuard ? work.useGuard(requireNonNull(exit.guard), time) : move.guard;
+        boolean inverted = needsGuard ? exit.inverted : move.inverted;
+        Transport copy = needsGuard && guard < 0
+                ? null
+                : work.table.connect(
+                        move.value,
+                        source,
+                        destination,
+                        time,
+                        guard < 0 ? Router.ANY_BUS : work.target.guards().buses(inverted));
+        if (copy == null) {
+            return false;
+        }
+        copy.destination = move.destination;
+        copy.guard = guard;
+        copy.inverted = inverted;
+        copy.starts = unit;
+        copy.step = move.step;
+        return true;
+    }
+
+    /** Whether the region has no use for a location while the target's segment lasts, as far as a given cycle. */
+    private boolean isFree(Segment segment, int shift, int limit, List<Runnable> records) {
+        int from = segment.from + shift;
+        int to = Math.max(from, Math.min(segment.to + shift, limit));
+        if (!work.residence.isUnmarked(segment.location, from, to)) {
+            return false;
+        }
+        // A guard register is claimed at once, so that the exit's own guard is not kept over it.
+        if (segment.bank.kind() == Bank.Kind.REGISTERS
+                && Arrays.stream(work.target.guards().locations()).anyMatch(each -> each == segment.location)) {
+            work.residence.addForeign(null, segment.location, from, to);
+        } else {
+            records.add(() -> work.residence.addForeign(null, segment.location, from, to));
+        }
+        return true;
+    }
+
+    /** Whether the region still reads or writes a register once a new value would have arrived in it. */
+    private boolean isInUse(int location, int arrival) {
+        return Arrays.stream(work.target.guards().locations()).anyMatch(each -> each == location)
+                || own.stream()
+                        .anyMatch(move -> (move.destination == location && move.time + 1 >= arrival)
+                                || (move.source != null && move.source.location == location && move.time >= arrival));
+    }
+
+    private boolean start(Step step, Implementation unit, int original, int shift, List<Runnable> records) {
+        int time = original + shift;
+        if (unit.invalidated().length > 0 || !work.table.start(unit, time)) {
+            return false;
+        }
+        for (int i = 0; i < unit.outputs().length; i++) {
+            Segment result = requireNonNull(
+                    target.residence.at(work.bank(unit.outputs()[i]).first(), original + unit.latencies()[i]));
+            if (!isFree(result, shift, Integer.MAX_VALUE, records)) {
+                return false;
+            }
+        }
+        return !hasEffect(step)
+                || own.stream()
+                        .noneMatch(move -> move.step != null && move.time >= time - 1 && mustPrecede(move.step, step));
+    }
+
+    private static boolean hasEffect(Step step) {
+        return step.kind != Step.Kind.EXIT && (step.operation().touchesMemory() || step.effect == Effect.ORDERED);
+    }
+
+    private static boolean mustPrecede(Step first, Step second) {
+        return hasEffect(first)
+                && Stream.of(first, second).anyMatch(step -> step.outputs.length == 0 || step.effect == Effect.ORDERED);
+    }
+}
