@@ -1,6 +1,5 @@
 package convoy.worker.backend;
 
-import convoy.worker.backend.select.CustomOperations;
 import convoy.common.ConvoyException;
 import convoy.common.ir.IrFunction;
 import convoy.common.ir.IrModule;
@@ -15,6 +14,7 @@ import convoy.worker.backend.emit.DataWriter;
 import convoy.worker.backend.emit.FunctionCode;
 import convoy.worker.backend.flow.FunctionPlan;
 import convoy.worker.backend.plugin.Target;
+import convoy.worker.backend.select.CustomOperations;
 import convoy.worker.backend.select.Repertoire;
 import convoy.worker.backend.verify.Replay;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ public final class Backend {
         }
         Repertoire machine = new Repertoire(target);
         CustomOperations customOperations = new CustomOperations(machine);
-List<FunctionPlan> plans = source.functions().stream()
+        List<FunctionPlan> plans = source.functions().stream()
                 .map(function -> about(
                         "function " + function.name(),
                         () -> new Passes(machine, customOperations, options, sizeClass, function).plan(function)))

@@ -17,6 +17,7 @@ import convoy.worker.backend.flow.FunctionPlan;
 import convoy.worker.backend.flow.RegionFlow;
 import convoy.worker.backend.flow.Step;
 import convoy.worker.backend.plugin.Target;
+import convoy.worker.backend.schedule.Budget;
 import convoy.worker.backend.schedule.DelaySlots;
 import convoy.worker.backend.schedule.PipelinedLoop;
 import convoy.worker.backend.schedule.Pipelining;
@@ -35,20 +36,18 @@ import java.util.function.Consumer;
 
 /** Schedules the functions of a partition, spending its search on the regions that run most, and verifies the result. */
 final class CodeWriter {
-    /** How many steps, over all tries, the search may place for one partition at effort 1. */
-    private static final int BUDGET = 40_000;
+    /** How many routes the search may try for one partition at effort 1. */
+    private static final double BUDGET = 400_000;
 
-    private static final int MAX_TRIES = 48;
-
-    /** A loop is pipelined with at least this many tries, or not at all. */
-    private static final int MIN_PIPELINING_TRIES = 4;
+    /** The part of a loop's budget that goes to its plain schedule, before pipelining is tried. */
+    private static final double PLAIN_SHARE = 0.35;
 
     private final CodeOptions options;
     private final Replay replay;
     private final Legality legality;
     private final Consumer<Diagnostic> diagnostics;
 
-    /** Tries for each unit of a region's weight. */
+    /** Routes for each unit of a region's weight. */
     private final double rate;
 
     CodeWriter(
@@ -65,7 +64,7 @@ final class CodeWriter {
         double size = 0;
         for (FunctionPlan plan : plans) {
             for (RegionFlow flow : plan.flows()) {
-                demand += weight(flow) * flow.ordering().size();
+                demand += weight(flow);
                 size += flow.ordering().size();
             }
         }
@@ -76,18 +75,18 @@ final class CodeWriter {
     }
 
     private static double weight(RegionFlow flow) {
-        return flow.plan.forSize ? 1 : Math.sqrt(flow.region.frequency());
+        return flow.ordering().size() * (flow.plan.forSize ? 1 : StrictMath.pow(flow.region.frequency(), 0.7));
     }
 
     FunctionCode write(FunctionPlan plan) {
         Map<Region, Schedule> schedules = new LinkedHashMap<>();
         Map<Region, List<Instruction>> pieces = new HashMap<>();
         for (RegionFlow flow : plan.flows()) {
-            int most = Math.min(MAX_TRIES, 2 * flow.ordering().size()) * options.effort();
-            int tries = (int) Math.max(1, Math.min(most, rate * weight(flow)));
-            Schedule schedule = Search.best(flow, tries, plan.forSize);
-            PipelinedLoop loop =
-                    plan.forSize || tries < MIN_PIPELINING_TRIES ? null : Pipelining.improve(schedule, tries);
+            Budget budget = new Budget(rate * weight(flow));
+            Search search = new Search(flow);
+            boolean pipelines = !plan.forSize && Pipelining.applies(flow);
+            Schedule schedule = search.improve(budget.split(pipelines ? PLAIN_SHARE : 1), options.effort());
+            PipelinedLoop loop = pipelines ? Pipelining.improve(schedule, budget) : null;
             if (options.remarks()) {
                 Remarks.about(schedule, loop).ifPresent(diagnostics);
             }

@@ -1,6 +1,5 @@
 package convoy.worker.backend;
 
-import convoy.worker.backend.select.CustomOperations;
 import convoy.common.ir.IrFunction;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.OptimizationLevel;
@@ -29,6 +28,7 @@ import convoy.worker.backend.optimize.Unrolling;
 import convoy.worker.backend.select.Branches;
 import convoy.worker.backend.select.ComputedJumps;
 import convoy.worker.backend.select.Constants;
+import convoy.worker.backend.select.CustomOperations;
 import convoy.worker.backend.select.FramePointer;
 import convoy.worker.backend.select.Fusion;
 import convoy.worker.backend.select.Legalizer;
@@ -45,17 +45,22 @@ final class Passes {
 
     private final Repertoire machine;
     private final CustomOperations customOperations;
-private final CodeOptions options;
+    private final CodeOptions options;
     private final SizeClass sizeClass;
     private final Branches branches;
     private final Throughput throughput;
     private final boolean forSize;
     private final boolean optimizing;
 
-    Passes(Repertoire machine, CustomOperations customOperations, CodeOptions options, SizeClass sizeClass, IrFunction function) {
+    Passes(
+            Repertoire machine,
+            CustomOperations customOperations,
+            CodeOptions options,
+            SizeClass sizeClass,
+            IrFunction function) {
         this.machine = machine;
         this.customOperations = customOperations;
-this.options = options;
+        this.options = options;
         this.sizeClass = sizeClass;
         this.branches = new Branches(machine, sizeClass);
         this.throughput = new Throughput(machine);
@@ -68,7 +73,7 @@ this.options = options;
         return List.of(
                 new Pass("simplify", false, this::simplify),
                 new Pass("custom-operations", false, customOperations::select),
-new Pass("estimate", false, Passes::estimate),
+                new Pass("estimate", false, Passes::estimate),
                 new Pass("hoist", true, Invariants::hoist),
                 new Pass(
                         "if-convert",

@@ -1,6 +1,5 @@
 package convoy.worker.backend.optimize;
 
-import convoy.worker.backend.flow.Exit;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.job.SizeClass;

@@ -57,12 +57,12 @@ final class Kernel {
         this.period = period;
         this.resultRegisters = resultRegisters;
         work = new Workspace(shape.sequence, tactics, period, registers);
-        work.router.detours = 1;
+
         residence = work.residence;
         values = new KernelValues(work, shape);
     }
 
-    static @Nullable Kernel schedule(LoopShape shape, int period, Tactics tactics, boolean pinsPorts) {
+    static @Nullable Kernel schedule(LoopShape shape, int period, Tactics tactics, boolean pinsPorts, Budget budget) {
         List<Integer> registers =
                 new ArrayList<>(shape.sequence.flow().plan.allocation.usable());
         shape.sequence.flow().entering.forEach(value -> registers.remove((Integer) value.entryLocation));
@@ -88,7 +88,9 @@ final class Kernel {
         if (pinsPorts) {
             kernel.values.pinPorts();
         }
-        return kernel.run() ? kernel : null;
+        boolean fits = kernel.run();
+        budget.charge(kernel.work);
+        return fits ? kernel : null;
     }
 
     private boolean run() {
@@ -206,8 +208,7 @@ final class Kernel {
                 time++) {
             for (int option = 0; option < options; option++) {
                 if (step.operation != null
-                        && !work.table.canStart(
-                                step.operation.choices().get(option).implementation(), time)) {
+                        && !work.mayStart(step, step.operation.choices().get(option), time)) {
                     continue;
                 }
                 int extra = attempt(step, option, time);

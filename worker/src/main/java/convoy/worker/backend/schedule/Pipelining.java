@@ -11,12 +11,13 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
-/** Looks for the shortest period at which a loop can be pipelined, within a budget of tries. */
+/** Looks for the shortest period at which a loop can be pipelined, within a budget. */
 public final class Pipelining {
     /** How much a pipelined loop must gain to be worth its longer code. */
     private static final double WORTHWHILE = 0.97;
 
-    private static final int FIRST_TRIES = 3;
+    private static final int FIRST_TRIES = 2;
+    private static final int MAX_VARIANTS = 2000;
 
     private final RegionFlow flow;
     private final double trips;
@@ -24,17 +25,22 @@ public final class Pipelining {
     private final Map<Integer, Optional<LoopShape>> shapes = new HashMap<>();
     private @Nullable PipelinedLoop best;
     private double bestCost;
-    private int tries;
+    private final Budget budget;
 
-    private Pipelining(RegionFlow flow, double trips, double toBeat, int tries) {
+    private Pipelining(RegionFlow flow, double trips, double toBeat, Budget budget) {
         this.flow = flow;
         this.trips = trips;
         this.bestCost = toBeat;
-        this.tries = tries;
+        this.budget = budget;
+    }
+
+    /** Whether the region is a loop of one block. */
+    public static boolean applies(RegionFlow flow) {
+        return flow.region.blocks.size() == 1 && flow.region.head().successors.contains(flow.region.head());
     }
 
     /** A pipelined form of a region that beats its plain schedule, or null. */
-    public static @Nullable PipelinedLoop improve(Schedule plain, int tries) {
+    public static @Nullable PipelinedLoop improve(Schedule plain, Budget budget) {
         RegionFlow flow = plain.sequence().flow();
         LoopShape shape = LoopShape.of(plain.sequence());
         if (shape == null || flow.plan.machine.target.guards().inPort()) {
@@ -44,7 +50,7 @@ public final class Pipelining {
         double trips = block.trips > 0 ? block.trips : 1 / (1 - block.chanceOf(block));
         int iteration = plain.leaves().get(0).time();
         Pipelining search = new Pipelining(
-                flow, trips, WORTHWHILE * (trips * iteration + 1.05 * plain.length() - iteration), tries);
+                flow, trips, WORTHWHILE * (trips * iteration + 1.05 * plain.length() - iteration), budget);
         search.run(LoopBound.of(plain.sequence()).cycles(), iteration);
         return search.best;
     }
@@ -52,7 +58,7 @@ public final class Pipelining {
     /** Halves the range of periods with the orders that usually work, then tries others on the next shorter period. */
     private void run(int bound, int plainLength) {
         int working = plainLength;
-        for (int failing = bound - 1; working - failing > 1 && tries > 0; ) {
+        for (int failing = bound - 1; working - failing > 1 && budget.isLeft(); ) {
             int period = (failing + working + 1) / 2;
             boolean found = false;
             for (int variant = 0; variant < FIRST_TRIES && !found; variant++) {
@@ -61,14 +67,13 @@ public final class Pipelining {
             working = found ? period : working;
             failing = found ? failing : period;
         }
-        for (int variant = 0; tries > 0 && working > bound; variant++) {
+        for (int variant = 0; variant < MAX_VARIANTS && budget.isLeft() && working > bound; variant++) {
             int period = Math.max(bound, working - 1 - (variant % 4 == 3 ? 1 : 0));
             working = attempt(period, variant + FIRST_TRIES) ? period : working;
         }
     }
 
     private boolean attempt(int period, int variant) {
-        tries--;
         int preset = variant % Presets.COUNT;
         boolean plain = variant < Presets.COUNT;
         LoopShape shape = plain
@@ -78,7 +83,7 @@ public final class Pipelining {
         Tactics tactics = plain
                 ? Presets.tactics(preset)
                 : new Tactics(1 + random.nextInt(6), random.nextBoolean(), random.nextLong());
-        Kernel kernel = shape == null ? null : Kernel.schedule(shape, period, tactics, variant % 2 == 1);
+        Kernel kernel = shape == null ? null : Kernel.schedule(shape, period, tactics, variant % 2 == 1, budget);
         if (kernel == null) {
             return false;
         }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Residence {
     private final Timetable table;
     private final Trail trail;
+    private final Marks marks;
     private final List<Segment> segments = new ArrayList<>();
     private final long[] made = new long[1];
 
@@ -25,6 +26,7 @@ final class Residence {
     Residence(Timetable table, int valueCount) {
         this.table = table;
         this.trail = table.trail;
+        this.marks = new Marks(table);
         openIn = new long[table.network.locationCount()];
         busyUntil = new long[openIn.length];
         newestOf = new long[valueCount];
@@ -95,13 +97,7 @@ final class Residence {
 
     /** Whether nothing is recorded in these cycles; an open segment may still run through them. */
     boolean isUnmarked(int location, int from, int to) {
-        int end = table.period == 0 ? Math.min(to, lastUse(location)) : to;
-        for (int time = from; time <= end; time++) {
-            if (table.row(time)[table.locations + location] != 0) {
-                return false;
-            }
-        }
-        return table.period == 0 || to - from < table.period;
+        return marks.isClear(location, from, table.period == 0 ? Math.min(to, lastUse(location)) : to);
     }
 
     boolean isFree(int location, int from, int to) {
@@ -171,6 +167,7 @@ final class Residence {
             for (int time = segment.to + 1; time <= to; time++) {
                 trail.set(table.row(time), table.locations + segment.location, segment.id + 1L);
             }
+            marks.set(segment.location, segment.to + 1, to, true);
             trail.setEnd(segment, to);
             if (to > lastUse(segment.location)) {
                 trail.set(busyUntil, segment.location, to + 1L);
@@ -200,8 +197,11 @@ final class Residence {
 
         Segment older = value != null && listed ? newest(value) : null;
         Segment segment = new Segment(nextId(), value, location, table.network.bankAt(location), from, writer, older);
-        segments.subList(segment.id, segments.size()).clear();
-        segments.add(segment);
+        if (segment.id == segments.size()) {
+            segments.add(segment);
+        } else {
+            segments.set(segment.id, segment);
+        }
         trail.set(made, 0, segment.id + 1L);
         if (value != null && listed) {
             trail.set(newestOf, value.id, segment.id + 1L);
@@ -254,6 +254,7 @@ final class Residence {
         for (int time = segment.from; time <= segment.to; time++) {
             trail.set(table.row(time), table.locations + segment.location, 0);
         }
+        marks.set(segment.location, segment.from, segment.to, false);
         int last = lastUse(segment.location);
         while (table.period == 0 && last >= 0 && at(segment.location, last) == null) {
             last--;

@@ -36,6 +36,9 @@ final class Router {
     /** How many more copies than the interconnect demands a route may have. */
     int detours;
 
+    /** How many routes have been tried. */
+    long probes;
+
     Router(Target target, Timetable table, Residence residence, int[][] scratch) {
         this.table = table;
         this.residence = residence;
@@ -77,8 +80,19 @@ final class Router {
     }
 
     /** How many copies a route to the bank may take. */
-    int copiesAllowed(Value value, Bank bank, long buses) {
+    private int copiesAllowed(Value value, Bank bank, int time, long buses) {
         boolean restricted = (bank.writeBuses() & ~buses) != 0;
+        if (table.period != 0 && !value.isImmediate()) {
+            // In a pipelined loop, a value that no longer waits anywhere needs a copy to carry it further.
+            int least = Network.UNREACHABLE;
+            for (Segment each = residence.newest(value); each != null; each = each.older) {
+                int hops = network.hops()[each.bank.id()][bank.id()];
+                least = hops > least || each.readers < 0 || each.from > time
+                        ? least
+                        : Math.min(least, residence.canRead(each, time) ? hops : Math.max(hops, 2));
+            }
+            return least == Network.UNREACHABLE ? 0 : least - 1 + (restricted ? 1 : 0);
+        }
         return Math.min(distance(value, bank) - 1 + detours + (restricted ? 1 : 0), network.files().length + 1);
     }
 
@@ -89,7 +103,7 @@ final class Router {
             return null;
         }
         Transport move = direct(value, bank, time, buses);
-        for (int copies = 1, most = move == null ? copiesAllowed(value, bank, buses) : 0;
+        for (int copies = 1, most = move == null ? copiesAllowed(value, bank, time, buses) : 0;
                 move == null && copies <= most;
                 copies++) {
             move = through(value, bank, time, buses, copies);
@@ -107,6 +121,7 @@ final class Router {
     }
 
     private @Nullable Transport direct(Value value, Bank bank, int time, long buses) {
+        probes++;
         Transport move = (value.shortBuses & buses) != 0 ? table.connect(value, null, bank, time, buses) : null;
         // A result port comes first: if it serves every reader, the register is never written.
         for (int pass = 0; pass < 2 && move == null; pass++) {
@@ -252,7 +267,7 @@ final class Router {
                     return true;
                 }
             }
-            most = copies == 0 ? copiesAllowed(value, port, ANY_BUS) : most;
+            most = copies == 0 ? copiesAllowed(value, port, trigger, ANY_BUS) : most;
         }
         return false;
     }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
-/** Tries several orders and tactics for a region, and keeps the best schedule. Its budget is a number of tries. */
+/** Tries several orders and tactics for a region, and keeps the best schedule.  */
 public final class Search {
     private record Trial(Ordering.Policy policy, Tactics tactics, List<Step> order, Schedule schedule, double cost) {}
 
@@ -19,23 +19,23 @@ public final class Search {
     private final SplittableRandom random = new SplittableRandom(1);
     private @Nullable Trial best;
 
-    private Search(RegionFlow flow, boolean forSize) {
+    private int tries;
+
+    public Search(RegionFlow flow) {
         this.flow = flow;
         this.ordering = flow.ordering();
-        this.forSize = forSize;
+        this.forSize = flow.plan.forSize;
     }
 
-    public static Schedule best(RegionFlow flow, int tries, boolean forSize) {
-        return new Search(flow, forSize).run(tries);
-    }
-
-    private Schedule run(int tries) {
-        int presets = Math.min(tries, Presets.COUNT);
-        for (int i = 0; i < presets; i++) {
-            attempt(Presets.policy(flow, i), Presets.tactics(i));
-        }
-        for (int i = presets; i < tries && best != null; i++) {
-            vary(best);
+    /** Searches on until the budget is spent or nothing more can be gained, and returns the best so far. */
+    public Schedule improve(Budget budget, int effort) {
+        int most = 4 * ordering.size() * effort;
+        for (; tries == 0 || (tries < most && budget.isLeft() && !isAtBound()); tries++) {
+            if (tries < Presets.COUNT) {
+                attempt(Presets.policy(flow, tries), Presets.tactics(tries), budget);
+            } else if (best != null) {
+                vary(best, budget);
+            }
         }
         if (best != null) {
             return best.schedule;
@@ -47,12 +47,24 @@ public final class Search {
         }
     }
 
-    private void attempt(Ordering.Policy policy, Tactics tactics) {
+    /** Whether the region is no longer than its jump. */
+    private boolean isAtBound() {
+        Schedule schedule = best == null ? null : best.schedule;
+        return schedule != null
+                && schedule.leaves().size() == 1
+                && schedule.length()
+                        <= (schedule.leaves().get(0).step().operation == null
+                                ? 1
+                                : flow.plan.machine.target.delaySlots() + 1);
+    }
+
+    private void attempt(Ordering.Policy policy, Tactics tactics, Budget budget) {
         List<Step> order = ordering.order(policy);
         try {
             Sequence sequence = flow.sequence(order, flow.plan.limit);
             if (sequence.spillSlots() <= flow.plan.spillSlots()) {
                 Schedule schedule = new RegionScheduler(sequence, tactics).run();
+                budget.charge(schedule.work);
                 double cost = schedule.cost(forSize);
                 // Accepting an equal schedule lets the search drift across plateaus.
                 best = best == null || cost <= best.cost ? new Trial(policy, tactics, order, schedule, cost) : best;
@@ -63,7 +75,7 @@ public final class Search {
     }
 
     /** Moves a few steps of the best order, or changes how ties are broken. */
-    private void vary(Trial from) {
+    private void vary(Trial from, Budget budget) {
         List<Step> order = from.order;
         double[] keys = new double[from.policy.keys().length];
         for (int i = 0; i < order.size(); i++) {
@@ -86,6 +98,6 @@ public final class Search {
                         (random.nextDouble() - 0.6) * Math.min(order.size() + 2, 24));
             }
         }
-        attempt(new Ordering.Policy(keys, 0, Integer.MAX_VALUE, false), tactics);
+        attempt(new Ordering.Policy(keys, 0, Integer.MAX_VALUE, false), tactics, budget);
     }
 }

@@ -83,8 +83,7 @@ final class StepPlacer {
             work.router.detours = detours(time, quiet);
             for (int each = 0; each < options; each++) {
                 if (step.operation != null
-                        && !work.table.canStart(
-                                step.operation.choices().get(each).implementation(), time)) {
+                        && !work.mayStart(step, step.operation.choices().get(each), time)) {
                     continue;
                 }
                 boolean bypasses = keeper.preferBypass(step, time);

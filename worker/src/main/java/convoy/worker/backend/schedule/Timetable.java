@@ -181,8 +181,11 @@ final class Timetable {
     }
 
     private Transport add(long[] row, int bus, Transport transport) {
-        transports.subList(transport.id, transports.size()).clear();
-        transports.add(transport);
+        if (transport.id == transports.size()) {
+            transports.add(transport);
+        } else {
+            transports.set(transport.id, transport);
+        }
         trail.set(totals, MADE, transport.id + 1L);
         trail.set(row, sockets + transport.writeSocket, ONE_READER - 1);
         occupy(row, bus, transport.id + 1L);

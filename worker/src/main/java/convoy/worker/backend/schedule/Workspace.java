@@ -122,6 +122,23 @@ final class Workspace {
         return move;
     }
 
+    /** A quick test that is true whenever an operation can start in a cycle. */
+    boolean mayStart(Step step, MachineOp.Choice choice, int time) {
+        Implementation unit = choice.implementation();
+        for (int i = 0; i < unit.outputs().length; i++) {
+            if (residence.at(bank(unit.outputs()[i]).first(), time + unit.latencies()[i]) != null) {
+                return false;
+            }
+        }
+        for (int i = 0; i < unit.inputs().length; i++) {
+            Segment held = residence.at(bank(unit.inputs()[i]).first(), time);
+            if (held != null && held.value != step.inputs[choice.order()[i]]) {
+                return false;
+            }
+        }
+        return table.canStart(unit, time);
+    }
+
     /** Triggers an operation and feeds its other inputs. After a failure, the caller must undo. */
     boolean start(Step step, MachineOp.Choice choice, int time, @Nullable Value guard, boolean inverted) {
         Implementation unit = choice.implementation();
@@ -133,9 +150,10 @@ final class Workspace {
             return true;
         }
         // Operands that must arrive with the trigger may need the route that it took.
-        boolean simultaneous = Arrays.stream(unit.inputs())
-                .anyMatch(port ->
-                        port != unit.inputs()[unit.trigger()] && !bank(port).holds());
+        boolean simultaneous = false;
+        for (int i = 0; i < unit.inputs().length; i++) {
+            simultaneous |= i != unit.trigger() && !bank(unit.inputs()[i]).holds();
+        }
         if (!simultaneous) {
             return false;
         }

@@ -1,0 +1,28 @@
+package convoy.worker.backend.schedule;
+
+/** How much more a search may do, counted in routes tried. It is never time, so the result is always the same. */
+public final class Budget {
+    /** What it costs to order a step and to set it up, in routes. */
+    private static final int STEP_COST = 12;
+
+    private long left;
+
+    public Budget(double routes) {
+        left = (long) routes;
+    }
+
+    boolean isLeft() {
+        return left > 0;
+    }
+
+    void charge(Workspace work) {
+        left -= work.router.probes + (long) STEP_COST * work.sequence.steps().size();
+    }
+
+    /** Moves a part of what is left to a budget of its own. */
+    public Budget split(double share) {
+        Budget part = new Budget(Math.max(0, left) * share);
+        left -= part.left;
+        return part;
+    }
+}
