@@ -108,7 +108,7 @@ final class AdfUnitReader {
         Map<String, XmlElement> ports = AdfNames.index(unit, "port", "special-port");
         Map<String, UnitOperation> operations = new LinkedHashMap<>();
         for (XmlElement element : unit.all(operationTag)) {
-            UnitOperation operation = operation(element, ports);
+            UnitOperation operation = operation(element, AdfNames.of(unit), ports);
             if (operations.putIfAbsent(operation.name(), operation) != null) {
                 throw element.error("unit '" + AdfNames.of(unit) + "' has operation '" + operation.name() + "' twice");
             }
@@ -123,12 +123,16 @@ final class AdfUnitReader {
                         : AdfNames.of(AdfNames.resolve(space, spaces, "address space")));
     }
 
-    private static UnitOperation operation(XmlElement operation, Map<String, XmlElement> ports) {
+    private static UnitOperation operation(XmlElement operation, String unit, Map<String, XmlElement> ports) {
         operation.allowOnly("name", "bind", "pipeline");
         Map<Integer, UnitOperation.Binding> bindings = new TreeMap<>();
         for (XmlElement bind : operation.all("bind")) {
             int operand = operand(bind);
-            String port = AdfNames.of(AdfNames.resolve(bind, ports, "port"));
+            String port = bind.text();
+            if (!ports.containsKey(port)) {
+                throw bind.error("there is no port " + bind.quotedText() + " in unit " + unit
+                        + "; add it or bind operand " + operand + " to another");
+            }
             if (bindings.put(operand, new UnitOperation.Binding(operand, port)) != null) {
                 throw bind.error("operand " + operand + " is bound twice");
             }

@@ -45,6 +45,7 @@ public final class MachineBuilder {
     private final List<String> immediateSlots = new ArrayList<>();
     private final int width;
     private @Nullable ControlUnit control;
+    private OperationSet known = OperationSet.BASE;
 
     public MachineBuilder(int width, Collection<Machine.Flag> flags) {
         this.width = width;
@@ -65,6 +66,11 @@ public final class MachineBuilder {
         return IntStream.range(0, 2 * registers)
                 .<Guard>mapToObj(i -> new Guard.OfRegister(file, i / 2, i % 2 == 1))
                 .toList();
+    }
+
+    /** Lets the units that follow have operations of the user's. */
+    public void define(OperationSet operations) {
+        known = operations;
     }
 
     public void bus(int immediateWidth, boolean signed, List<Guard> guards) {
@@ -123,8 +129,8 @@ public final class MachineBuilder {
         return new FunctionUnit(name, List.copyOf(ports), operations, space);
     }
 
-    private static UnitOperation operation(Timing timing, int trigger) {
-        Operation operation = OperationSet.BASE.find(timing.operation()).orElseThrow();
+    private UnitOperation operation(Timing timing, int trigger) {
+        Operation operation = known.find(timing.operation()).orElseThrow();
         int inputs = operation.inputs().size();
         // The control unit's trigger port is the program counter, so it takes the target, which is the last input.
         int triggering = operation.has(Operation.Property.CONTROL_FLOW) ? inputs : Math.min(trigger, inputs);

@@ -42,6 +42,12 @@ public final class MachineCampaign implements Callable<Integer> {
                     + " (default: ${DEFAULT-VALUE}).")
     int variants;
 
+    @Option(
+            names = "--damaged",
+            description =
+                    "How many generated machines to damage at random; each must be refused or work (default: ${DEFAULT-VALUE}).")
+    int damaged;
+
     @Option(names = "--programs", description = "How many programs to run on each machine (default: all).")
     int programsEach = Integer.MAX_VALUE;
 
@@ -65,6 +71,14 @@ public final class MachineCampaign implements Callable<Integer> {
             options.forEach(
                     seeds(random),
                     seed -> run(save("random-" + seed, RandomMachines.valid(seed)), seed, programs, runner, runs));
+            options.forEach(seeds(damaged), seed -> {
+                Machine machine = MachineVariants.damaged(RandomMachines.valid(seed), seed);
+                if (MachineCheck.problems(machine, OperationSet.BASE).isEmpty()) {
+                    run(save("damaged-" + seed, machine), seed, programs, runner, runs);
+                } else {
+                    runs.skip("refused by the check");
+                }
+            });
             options.forEach(seeds(variants), seed -> {
                 Path base = options.machines()
                         .get(Math.floorMod(seed, options.machines().size()));
@@ -72,7 +86,7 @@ public final class MachineCampaign implements Callable<Integer> {
                 run(save("variant-" + seed, variant), seed / options.machines().size(), programs, runner, runs);
             });
         }
-        System.out.println("Programs on " + (random + variants) + " machines: " + runs);
+        System.out.println("Programs on " + (random + damaged + variants) + " machines: " + runs);
         System.out.println("Refusals of broken machines: " + refusals);
         return runs.passed() == runs.judged() && refusals.passed() == broken ? 0 : 1;
     }

@@ -59,9 +59,20 @@ public final class TargetRunner implements AutoCloseable {
 
     /** {@code arguments} are the options and files of {@code convoy cc}. */
     public Outcome run(Path adf, List<String> arguments) throws InterruptedException {
-        Request request = CommandLine.populateCommand(new CompileOptions(), arguments.toArray(String[]::new))
+        return run(request(adf, arguments));
+    }
+
+    public static Request request(Path adf, List<String> arguments) {
+        return CommandLine.populateCommand(new CompileOptions(), arguments.toArray(String[]::new))
                 .request(adf);
-        JobResult result = compiler.compile(request);
+    }
+
+    public JobResult compile(Request request) throws InterruptedException {
+        return compiler.compile(request);
+    }
+
+    public Outcome run(Request request) throws InterruptedException {
+        JobResult result = compile(request);
         byte[] tpef = result.tpef();
         if (tpef == null) {
             return new Outcome(

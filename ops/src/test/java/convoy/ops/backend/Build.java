@@ -1,0 +1,61 @@
+package convoy.ops.backend;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import convoy.common.job.MachineFiles;
+import convoy.common.machine.AdfReader;
+import convoy.common.machine.AdfWriter;
+import convoy.common.machine.Machine;
+import convoy.common.operation.OperationSet;
+import convoy.common.program.Notation;
+import convoy.common.program.tpef.TpefReader;
+import convoy.ops.campaign.TargetRunner;
+import convoy.ops.compile.Request;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A program for a machine, with what tests ask of it. */
+record Build(Request request) {
+    static final Path SOURCES = TargetRunner.TEST_PROGRAMS.resolveSibling("backend");
+
+    static Build of(Machine machine, OperationSet operations, Path source, String... options) {
+        List<String> arguments = new ArrayList<>(List.of(options));
+        arguments.add(SOURCES.resolve(source).toString());
+        return new Build(TargetRunner.request(TargetRunner.exampleMachine("dsp"), arguments)
+                .with(new MachineFiles("test.adf", AdfWriter.write(machine), operations)));
+    }
+
+    static Build of(Machine machine, String source, String... options) {
+        return of(machine, OperationSet.BASE, Path.of(source), options);
+    }
+
+    static Machine example(String name) {
+        return AdfReader.read(TargetRunner.exampleMachine(name));
+    }
+
+    String output() throws InterruptedException {
+        TargetRunner.Outcome outcome = TargetRunner.shared().run(request);
+        assertThat(outcome.fault()).isEmpty();
+        return outcome.output();
+    }
+
+    String fault() throws InterruptedException {
+        return TargetRunner.shared().run(request).fault();
+    }
+
+    void passesItsChecks() throws InterruptedException {
+        assertThat(output()).isEqualTo("done\n");
+    }
+
+    /** The destination of every move, in assembly. */
+    List<String> destinations() throws InterruptedException {
+        byte[] tpef = requireNonNull(TargetRunner.shared().compile(request).tpef());
+        return TpefReader.read("the program", tpef, request.machine().machine()).instructions().stream()
+                .flatMap(instruction -> instruction.moves().stream())
+                .map(move -> Notation.of(move.destination()))
+                .distinct()
+                .toList();
+    }
+}

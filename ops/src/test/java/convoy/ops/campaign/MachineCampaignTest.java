@@ -1,0 +1,65 @@
+package convoy.ops.campaign;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class MachineCampaignTest {
+    private static final Path ROOT = Path.of(System.getProperty("convoy.root"));
+
+    @TempDir
+    Path work;
+
+    static Stream<Arguments> programsAndExamples() throws IOException {
+        return MachineCampaign.programsIn(ROOT.resolve("benchmarks/programs")).stream()
+                .flatMap(program -> Stream.of("minimal", "dsp", "wide").map(name -> Arguments.of(program, name)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("programsAndExamples")
+    void everyProgramIsRightOnEveryExampleMachine(Path program, String machine) throws Exception {
+        TargetRunner.Outcome outcome =
+                TargetRunner.shared().run(TargetRunner.exampleMachine(machine), List.of(program.toString()));
+
+        assertThat(outcome.fault()).isEmpty();
+        assertThat(outcome.output()).isEqualTo(Files.readString(MachineCampaign.expectedOf(program)));
+    }
+
+    @Test
+    void aSampleOfRandomMachinesWorksAndBrokenOnesAreRefused() throws Exception {
+        MachineCampaign campaign = new MachineCampaign();
+        campaign.options.work = work;
+        campaign.firstSeed = 10;
+        campaign.random = 12;
+        campaign.programsEach = 1;
+
+        assertThat(campaign.call()).isZero();
+    }
+
+    @Test
+    void variantsOfTheSharedMachinesWork() throws Exception {
+        Path shared = ROOT.resolve("../shared/machines");
+        assumeTrue(Files.isDirectory(shared), "the shared machines are not there");
+        MachineCampaign campaign = new MachineCampaign();
+        try (Stream<Path> files = Files.list(shared)) {
+            campaign.options.machines = files.sorted().toList();
+        }
+        campaign.options.work = work;
+        campaign.random = 0;
+        campaign.broken = 0;
+        campaign.variants = campaign.options.machines.size();
+        campaign.programsEach = 1;
+
+        assertThat(campaign.call()).isZero();
+    }
+}
