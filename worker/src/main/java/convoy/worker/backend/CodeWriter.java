@@ -39,6 +39,11 @@ final class CodeWriter {
     /** How many routes the search may try for one partition at effort 1. */
     private static final double BUDGET = 400_000;
 
+    /** In a partition of more steps than {@link #SMALL_PARTITION}, this gives a second try only to loops. */
+    private static final double ROUTES_PER_WEIGHT = 10;
+
+    private static final double SMALL_PARTITION = 1500;
+
     /** The part of a loop's budget that goes to its plain schedule, before pipelining is tried. */
     private static final double PLAIN_SHARE = 0.35;
 
@@ -61,7 +66,7 @@ final class CodeWriter {
         this.diagnostics = diagnostics;
         this.legality = Legality.of(target.machine(), target.operations());
         double demand = 1;
-        double size = 0;
+        double size = 1;
         for (FunctionPlan plan : plans) {
             for (RegionFlow flow : plan.flows()) {
                 demand += weight(flow);
@@ -69,9 +74,8 @@ final class CodeWriter {
             }
         }
         // In a large partition, little of the code is likely to matter, and the user is waiting for all of it.
-        rate = options.level() == OptimizationLevel.O0
-                ? 0
-                : BUDGET * options.effort() / demand / Math.max(1, size / 1000);
+        double most = ROUTES_PER_WEIGHT * Math.max(1, SMALL_PARTITION * SMALL_PARTITION / (size * size));
+        rate = options.level() == OptimizationLevel.O0 ? 0 : options.effort() * Math.min(BUDGET / demand, most);
     }
 
     private static double weight(RegionFlow flow) {
@@ -85,7 +89,9 @@ final class CodeWriter {
             Budget budget = new Budget(rate * weight(flow));
             Search search = new Search(flow);
             boolean pipelines = !plan.forSize && Pipelining.applies(flow);
-            Schedule schedule = search.improve(budget.split(pipelines ? PLAIN_SHARE : 1), options.effort());
+            Budget plain = budget.split(pipelines ? PLAIN_SHARE : 1);
+            Schedule schedule = search.improve(plain, options.effort());
+            budget.merge(plain);
             PipelinedLoop loop = pipelines ? Pipelining.improve(schedule, budget) : null;
             if (options.remarks()) {
                 Remarks.about(schedule, loop).ifPresent(diagnostics);

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** Orders a region's steps by priority, within their dependences. A step is put off past the exits that do not need it. */
 public final class Ordering {
     /**
+     * How to choose among the steps that are ready.
+     *
      * @param keys by step id; the ready step with the least goes next
      * @param chaining how much earlier a step goes if it reads the result of the one before
      * @param crowded the number of live values from which only steps that add none are taken

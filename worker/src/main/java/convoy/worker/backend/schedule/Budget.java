@@ -1,5 +1,8 @@
 package convoy.worker.backend.schedule;
 
+import convoy.worker.backend.flow.Step;
+import java.util.List;
+
 /** How much more a search may do, counted in routes tried. It is never time, so the result is always the same. */
 public final class Budget {
     /** What it costs to order a step and to set it up, in routes. */
@@ -15,8 +18,12 @@ public final class Budget {
         return left > 0;
     }
 
+    void charge(List<Step> order) {
+        left -= (long) STEP_COST * order.size();
+    }
+
     void charge(Workspace work) {
-        left -= work.router.probes + (long) STEP_COST * work.sequence.steps().size();
+        left -= work.router.probes;
     }
 
     /** Moves a part of what is left to a budget of its own. */
@@ -24,5 +31,11 @@ public final class Budget {
         Budget part = new Budget(Math.max(0, left) * share);
         left -= part.left;
         return part;
+    }
+
+    /** Takes back what is left of a part, or what it has overspent. */
+    public void merge(Budget part) {
+        left += part.left;
+        part.left = 0;
     }
 }

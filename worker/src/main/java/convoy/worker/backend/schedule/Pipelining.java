@@ -43,7 +43,9 @@ public final class Pipelining {
     public static @Nullable PipelinedLoop improve(Schedule plain, Budget budget) {
         RegionFlow flow = plain.sequence().flow();
         LoopShape shape = LoopShape.of(plain.sequence());
-        if (shape == null || flow.plan.machine.target.guards().inPort()) {
+        if (shape == null
+                || !budget.isLeft()
+                || flow.plan.machine.target.guards().inPort()) {
             return null;
         }
         Block block = flow.region.head();
@@ -61,7 +63,7 @@ public final class Pipelining {
         for (int failing = bound - 1; working - failing > 1 && budget.isLeft(); ) {
             int period = (failing + working + 1) / 2;
             boolean found = false;
-            for (int variant = 0; variant < FIRST_TRIES && !found; variant++) {
+            for (int variant = 0; variant < FIRST_TRIES && !found && budget.isLeft(); variant++) {
                 found = attempt(period, variant);
             }
             working = found ? period : working;
@@ -74,6 +76,7 @@ public final class Pipelining {
     }
 
     private boolean attempt(int period, int variant) {
+        budget.charge(flow.steps);
         int preset = variant % Presets.COUNT;
         boolean plain = variant < Presets.COUNT;
         LoopShape shape = plain

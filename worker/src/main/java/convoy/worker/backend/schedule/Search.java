@@ -60,6 +60,7 @@ public final class Search {
 
     private void attempt(Ordering.Policy policy, Tactics tactics, Budget budget) {
         List<Step> order = ordering.order(policy);
+        budget.charge(order);
         try {
             Sequence sequence = flow.sequence(order, flow.plan.limit);
             if (sequence.spillSlots() <= flow.plan.spillSlots()) {
