@@ -39,7 +39,16 @@ public final class Backend {
             CodeOptions options,
             SizeClass sizeClass,
             Consumer<Diagnostic> diagnostics) {
-        Target target = plugin.target();
+        return generate(module, plugin.target(), new Replay(plugin.target()), options, sizeClass, diagnostics);
+    }
+
+    static ObjectFile generate(
+            LlvmModule module,
+            Target target,
+            Replay replay,
+            CodeOptions options,
+            SizeClass sizeClass,
+            Consumer<Diagnostic> diagnostics) {
         IrModule source = IrReader.read(module);
         if (!source.assembly().isBlank()) {
             throw new ConvoyException(module.name() + ": file-scope assembly is not supported; put it in a function");
@@ -51,7 +60,7 @@ public final class Backend {
                         "function " + function.name(),
                         () -> new Passes(machine, customOperations, options, sizeClass, function).plan(function)))
                 .toList();
-        CodeWriter scheduler = new CodeWriter(target, new Replay(target), options, plans, diagnostics);
+        CodeWriter scheduler = new CodeWriter(target, replay, options, plans, diagnostics);
         Map<String, FunctionCode> functions = new HashMap<>();
         DataWriter writer = new DataWriter(target, functions);
         List<ObjectFile.Procedure> procedures = new ArrayList<>();

@@ -2,11 +2,9 @@ package convoy.worker.backend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.common.ir.IrModule;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.job.SizeClass;
-import convoy.common.llvm.IrReader;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
@@ -95,7 +93,8 @@ class ReplayTest {
         Replay recorder = new Replay(TARGET) {
             @Override
             public List<String> check(List<Stretch> path, List<Instruction> trace) {
-                if (path.size() == 1) {
+                if (path.size() == 1
+                        && path.get(0).sequence().flow().plan.name().equals(name)) {
                     ways.add(new Way(path.get(0), List.copyOf(trace)));
                 }
                 return super.check(path, trace);
@@ -103,15 +102,13 @@ class ReplayTest {
         };
         String text = "target datalayout = \"e-p:32:32\"\n" + FUNCTIONS;
         try (LlvmModule module = LlvmModule.parse("test.ll", text.getBytes(StandardCharsets.UTF_8))) {
-            IrModule source = IrReader.read(module);
-            Passes passes = new Passes(
+            Backend.generate(
+                    module,
                     TARGET,
                     recorder,
                     CodeOptions.of(OptimizationLevel.O0),
                     new SizeClass(12, 12),
-                    source,
                     unused -> {});
-            source.functions().stream().filter(each -> each.name().equals(name)).forEach(passes::compile);
         }
         return ways;
     }

@@ -72,7 +72,7 @@ public class Replay {
         int delay = hardware.control.delaySlots() + 1;
         Term target = exit.step.operation == null ? terms.localAddress : exit.inputs[exit.inputs.length - 1];
         boolean calls = exit.step.exit().kind() == Exit.Kind.CALL;
-        boolean left = exit.step.operation == null || (!plain && target.equals(terms.localAddress));
+        boolean left = exit.step.operation == null || (!plain && target.local);
         int free = 0;
         for (Start jump : transfers) {
             Term guard = terms.decide(jump.condition());
@@ -91,7 +91,7 @@ public class Replay {
                 problems.add(place + " under " + jump.condition() + " tests none of the exits' conditions");
             } else if (jump.time() < free || jump.time() + delay > length) {
                 problems.add(place + " is taken in the delay slots of another jump, or too late");
-            } else if (!leaves && (plain || call || !to.equals(terms.localAddress))) {
+            } else if (!leaves && (plain || call || !to.local)) {
                 problems.add(place + " leaves the path");
             }
             left |= leaves;

@@ -11,6 +11,7 @@ import java.util.Map;
 final class Terms {
     // Operations have lower-case names, so these cannot clash with them.
     static final String NUMBER = "Number";
+    static final String LABEL = "Label";
     static final String OFFSET = "Offset";
     static final String SYMBOL = "Address of ";
     private static final String NOT = "Not";
@@ -30,7 +31,7 @@ final class Terms {
         word = new Word(wordBits);
         always = number(1);
         never = number(0);
-        localAddress = of("Label", 0);
+        localAddress = of(LABEL, 0);
     }
 
     Term of(String name, long number, Term... arguments) {
