@@ -124,7 +124,11 @@ public final class DelaySlots {
             harmless = step.speculable && !step.operation().touchesMemory() && time + unit.drain() <= leaves;
         }
         boolean needsGuard = !harmless && !exit.exit().last();
-        if (needsGuard && (exit.guard == null || move.guard != Value.NOWHERE)) {
+        // A guard in a result port would not survive the target's own operations.
+        if (needsGuard
+                && (exit.guard == null
+                        || move.guard != Value.NOWHERE
+                        || work.target.guards().inPort())) {
             return false;
         }
         int guard = needsGuard ? work.useGuard(requireNonNull(exit.guard), time) : move.guard;
