@@ -31,6 +31,7 @@ import convoy.worker.backend.select.Constants;
 import convoy.worker.backend.select.CustomOperations;
 import convoy.worker.backend.select.FramePointer;
 import convoy.worker.backend.select.Fusion;
+import convoy.worker.backend.select.HardwareLoops;
 import convoy.worker.backend.select.Legalizer;
 import convoy.worker.backend.select.Repertoire;
 import java.util.List;
@@ -95,6 +96,13 @@ final class Passes {
                                 graph, () -> new Legalizer(graph, machine, forSize), throughput, forSize)),
                 new Pass("hoist-expansions", true, Invariants::hoist),
                 new Pass("returns", true, graph -> Returns.run(graph, machine, sizeClass, forSize)),
+                new Pass(
+                        "hardware-loops",
+                        true,
+                        graph -> HardwareLoops.run(
+                                new Legalizer(graph, machine, forSize),
+                                sizeClass,
+                                body -> !forSize && throughput.waitsMuch(body))),
                 new Pass("computed-jumps", false, this::computeJumps),
                 new Pass("frame-pointer", false, graph -> FramePointer.run(graph, machine.target.convention())),
                 new Pass("locate", false, Passes::locate),

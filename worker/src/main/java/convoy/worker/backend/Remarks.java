@@ -44,6 +44,7 @@ final class Remarks {
                 : back.map(Schedule.Leave::time).orElse(schedule.length());
         String how = (header.unrolled > 1 ? ", unrolled " + header.unrolled + " times" : "")
                 + (pipelined != null ? ", pipelined in " + pipelined.stages() + " stages" : "")
+                + (header.counted ? ", as a hardware loop" : "")
                 + (back.isEmpty() ? ", as far as its first call or join" : "");
         String text = String.format(
                 Locale.ROOT,

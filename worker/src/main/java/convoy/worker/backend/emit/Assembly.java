@@ -88,6 +88,10 @@ public final class Assembly {
             return constant;
         }
         int number = (int) reference.addend();
+        Integer loopLength = plan.addresses.loopLength(number).orElse(null);
+        if (loopLength != null) {
+            return new Constant.Literal(loopLength);
+        }
         int address = address(plan.addresses.get(number));
         return reference.relative()
                 ? new Constant.Literal(address - (long) address(plan.addresses.jumpTo(number)))

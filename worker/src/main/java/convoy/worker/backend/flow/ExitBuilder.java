@@ -13,6 +13,7 @@ import convoy.worker.backend.mir.Node;
 import convoy.worker.backend.mir.Op;
 import convoy.worker.backend.plugin.Convention;
 import convoy.worker.backend.select.Branches;
+import convoy.worker.backend.select.HardwareLoops;
 import convoy.worker.backend.select.Repertoire;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,7 +52,13 @@ final class ExitBuilder {
         }
         switch (end.op) {
             case JUMP -> goTo(block, block.successors.get(0));
-            case BRANCH -> branch(block);
+            case BRANCH -> {
+                if (block.counted) {
+                    repeat(block);
+                } else {
+                    branch(block);
+                }
+            }
             case JUMP_TO -> {
                 enter(block, block.successors.get(0));
                 exit(Exit.Kind.JUMP, jump(), flow.value(end.input(0)));
@@ -88,7 +95,14 @@ final class ExitBuilder {
         }
         enter(from, to);
         Region target = regionOf(to);
-        if (target == next) {
+        if (to.counted) {
+            Value length = flow.constant(flow.localAddress(plan.addresses.addLength(target)));
+            finish(
+                    new Exit(Exit.Kind.JUMP, target, -1, remaining, true, 0),
+                    HardwareLoops.operation(machine),
+                    flow.value(from.end.input(0)),
+                    length);
+        } else if (target == next) {
             finish(new Exit(Exit.Kind.FALL, target, -1, remaining, true, 0), null);
         } else {
             int address = plan.addresses.add(target);
@@ -97,6 +111,14 @@ final class ExitBuilder {
                     jump(),
                     flow.constant(flow.localAddress(address)));
         }
+    }
+
+    /** A hardware loop is the code up to this exit. What follows it runs once. */
+    private void repeat(Block block) {
+        enter(block, block);
+        finish(new Exit(Exit.Kind.FALL, flow.region, -1, block.chanceOf(block), false, 0), null);
+        remaining -= block.chanceOf(block);
+        goTo(block, block.successors.get(block.successors.get(0) == block ? 1 : 0));
     }
 
     private void branch(Block block) {

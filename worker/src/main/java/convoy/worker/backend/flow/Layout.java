@@ -24,7 +24,9 @@ final class Layout {
                 // A taken branch costs no more than an untaken one, so a fall only saves the second jump of two.
                 double chance = tail.chanceOf(successor);
                 double share = tail.end.op == Op.BRANCH ? Math.min(chance, 1 - chance) * (1 + chance / 8) : 1;
-                double saving = Region.callEnding(tail) != null ? Double.MAX_VALUE : tail.frequency * share;
+                double saving = Region.callEnding(tail) != null || (successor.counted && successor != tail)
+                        ? Double.MAX_VALUE
+                        : tail.frequency * share;
                 edges.add(new Edge(region, regions.of(successor), saving));
             }
         }

@@ -27,6 +27,9 @@ public final class Block {
     /** How often a block that jumps to itself runs each time that it is entered, or 0 if that is not known. */
     public long trips;
 
+    /** Whether the control unit repeats the block. Its branch is then only an edge, and the jump to it gives the count. */
+    public boolean counted;
+
     /** How many iterations of the source's loop one pass through the block does. */
     public int unrolled = 1;
 

@@ -75,6 +75,11 @@ public final class Throughput {
                 || (emulated && !machine.has(node.op) && !node.input(1).isNumber());
     }
 
+    /** Whether nodes spend much longer waiting for each other than the machine needs to run them. */
+    public boolean waitsMuch(List<Node> nodes) {
+        return latency(nodes) > Math.max(size(nodes) / width, branchLatency()) + branchLatency();
+    }
+
     /** The longest chain of latencies through the nodes. */
     int latency(List<Node> nodes) {
         Map<Node, Integer> finish = new HashMap<>();

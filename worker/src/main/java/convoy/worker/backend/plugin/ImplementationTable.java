@@ -193,7 +193,9 @@ final class ImplementationTable {
         int[] outputs = new int[definition.outputs().size()];
         int[] latencies = new int[outputs.length];
         int trigger = 0;
-        boolean control = definition.has(Operation.Property.BRANCH) || definition.has(Operation.Property.CALL);
+        boolean control = definition.has(Operation.Property.CONTROL_FLOW)
+                || definition.has(Operation.Property.BRANCH)
+                || definition.has(Operation.Property.CALL);
         for (int i = 0; i < inputs.length; i++) {
             int operand = i + 1;
             Bank bank = requireNonNull(table.find(

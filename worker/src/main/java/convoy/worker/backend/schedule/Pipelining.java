@@ -36,7 +36,9 @@ public final class Pipelining {
 
     /** Whether the region is a loop of one block. */
     public static boolean applies(RegionFlow flow) {
-        return flow.region.blocks.size() == 1 && flow.region.head().successors.contains(flow.region.head());
+        return flow.region.blocks.size() == 1
+                && !flow.region.head().counted
+                && flow.region.head().successors.contains(flow.region.head());
     }
 
     /** A pipelined form of a region that beats its plain schedule, or null. */

@@ -92,7 +92,9 @@ final class RegionScheduler {
         Step step = steps.get(position);
         begin(position);
         int needed = prepare(position, true);
-        int time = step.operation == null ? settled(needed) : jump(position, needed);
+        int time = step.operation == null
+                ? settled(step.exit().last() ? needed : Math.max(needed, 1))
+                : jump(position, needed);
         if (time > needed && step.operation != null) {
             time = jumpEarlier(position, needed, time);
         }

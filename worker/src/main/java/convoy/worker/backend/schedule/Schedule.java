@@ -52,6 +52,9 @@ public final class Schedule {
     /** Records where the jumps are, given how far into its region this code starts. */
     public void noteJumps(int offset) {
         RegionFlow flow = work.sequence.flow();
+        if (flow.region.head().counted) {
+            flow.plan.addresses.setLoopLength(flow.region, departures.get(0).time());
+        }
         for (Departure each : departures) {
             int time = offset + each.time() - work.target.delaySlots() - 1;
             flow.plan.addresses.setJump(each.step().exit().address(), new CodeAddresses.Place(flow.region, time));

@@ -13,7 +13,7 @@ public final class ComputedJumps {
     public static void run(Legalizer build) {
         Graph graph = build.graph;
         for (Block block : List.copyOf(graph.blocks)) {
-            if (block.end.op == Op.BRANCH) {
+            if (block.end.op == Op.BRANCH && !block.counted) {
                 Node[] addresses = new Node[2];
                 for (int i = 0; i < 2; i++) {
                     Block landing = graph.splitEdge(block, block.successors.get(i));

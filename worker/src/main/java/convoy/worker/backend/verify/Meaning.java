@@ -38,7 +38,10 @@ final class Meaning {
         this.custom = custom;
         String given = definition.name();
         String suffix = wordBits == Long.SIZE ? "64" : "";
-        transfers = definition.has(Operation.Property.BRANCH) || definition.has(Operation.Property.CALL);
+        // Starting a hardware loop leads into its body after the delay slots, as a jump would.
+        transfers = definition.has(Operation.Property.CONTROL_FLOW)
+                || definition.has(Operation.Property.BRANCH)
+                || definition.has(Operation.Property.CALL);
         loads = definition.properties().equals(List.of(Operation.Property.READS_MEMORY));
         hasState = !loads
                 && !(definition.properties().isEmpty()

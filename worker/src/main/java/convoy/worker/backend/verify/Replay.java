@@ -85,7 +85,9 @@ public class Replay {
             boolean leaves = exit.step.operation != null
                     && jump.time() + delay == length
                     && to.equals(terms.given(jump.condition(), target))
-                    && call == calls;
+                    && call == calls
+                    && (!exit.step.operation.name().equals("hwloop")
+                            || jump.inputs()[0].equals(terms.given(jump.condition(), exit.inputs[0])));
             String place = "cycle " + jump.time() + ": " + jump.application();
             if (!guard.equals(terms.always) || !test.equals(terms.always)) {
                 problems.add(place + " under " + jump.condition() + " tests none of the exits' conditions");

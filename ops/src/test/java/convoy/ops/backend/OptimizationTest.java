@@ -1,0 +1,60 @@
+package convoy.ops.backend;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import convoy.common.job.Diagnostic;
+import convoy.common.machine.Machine;
+import convoy.ops.campaign.TargetRunner;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The optimizations keep programs right, and really take place. */
+class OptimizationTest {
+    private static final Machine PLAIN = Sketch.with(unused -> {});
+
+    private static List<String> remarks(Build build) throws InterruptedException {
+        return TargetRunner.shared().compile(build.request()).diagnostics().stream()
+                .map(Diagnostic::message)
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dsp", "wide"})
+    void pipelinedLoopsAreRightForEveryNumberOfTrips(String machine) throws Exception {
+        Build build = Build.of(Build.example(machine), "loops.c", "--effort=2", "--remarks");
+
+        build.passesItsChecks();
+        assertThat(remarks(build))
+                .anyMatch(remark -> remark.contains("pipelined in"))
+                .anyMatch(remark -> remark.contains("unrolled"));
+    }
+
+    @Test
+    void loopsAreRightWithFiveRegisters() throws Exception {
+        Build.of(Build.example("minimal"), "loops.c").passesItsChecks();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-O3", "-Os"})
+    void theControlUnitCountsLoopsIfItCan(String level) throws Exception {
+        Build build = Build.of(Sketch.with(machine -> machine.control += " hwloop"), "loops.c", level);
+
+        build.passesItsChecks();
+        assertThat(build.destinations()).anyMatch(destination -> destination.endsWith(".hwloop"));
+    }
+
+    @Test
+    void aRemarkNamesTheLineAndWhatSetsTheBound() throws Exception {
+        assertThat(remarks(Build.of(PLAIN, "loops.c", "--remarks", "-g")))
+                .anyMatch(remark -> remark.matches(
+                        ".*loops.c:\\d+: in function dot.*: an inner loop takes [\\d.]+ cycles per iteration.*;"
+                                + " its lower bound is [\\d.]+, set by (unit|bus|the jump).*"));
+    }
+
+    @Test
+    void tailCallsUseNoStack() throws Exception {
+        Build.of(PLAIN, "tail-calls.c").passesItsChecks();
+    }
+}
