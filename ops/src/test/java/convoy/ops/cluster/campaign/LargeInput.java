@@ -11,11 +11,11 @@ import java.util.Random;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "large-input", description = "Compiles a job with 100 MB of bitcode, on services with 1 GB heaps.")
+@Command(name = "large-input", description = "Compiles a job with over 100 MB of bitcode, on services with 1 GB heaps.")
 final class LargeInput extends Campaign {
     private static final int FILE_BYTES = 10_000_000;
 
-    @Option(names = "--files", description = "Of 10 MB each (default: 10).")
+    @Option(names = "--files", description = "Of 10 MB of text each (default: 10).")
     int files = 10;
 
     @Override
