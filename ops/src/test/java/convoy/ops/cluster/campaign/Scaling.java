@@ -42,7 +42,7 @@ final class Scaling extends Campaign {
         Lab.require(one / two >= TARGET, "the target is " + TARGET + " times");
     }
 
-    /** From the first partition's being queued to the last one's result, as the client sees it. */
+    /** From the first partition's being queued to the program's arrival, so reassembly counts against the speed-up. */
     private static double time(Lab lab, Address cluster, int workers, Job warmUp, Job job) throws InterruptedException {
         String name = cluster.kafka().namespace();
         List<Node> nodes = new ArrayList<>(List.of(lab.service(name + "-coordinator", "coordinator", cluster)));
@@ -59,7 +59,7 @@ final class Scaling extends Campaign {
             }
         });
         Workloads.hashOf(result);
-        double seconds = (compiling.get(compiling.size() - 1) - compiling.get(0)) / 1e9;
+        double seconds = Lab.secondsSince(compiling.get(0));
         say(
                 "%d worker(s): %d partitions in %.1f s, with %.1f s of the compiler's CPU time",
                 workers,
