@@ -17,6 +17,8 @@ import org.bytedeco.llvm.LLVM.LLVMValueRef;
 final class IrReaderTypes {
     private static final long[] NO_OFFSETS = {};
 
+    private static final int MALLOC_ALIGNMENT = 8;
+
     private final LLVMTargetDataRef layout;
     private final Map<Long, IrType> known = new HashMap<>();
 
@@ -35,8 +37,13 @@ final class IrReaderTypes {
 
     int alignmentOfGlobal(LLVMValueRef variable) {
         int stated = LLVMGetAlignment(variable);
-        LLVMTypeRef type = LLVMGlobalGetValueType(variable);
-        return stated != 0 ? stated : LLVMTypeIsSized(type) != 0 ? LLVMPreferredAlignmentOfType(layout, type) : 1;
+        if (stated != 0 || LLVMTypeIsSized(LLVMGlobalGetValueType(variable)) == 0) {
+            return Math.max(stated, 1);
+        }
+        // The optimizer turns a block from malloc into an array of bytes, and keeps accessing it as aligned.
+        return Math.max(
+                LLVMPreferredAlignmentOfGlobal(layout, variable),
+                LLVMIsDeclaration(variable) == 0 ? MALLOC_ALIGNMENT : 1);
     }
 
     private IrType read(LLVMTypeRef type) {

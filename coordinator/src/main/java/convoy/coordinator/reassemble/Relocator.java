@@ -5,11 +5,8 @@ import convoy.common.machine.AddressSpace;
 import convoy.common.machine.Machine;
 import convoy.common.program.Constant;
 import convoy.common.program.Instruction;
-import convoy.common.program.Move;
 import convoy.common.program.ObjectFile;
 import convoy.common.program.Program;
-import convoy.common.program.Terminal;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,23 +49,8 @@ public final class Relocator {
     void append(Definition procedure, List<Instruction> code) {
         for (Instruction instruction : procedure.instructions()) {
             int position = code.size();
-            List<Move> moves = new ArrayList<>(instruction.moves());
-            moves.replaceAll(move -> relocate(procedure, position, move));
-            List<Instruction.LongImmediate> immediates = new ArrayList<>(instruction.immediates());
-            immediates.replaceAll(immediate -> immediate.value() instanceof Constant.Reference reference
-                    ? new Instruction.LongImmediate(immediate.destination(), resolve(procedure, position, reference))
-                    : immediate);
-            code.add(new Instruction(moves, immediates));
+            code.add(instruction.withReferences(reference -> resolve(procedure, position, reference)));
         }
-    }
-
-    private Move relocate(Definition procedure, int position, Move move) {
-        if (move.source() instanceof Terminal.ShortImmediate immediate
-                && immediate.value() instanceof Constant.Reference reference) {
-            Terminal source = new Terminal.ShortImmediate(resolve(procedure, position, reference));
-            return new Move(move.bus(), move.guard(), source, move.destination(), move.isReturn(), move.line());
-        }
-        return move;
     }
 
     private Constant resolve(Definition procedure, int position, Constant.Reference reference) {

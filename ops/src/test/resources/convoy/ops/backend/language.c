@@ -59,7 +59,27 @@ OPAQUE int counted(int value) { return evaluated++, value; }
 static _Atomic int shared = 5;
 static _Atomic unsigned char small = 250;
 
+/* The optimizer hands the label to the caller as a constant. */
+static void *volatile resume_at;
+OPAQUE void *resumable(void *label) {
+    if (!label) return &&second;
+    goto *(label == (void *)1 ? &&first : label);
+first:
+    return 0;
+second:
+    return &evaluated;
+}
+
+/* The optimizer turns this block into a global array of bytes. */
+static int *only_block;
+OPAQUE int first_of_block(void) { return only_block[zero]; }
+
 int main(void) {
+    resume_at = resumable(0);
+    CHECK(resumable(resume_at) == &evaluated && !resumable((char *)0 + N(1)));
+    only_block = __builtin_malloc(3 * sizeof(int));
+    only_block[zero] = 77;
+    CHECK(first_of_block() == 77);
     CHECK(growing_stack(N(6)) == 41);
     CHECK(interpret("\1\2\1\2\2") == 12);
 

@@ -10,8 +10,8 @@ import convoy.common.llvm.IrReader;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.program.ObjectFile;
 import convoy.common.program.Terminal;
-import convoy.worker.backend.emit.DataWriter;
 import convoy.worker.backend.emit.FunctionCode;
+import convoy.worker.backend.emit.ObjectWriter;
 import convoy.worker.backend.flow.FunctionPlan;
 import convoy.worker.backend.plugin.Target;
 import convoy.worker.backend.select.CustomOperations;
@@ -62,15 +62,15 @@ public final class Backend {
                 .toList();
         CodeWriter scheduler = new CodeWriter(target, replay, options, plans, diagnostics);
         Map<String, FunctionCode> functions = new HashMap<>();
-        DataWriter writer = new DataWriter(target, functions);
-        List<ObjectFile.Procedure> procedures = new ArrayList<>();
+        ObjectWriter writer = new ObjectWriter(target, functions);
+
         List<ObjectFile.Datum> data = new ArrayList<>();
         for (int i = 0; i < plans.size(); i++) {
             IrFunction function = source.functions().get(i);
             FunctionPlan plan = plans.get(i);
             FunctionCode code = about("function " + function.name(), () -> scheduler.write(plan));
             functions.put(function.name(), code);
-            procedures.add(new ObjectFile.Procedure(function.name(), function.binding(), code.instructions()));
+
             code.jumpTables().forEach(table -> data.add(writer.jumpTable(function.name(), table)));
         }
         source.variables()
@@ -78,8 +78,9 @@ public final class Backend {
         List<ObjectFile.Alias> aliases = source.aliases().stream()
                 .map(alias -> about("alias " + alias.name(), () -> writer.alias(alias)))
                 .toList();
-        return new ObjectFile(procedures, data, aliases, (Terminal.Register)
-                target.network().terminal(target.convention().stackPointer(), null));
+        return new ObjectFile(
+                source.functions().stream().map(writer::procedure).toList(), data, aliases, (Terminal.Register)
+                        target.network().terminal(target.convention().stackPointer(), null));
     }
 
     private static <T> T about(String subject, Supplier<T> work) {

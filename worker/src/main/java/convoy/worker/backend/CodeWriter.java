@@ -37,7 +37,7 @@ import java.util.function.Consumer;
 /** Schedules the functions of a partition, spending its search on the regions that run most, and verifies the result. */
 final class CodeWriter {
     /** How many routes the search may try for one partition at effort 1. */
-    private static final double BUDGET = 400_000;
+    private static final double BUDGET = 300_000;
 
     /** In a partition of more steps than {@link #SMALL_PARTITION}, this gives a second try only to loops. */
     private static final double ROUTES_PER_WEIGHT = 10;

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.program.Constant;
 import convoy.common.program.Instruction;
-import convoy.common.program.Move;
-import convoy.common.program.Terminal;
 import convoy.worker.backend.allocate.Region;
 import convoy.worker.backend.flow.CodeAddresses;
 import convoy.worker.backend.flow.FunctionPlan;
@@ -18,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Joins the code of a function's regions, and gives its jumps their addresses. */
 public final class Assembly {
@@ -56,36 +53,15 @@ public final class Assembly {
         if (lastStart == code.size()) {
             code.add(Instruction.EMPTY);
         }
-        List<Instruction> resolved =
-                IntStream.range(0, code.size()).mapToObj(this::resolve).toList();
+        List<Instruction> resolved = code.stream()
+                .map(instruction -> instruction.withReferences(this::resolve))
+                .toList();
         return new FunctionCode(resolved, labels, plan.allocation.regions().graph.jumpTables);
     }
 
-    private Instruction resolve(int position) {
-        Instruction instruction = code.get(position);
-        List<Move> moves = instruction.moves().stream()
-                .map(move -> move.source() instanceof Terminal.ShortImmediate immediate
-                        ? new Move(
-                                move.bus(),
-                                move.guard(),
-                                new Terminal.ShortImmediate(resolve(immediate.value())),
-                                move.destination(),
-                                move.isReturn(),
-                                move.line())
-                        : move)
-                .toList();
-        return new Instruction(
-                moves,
-                instruction.immediates().stream()
-                        .map(immediate ->
-                                new Instruction.LongImmediate(immediate.destination(), resolve(immediate.value())))
-                        .toList());
-    }
-
-    private Constant resolve(Constant constant) {
-        if (!(constant instanceof Constant.Reference reference)
-                || !reference.symbol().equals(CodeAddresses.SYMBOL)) {
-            return constant;
+    private Constant resolve(Constant.Reference reference) {
+        if (!reference.symbol().equals(CodeAddresses.SYMBOL)) {
+            return reference;
         }
         int number = (int) reference.addend();
         Integer loopLength = plan.addresses.loopLength(number).orElse(null);

@@ -36,6 +36,9 @@ final class Sequencer extends Emitter {
     /** The values of the flow that take a register. */
     private final List<Value> resident = new ArrayList<>();
 
+    /** Inputs that give up their registers to the current step's outputs although they are needed again. */
+    private final List<Value> overflow = new ArrayList<>();
+
     private final Set<Value> locked = new HashSet<>();
     private final Map<Value, Value> guardOf = new HashMap<>();
     private Value stackPointer;
@@ -252,9 +255,6 @@ final class Sequencer extends Emitter {
         frameBase = step.becomesFrameBase ? step.outputs[0] : frameBase;
         locked.clear();
     }
-
-    /** Inputs that give up their registers to the current step's outputs although they are needed again. */
-    private final List<Value> overflow = new ArrayList<>();
 
     private void makeRoomFor(Step step) {
         int growth = growth(step, position);

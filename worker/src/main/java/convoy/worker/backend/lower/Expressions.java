@@ -78,8 +78,7 @@ final class Expressions {
 
     private Node label(IrDetail.Label label) {
         if (!label.function().equals(build.graph.name)) {
-            throw new ConvoyException(
-                    "the address of a label of " + label.function() + " is used outside that function");
+            return build.graph.constant(Op.SYMBOL, 0, Symbol.code(new Label(label.block()).symbolIn(label.function())));
         }
         return build.graph.constant(Op.LABEL, 0, new Label(label.block()));
     }

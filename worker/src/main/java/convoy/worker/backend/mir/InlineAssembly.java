@@ -2,11 +2,8 @@ package convoy.worker.backend.mir;
 
 import convoy.common.program.Constant;
 import convoy.common.program.Instruction;
-import convoy.common.program.Move;
-import convoy.common.program.Terminal;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 
 /** Instructions that the programmer wrote, with the register that each argument and result uses. */
 public record InlineAssembly(List<Instruction> instructions, int[] argumentRegisters, int[] resultRegisters) {
@@ -25,24 +22,8 @@ public record InlineAssembly(List<Instruction> instructions, int[] argumentRegis
     /** Replaces every reference to a symbol. */
     public static List<Instruction> withReferences(
             List<Instruction> code, Function<Constant.Reference, Constant> replacement) {
-        UnaryOperator<Constant> change =
-                constant -> constant instanceof Constant.Reference reference ? replacement.apply(reference) : constant;
         return code.stream()
-                .map(instruction -> new Instruction(
-                        instruction.moves().stream()
-                                .map(move -> withConstant(move, change))
-                                .toList(),
-                        instruction.immediates().stream()
-                                .map(each ->
-                                        new Instruction.LongImmediate(each.destination(), change.apply(each.value())))
-                                .toList()))
+                .map(instruction -> instruction.withReferences(replacement))
                 .toList();
-    }
-
-    private static Move withConstant(Move move, UnaryOperator<Constant> change) {
-        Terminal source = move.source() instanceof Terminal.ShortImmediate immediate
-                ? new Terminal.ShortImmediate(change.apply(immediate.value()))
-                : move.source();
-        return new Move(move.bus(), move.guard(), source, move.destination(), move.isReturn(), move.line());
     }
 }

@@ -21,7 +21,6 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Computes a loop's addresses and products by adding, and tests for its end on a value that it has anyway. */
 public final class StrengthReduction {
-    /** A new counter, which starts at {@code initial} and gains {@code step}. */
-    private record Counter(Node phi, Linear initial, Linear step, boolean staysInMemory) {}
+    /** A counter that stands for {@code form}; it starts at {@code initial} and gains {@code step}. */
+    private record Counter(Node phi, Linear form, Linear initial, Linear step, boolean staysInMemory) {}
 
     private final Graph graph;
     private final Loops loops;
@@ -130,7 +129,6 @@ public final class StrengthReduction {
                         .anyMatch(node -> node.access != null && loops.dominators.dominates(node.block(), latch));
                 Counter counter = counters.computeIfAbsent(key, unused -> newCounter(new Linear(key, offset), always));
                 group.forEach(node -> chosen.put(node, counter));
-                offsets.putIfAbsent(counter, new Linear(key, offset));
             }
         });
         for (Block block : blocks) {
@@ -140,8 +138,7 @@ public final class StrengthReduction {
             for (Node node : old) {
                 Counter counter = chosen.get(node);
                 if (counter != null) {
-                    Linear rest =
-                            requireNonNull(forms.get(node)).plus(requireNonNull(offsets.get(counter)), -1, graph.word);
+                    Linear rest = requireNonNull(forms.get(node)).plus(counter.form, -1, graph.word);
                     Node value = build.make(Op.ADD, counter.phi, rest.build(build));
                     if (node.access != null) {
                         node.inputs[0] = value;
@@ -159,9 +156,6 @@ public final class StrengthReduction {
         }
     }
 
-    /** What each new counter stands for. */
-    private final Map<Counter, Linear> offsets = new IdentityHashMap<>();
-
     private static List<Linear.Term> withoutSymbols(List<Linear.Term> terms) {
         return terms.stream().filter(term -> term.node().op != Op.SYMBOL).toList();
     }
@@ -171,6 +165,7 @@ public final class StrengthReduction {
         Node first = initial.build(build.in(preheader));
         return new Counter(
                 graph.newPhi(loop.header, first, first),
+                form,
                 initial,
                 requireNonNull(inductions.stepOf(form)),
                 staysInMemory);
@@ -214,6 +209,7 @@ public final class StrengthReduction {
             if (inductions.isCounter(phi)) {
                 candidates.add(new Counter(
                         phi,
+                        Linear.of(phi),
                         inductions.initial(Linear.of(phi)),
                         requireNonNull(inductions.stepOf(Linear.of(phi))),
                         false));

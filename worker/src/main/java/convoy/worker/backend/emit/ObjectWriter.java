@@ -1,11 +1,15 @@
 package convoy.worker.backend.emit;
 
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.ConvoyException;
 import convoy.common.ir.IrDetail;
+import convoy.common.ir.IrFunction;
 import convoy.common.ir.IrModule;
 import convoy.common.ir.IrOpcode;
 import convoy.common.ir.IrType;
 import convoy.common.ir.IrValue;
+import convoy.common.program.Instruction;
 import convoy.common.program.ObjectFile;
 import convoy.worker.backend.mir.Graph;
 import convoy.worker.backend.mir.Label;
@@ -16,8 +20,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Lays out variables' initial values as bytes and pointers. */
-public final class DataWriter {
+/** Writes the definitions of an object, once its functions have been compiled. */
+public final class ObjectWriter {
     /** The largest variable that can have a nonzero initial value. */
     private static final long MAX_IMAGE = 1L << 28;
 
@@ -27,7 +31,7 @@ public final class DataWriter {
     private final Target target;
     private final Map<String, FunctionCode> functions;
 
-    public DataWriter(Target target, Map<String, FunctionCode> functions) {
+    public ObjectWriter(Target target, Map<String, FunctionCode> functions) {
         this.target = target;
         this.functions = functions;
     }
@@ -44,7 +48,7 @@ public final class DataWriter {
             image = new byte[(int) size];
             write(variable.initializer(), image, 0, pointers);
         }
-        // Accesses to small variables may be widened to whole words, which must not reach outside the memory.
+
         return new ObjectFile.Datum(
                 variable.name(),
                 variable.binding(),
@@ -73,6 +77,14 @@ public final class DataWriter {
         int size = pointers.size() * bytes;
         return new ObjectFile.Datum(
                 table.name(), ObjectFile.Binding.LOCAL, target.space(0), size, bytes, new byte[size], pointers);
+    }
+
+    /** A function's instructions, with the labels of other functions in place. */
+    public ObjectFile.Procedure procedure(IrFunction function) {
+        List<Instruction> code = requireNonNull(functions.get(function.name())).instructions().stream()
+                .map(instruction -> instruction.withReferences(reference -> Label.resolve(reference, this::offsetOf)))
+                .toList();
+        return new ObjectFile.Procedure(function.name(), function.binding(), code);
     }
 
     private int offsetOf(String function, Label label) {
