@@ -36,7 +36,7 @@ public final class Memory {
         last = Math.min(space.maxAddress(), MAX_ADDRESS);
         unitBits = space.width();
         unitBytes = Bits.unitBytes(space);
-        pages = new byte[(int) ((last + 1) * unitBytes >> PAGE_BITS) + 1][];
+        pages = new byte[(int) (((last + 1) * unitBytes) >> PAGE_BITS) + 1][];
         Arrays.fill(pages, UNTOUCHED);
     }
 

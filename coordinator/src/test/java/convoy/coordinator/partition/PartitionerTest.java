@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings("OrphanedFormatString") // In LLVM IR, %x is a name.
 class PartitionerTest {
     private static final int FUNCTIONS = 10;
 

@@ -49,13 +49,12 @@ public final class ObjectWriter {
             write(variable.initializer(), image, 0, pointers);
         }
 
-        return new ObjectFile.Datum(
-                variable.name(),
+        // Other compilers align packed structs and byte arrays too, and programs take words out of them.
+        int alignment = Math.max(variable.alignment(), (int) Math.min(Long.highestOneBit(size), target.wordBytes()));
+        return new ObjectFile.Datum(variable.name(),
                 variable.binding(),
                 target.space(variable.addressSpace()),
-                size,
-                variable.alignment(),
-                image,
+                size, alignment, image,
                 pointers);
     }
 
