@@ -3,6 +3,7 @@ package convoy.ops.backend;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.common.job.CodeOptions;
 import convoy.common.job.MachineFiles;
 import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
@@ -33,6 +34,16 @@ record Build(Request request) {
 
     static Machine example(String name) {
         return AdfReader.read(TargetRunner.exampleMachine(name));
+    }
+
+    /** Takes the first schedule that the search finds, which is many times quicker. */
+    Build hasty() {
+        CodeOptions options = request.codeOptions();
+        return new Build(new Request(
+                request.machine(),
+                request.sources(),
+                request.linkOptions(),
+                new CodeOptions(options.level(), 0, options.inlineThreshold(), options.unrollThreshold(), false)));
     }
 
     String output() throws InterruptedException {

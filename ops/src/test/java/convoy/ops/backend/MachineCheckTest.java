@@ -3,13 +3,10 @@ package convoy.ops.backend;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import convoy.common.machine.AdfReader;
-import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import convoy.ops.campaign.RandomMachines;
 import convoy.worker.backend.MachineCheck;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,12 +17,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MachineCheckTest {
     private static List<String> problems(Machine machine) {
         return MachineCheck.problems(machine, OperationSet.BASE);
-    }
-
-    private static Machine edited(String pattern, String replacement) {
-        String adf = new String(AdfWriter.write(Sketch.with(unused -> {})), StandardCharsets.UTF_8);
-        return AdfReader.read(
-                "m.adf", adf.replaceAll("(?s)" + pattern, replacement).getBytes(StandardCharsets.UTF_8));
     }
 
     @Test
@@ -49,13 +40,13 @@ class MachineCheckTest {
             (</extension><width>)32                              | $10               | buses B0, B1, B2: constants cannot be built
             """)
     void aFaultIsNamedWithItsComponentAndRemedy(String pattern, @Nullable String replacement, String reason) {
-        assertThat(problems(edited(pattern, Objects.requireNonNullElse(replacement, ""))))
+        assertThat(problems(Sketch.edited(pattern, Objects.requireNonNullElse(replacement, ""))))
                 .anyMatch(problem -> problem.startsWith(reason) && problem.contains("; "));
     }
 
     @Test
     void aMissingPortIsFoundWhileReading() {
-        assertThatThrownBy(() -> edited("(<name>sub</name>[^\\n]*?<bind name=\"2\">)\\w+", "$1gone"))
+        assertThatThrownBy(() -> Sketch.edited("(<name>sub</name>[^\\n]*?<bind name=\"2\">)\\w+", "$1gone"))
                 .hasMessageContaining("there is no port 'gone' in unit alu; add it");
     }
 

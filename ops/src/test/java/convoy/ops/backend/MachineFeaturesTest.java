@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -79,19 +80,38 @@ class MachineFeaturesTest {
                         builder.template("imm", 16, "B1", "B2");
                     };
                 }),
+                feature("no delay slots", ".*\\.call", "", machine -> machine.delaySlots = 0),
+                feature("relative calls only", "gcu\\.ra", ".*\\.call", machine -> machine.control = "jump callr"),
+                feature(
+                        "the fewest operations",
+                        ".*\\.ltu",
+                        "",
+                        machine -> machine.arithmetic = "add xor ior ltu shr1_32"),
                 feature("tiny immediates only", ".*\\.shl", "", machine -> machine.immediateBits = 6));
     }
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("features")
     void theLanguageWorks(String name, String used, String unused, Machine machine) throws Exception {
-        Build build = Build.of(machine, "language.c");
+        Build build = Build.of(machine, "language.c").hasty();
 
         build.passesItsChecks();
         assertThat(build.destinations())
                 .as(name)
                 .anyMatch(each -> each.matches(used))
                 .noneMatch(each -> each.matches(unused));
+    }
+
+    @Test
+    void onePortMayTakeAnOperandAndGiveTheResult() throws Exception {
+        Machine twoWay = Sketch.edited(
+                "(?<=<port name=\"in2\"><connects-to>lsu_in2</connects-to>)(.*?)<port name=\"out1\">.*?</port>",
+                "<connects-to>lsu_out1</connects-to>$1",
+                "(<name>ld\\w+</name>[^\\n]*?)>out1<",
+                "$1>in2<");
+
+        assertThat(twoWay.functionUnits().get(1).ports()).hasSize(2);
+        Build.of(twoWay, "calls.c").hasty().passesItsChecks();
     }
 
     @ParameterizedTest
@@ -114,6 +134,6 @@ class MachineFeaturesTest {
                 .findFirst()
                 .orElseThrow();
 
-        Build.of(machine, source).passesItsChecks();
+        Build.of(machine, source).hasty().passesItsChecks();
     }
 }

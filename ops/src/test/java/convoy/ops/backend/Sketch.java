@@ -2,10 +2,13 @@ package convoy.ops.backend;
 
 import static convoy.ops.campaign.MachineBuilder.pipelined;
 
+import convoy.common.machine.AdfReader;
+import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Guard;
 import convoy.common.machine.Machine;
 import convoy.common.machine.RegisterFile;
 import convoy.ops.campaign.MachineBuilder;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -22,6 +25,7 @@ final class Sketch {
     String control = "jump call";
     int immediateBits = 32;
     int registers = 16;
+    int delaySlots = 2;
     int guardLatency = 1;
     int fileGuardLatency;
     boolean zeroRegister;
@@ -34,6 +38,15 @@ final class Sketch {
         return sketch.build();
     }
 
+    /** The plain machine with changes to the text of its ADF: patterns, each followed by its replacement. */
+    static Machine edited(String... edits) {
+        String adf = new String(AdfWriter.write(with(unused -> {})), StandardCharsets.UTF_8);
+        for (int i = 0; i < edits.length; i += 2) {
+            adf = adf.replaceAll("(?s)" + edits[i], edits[i + 1]);
+        }
+        return AdfReader.read("m.adf", adf.getBytes(StandardCharsets.UTF_8));
+    }
+
     private Machine build() {
         MachineBuilder builder = new MachineBuilder(32, flags);
         EVERY_BUS.get().forEach(unused -> builder.bus(immediateBits, true, guards));
@@ -44,7 +57,7 @@ final class Sketch {
         builder.unit("io", null, pipelined(1, "stdout"), EVERY_BUS);
         builder.file(file("rf", RegisterFile.Type.NORMAL, registers, 32, zeroRegister), 2, 1, EVERY_BUS);
         builder.file(file("bool", RegisterFile.Type.NORMAL, 2, 1, false), 1, 1, EVERY_BUS);
-        builder.control(control, 2, guardLatency, EVERY_BUS);
+        builder.control(control, delaySlots, guardLatency, EVERY_BUS);
         additions.accept(builder);
         return builder.build();
     }

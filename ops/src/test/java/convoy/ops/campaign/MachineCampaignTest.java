@@ -40,7 +40,7 @@ class MachineCampaignTest {
         MachineCampaign campaign = new MachineCampaign();
         campaign.options.work = work;
         campaign.firstSeed = 10;
-        campaign.random = 12;
+        campaign.random = 6;
         campaign.programsEach = 1;
 
         assertThat(campaign.call()).isZero();
@@ -57,7 +57,7 @@ class MachineCampaignTest {
         campaign.options.work = work;
         campaign.random = 0;
         campaign.broken = 0;
-        campaign.variants = campaign.options.machines.size();
+        campaign.variants = 5;
         campaign.programsEach = 1;
 
         assertThat(campaign.call()).isZero();

@@ -9,6 +9,7 @@ import convoy.common.machine.ImmediateUnit;
 import convoy.common.machine.Machine;
 import convoy.common.machine.Port;
 import convoy.common.machine.RegisterFile;
+import convoy.common.machine.UnitOperation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,8 +72,30 @@ final class BankTable {
         }
     }
 
+    /** A port that both takes operands and gives results has one register for the two, so it can keep neither. */
+    private static Port asUsed(FunctionUnit unit, Port port) {
+        return isBound(unit, port, UnitOperation::reads) && isBound(unit, port, UnitOperation::writes)
+                ? new Port(
+                        port.name(),
+                        port.inputSocket(),
+                        port.outputSocket(),
+                        port.width(),
+                        port.triggers(),
+                        port.setsOpcode(),
+                        true)
+                : port;
+    }
+
+    private static boolean isBound(
+            FunctionUnit unit, Port port, Function<UnitOperation, List<UnitOperation.OperandUse>> uses) {
+        return unit.operations().stream()
+                .anyMatch(operation -> uses.apply(operation).stream()
+                        .anyMatch(use -> operation.portOf(use.operand()).equals(Optional.of(port.name()))));
+    }
+
     private void addPorts(FunctionUnit unit) {
-        for (Port port : unit.ports()) {
+        for (Port declared : unit.ports()) {
+            Port port = asUsed(unit, declared);
             add(
                     port.triggers() ? Bank.Kind.TRIGGER : Bank.Kind.OPERAND,
                     unit.name(),
