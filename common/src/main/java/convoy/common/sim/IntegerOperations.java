@@ -28,14 +28,14 @@ final class IntegerOperations {
 
     private static @Nullable Computation narrow(String name, int shiftLimit) {
         return switch (name) {
-            case "mulhi" -> (a, b, c) -> (long) (int) a * (int) b >> 32;
-            case "mulhiu" -> (a, b, c) -> unsigned(a) * unsigned(b) >>> 32;
-            case "mulhisu" -> (a, b, c) -> (int) a * unsigned(b) >> 32;
-            case "div" -> (a, b, c) -> (int) a / divisor((int) b);
-            case "mod" -> (a, b, c) -> (int) a % divisor((int) b);
+            case "mulhi" -> (a, b, c) -> ((long) (int) a * (int) b) >> 32;
+            case "mulhiu" -> (a, b, c) -> (unsigned(a) * unsigned(b)) >>> 32;
+            case "mulhisu" -> (a, b, c) -> ((int) a * unsigned(b)) >> 32;
+            case "div" -> (a, b, c) -> (int) a / divisor(signed(b));
+            case "mod" -> (a, b, c) -> (int) a % divisor(signed(b));
             case "divu" -> (a, b, c) -> unsigned(a) / divisor(unsigned(b));
             case "modu" -> (a, b, c) -> unsigned(a) % divisor(unsigned(b));
-            case "rem" -> (a, b, c) -> (long) Math.IEEEremainder((int) a, (double) divisor((int) b));
+            case "rem" -> (a, b, c) -> (long) Math.IEEEremainder((int) a, (double) divisor(signed(b)));
             case "remu" -> (a, b, c) -> (long) Math.IEEEremainder((double) unsigned(a), (double) divisor(unsigned(b)));
             case "abs" -> (a, b, c) -> Math.abs((int) a);
             case "min" -> (a, b, c) -> Math.min((int) a, (int) b);
@@ -140,5 +140,9 @@ final class IntegerOperations {
 
     static long bit(boolean condition) {
         return condition ? 1 : 0;
+    }
+
+    private static long signed(long word) {
+        return (int) word;
     }
 }

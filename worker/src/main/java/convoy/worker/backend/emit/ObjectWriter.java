@@ -51,10 +51,13 @@ public final class ObjectWriter {
 
         // Other compilers align packed structs and byte arrays too, and programs take words out of them.
         int alignment = Math.max(variable.alignment(), (int) Math.min(Long.highestOneBit(size), target.wordBytes()));
-        return new ObjectFile.Datum(variable.name(),
+        return new ObjectFile.Datum(
+                variable.name(),
                 variable.binding(),
                 target.space(variable.addressSpace()),
-                size, alignment, image,
+                size,
+                alignment,
+                image,
                 pointers);
     }
 
@@ -140,7 +143,9 @@ public final class ObjectWriter {
             case ADD -> add(evaluate(value.operand(0)), evaluate(value.operand(1)));
             case SUB -> {
                 Sum right = evaluate(value.operand(1));
-                yield add(evaluate(value.operand(0)), new Sum(right.minus, right.plus, -right.addend));
+                yield add(
+                        evaluate(value.operand(0)),
+                        new Sum(/* plus= */ right.minus, /* minus= */ right.plus, -right.addend));
             }
             case ADDRESS -> {
                 if (value.operands().size() > 1) {

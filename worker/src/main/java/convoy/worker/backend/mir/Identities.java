@@ -177,7 +177,7 @@ final class Identities {
             return condition.is(0) ? ifFalse : ifTrue;
         }
         if (condition.op == Op.XOR && condition.input(1).is(1)) {
-            return build.select(condition.input(0), ifFalse, ifTrue);
+            return build.select(condition.input(0), /* ifTrue= */ ifFalse, /* ifFalse= */ ifTrue);
         }
         if (ifFalse.is(0) && isBoolean(ifTrue)) {
             return ifTrue.is(1) ? condition : build.make(Op.AND, condition, ifTrue);

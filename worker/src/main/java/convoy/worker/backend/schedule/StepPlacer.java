@@ -163,10 +163,10 @@ final class StepPlacer {
     /** Starts an operation or a jump. After a failure, the caller must undo. */
     boolean start(Step step, MachineOp.Choice choice, int time) {
         Departure last = departures.isEmpty() ? null : departures.get(departures.size() - 1);
-        boolean shadowed = !step.speculable && last != null && time < last.time();
-        return last != null && shadowed
-                ? work.start(step, choice, time, last.step().guard, !last.step().inverted)
-                : work.start(step, choice, time, step.guard, step.inverted);
+        if (!step.speculable && last != null && time < last.time()) {
+            return work.start(step, choice, time, last.step().guard, !last.step().inverted);
+        }
+        return work.start(step, choice, time, step.guard, step.inverted);
     }
 
     private int operation(Step step, int option, int time) {

@@ -15,6 +15,6 @@ public record Tactics(int moveCost, boolean waitsForRegister, long seed) {
     /** A small number that depends on nothing but the seed and the arguments, so that a replay repeats it. */
     int jitter(int subject, int option) {
         long mixed = (seed + subject * 0x9E3779B97F4A7C15L + option) * 0xBF58476D1CE4E5B9L;
-        return seed == 0 ? 0 : (int) ((mixed ^ mixed >>> 29) * 0x94D049BB133111EBL >>> 62);
+        return seed == 0 ? 0 : (int) (((mixed ^ (mixed >>> 29)) * 0x94D049BB133111EBL) >>> 62);
     }
 }
