@@ -3,6 +3,7 @@ package convoy.ops.campaign;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import convoy.common.machine.AdfWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class MachineCampaignTest {
@@ -44,6 +46,18 @@ class MachineCampaignTest {
         campaign.programsEach = 1;
 
         assertThat(campaign.call()).isZero();
+    }
+
+    /** Each seed once gave a machine that passed the check and then failed in the backend. */
+    @ParameterizedTest
+    @CsvSource({"11, -O3, vm.c", "39, -Os, fir.c", "315, -O0, fir.c"})
+    void anAwkwardMachineWorks(int seed, String level, String name) throws Exception {
+        Path adf = Files.write(
+                work.resolve("m.adf"), AdfWriter.write(MachineVariants.damaged(RandomMachines.valid(seed), seed)));
+        Path program = ROOT.resolve("benchmarks/programs").resolve(name);
+
+        assertThat(TargetRunner.shared().run(adf, List.of(level, program.toString())))
+                .isEqualTo(new TargetRunner.Outcome("", Files.readString(MachineCampaign.expectedOf(program))));
     }
 
     @Test

@@ -179,8 +179,12 @@ final class Workspace {
 
     private boolean feed(Step step, MachineOp.Choice choice, int time) {
         Implementation unit = choice.implementation();
-        for (int i = 0; i < unit.inputs().length; i++) {
-            if (i != unit.trigger()
+        // Ports without a register go first: they need the trigger's cycle, while the others can be written earlier.
+        int count = unit.inputs().length;
+        for (int turn = 0; turn < 2 * count; turn++) {
+            int i = turn % count;
+            if (bank(unit.inputs()[i]).holds() == (turn >= count)
+                    && i != unit.trigger()
                     && !router.feed(
                             step.inputs[choice.order()[i]],
                             bank(unit.inputs()[i]),
