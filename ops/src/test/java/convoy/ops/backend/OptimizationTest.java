@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import convoy.common.job.Diagnostic;
 import convoy.common.machine.Machine;
 import convoy.ops.campaign.TargetRunner;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -51,6 +54,25 @@ class OptimizationTest {
                 .anyMatch(remark -> remark.matches(
                         ".*loops.c:\\d+: in function dot.*: an inner loop takes [\\d.]+ cycles per iteration.*;"
                                 + " its lower bound is [\\d.]+, set by (unit|bus|the jump).*"));
+    }
+
+    /** Its loop that carries digits is a chain of short regions, each with delay slots filled from the next. */
+    @ParameterizedTest
+    @ValueSource(strings = {"minimal", "dsp", "wide"})
+    void theDemoIsRight(String machine) throws Exception {
+        Path demo = Path.of(System.getProperty("convoy.root"), "examples/demo");
+        List<String> sources;
+        try (Stream<Path> files = Files.list(demo)) {
+            sources = files.map(Path::toString)
+                    .filter(name -> name.endsWith(".c"))
+                    .sorted()
+                    .toList();
+        }
+
+        assertThat(TargetRunner.shared()
+                        .run(TargetRunner.exampleMachine(machine), sources)
+                        .output())
+                .isEqualTo(Files.readString(demo.resolve("expected.txt")));
     }
 
     @Test

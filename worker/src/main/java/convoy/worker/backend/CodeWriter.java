@@ -105,15 +105,28 @@ final class CodeWriter {
             pieces.put(flow.region, loop == null ? schedule.instructions() : loop.instructions());
         }
         Map<Region, List<Instruction>> unfilled = Map.copyOf(pieces);
-        schedules.forEach((region, schedule) -> pieces.put(region, fillAndVerify(schedule, schedules, unfilled)));
+        Map<Region, Integer> skippedOf = new LinkedHashMap<>();
+        schedules.forEach(
+                (region, schedule) -> pieces.put(region, fillAndVerify(schedule, schedules, unfilled, skippedOf)));
+        skippedOf.forEach((region, count) -> {
+            if (!requireNonNull(pieces.get(region))
+                    .subList(0, count)
+                    .equals(requireNonNull(unfilled.get(region)).subList(0, count))) {
+                refuseIfAny(List.of("a jump skips instructions of " + region + " that it has no copy of"));
+            }
+        });
         FunctionCode code =
                 Assembly.assemble(plan, plan.layout.stream().map(pieces::get).toList());
         refuseIfAny(legality.check(plan.name(), code.instructions()));
         return code;
     }
 
+    /** {@code skippedOf} receives, for each target, the most instructions that any jump now skips. */
     private List<Instruction> fillAndVerify(
-            Schedule schedule, Map<Region, Schedule> schedules, Map<Region, List<Instruction>> unfilled) {
+            Schedule schedule,
+            Map<Region, Schedule> schedules,
+            Map<Region, List<Instruction>> unfilled,
+            Map<Region, Integer> skippedOf) {
         FunctionPlan plan = schedule.sequence().flow().plan;
         List<Schedule.Leave> leaves = schedule.leaves();
         int[] skipped = new int[leaves.size()];
@@ -122,6 +135,7 @@ final class CodeWriter {
             Schedule target = exit.address() < 0 ? null : schedules.get(exit.target());
             if (target != null) {
                 skipped[i] = DelaySlots.fill(schedule, i, target);
+                skippedOf.merge(target.sequence().flow().region, skipped[i], Math::max);
                 plan.addresses.set(
                         exit.address(),
                         new CodeAddresses.Place(target.sequence().flow().region, skipped[i]));

@@ -46,8 +46,9 @@ public final class DelaySlots {
         int room =
                 leave.time() - (exitIndex == 0 ? 0 : leaves.get(exitIndex - 1).time());
         DelaySlots slots = new DelaySlots(schedule.work, leave, target.work);
+        // Only rows from a jump on are changed, and only rows before one are copied, so the two never meet.
         // The rows are read before any is changed, since a loop's target is the loop itself.
-        List<List<Transport>> head = IntStream.range(0, Math.max(0, Math.min(Math.min(straight, room), delay + 1)))
+        List<List<Transport>> head = IntStream.range(0, Math.max(0, Math.min(Math.min(straight, room), delay)))
                 .mapToObj(time -> movesAt(target.work, time))
                 .toList();
         int mark = schedule.work.trail.mark();
