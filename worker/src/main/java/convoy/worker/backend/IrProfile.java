@@ -28,12 +28,13 @@ record IrProfile(int wordBits, boolean littleEndian, boolean multiplier, boolean
         IrTuning.foldCalls(module, "__convoy_has_multiplier", multiplier ? 1 : 0);
         IrTuning.foldCalls(module, "__convoy_has_shifter", shifter ? 1 : 0);
         IrTuning.foldCalls(module, "__convoy_has_divider", divider ? 1 : 0);
+        String unrolling = options.unrollThreshold() == 0 ? "" : SHORT_LOOPS;
         String main =
                 switch (options.level()) {
                     case O0 -> "always-inline,function(mem2reg),globaldce";
                     case O1 -> "default<O1>";
-                    case O2 -> "default<O2>" + SHORT_LOOPS;
-                    case O3 -> "default<O3>" + SHORT_LOOPS;
+                    case O2 -> "default<O2>" + unrolling;
+                    case O3 -> "default<O3>" + unrolling;
                     case OS -> "default<Os>";
                 };
         IrTuning.runPasses(
