@@ -136,6 +136,11 @@ final class Kernel {
         return Math.max(0, decidedAfter - 1) * period;
     }
 
+    /** Even a load that cannot fail waits, since nothing could verify one that belongs to no iteration of the program. */
+    private static boolean mayRunEarly(Step step) {
+        return step.speculable && step.access == null;
+    }
+
     private boolean placeJump(Step jump) {
         int delay = work.target.delaySlots() + 1;
         for (decidedAfter = 1; decidedAfter < MAX_STAGES; decidedAfter++) {
@@ -145,7 +150,7 @@ final class Kernel {
                 if (time >= earliest(jump)
                         && prepare(jump, time)
                         && work.start(jump, choice, time, jump.guard, jump.inverted)) {
-                    return placed.stream().allMatch(step -> step.speculable || work.starts[step.id] >= certain());
+                    return placed.stream().allMatch(step -> mayRunEarly(step) || work.starts[step.id] >= certain());
                 }
                 work.trail.undo(mark);
             }
@@ -154,7 +159,7 @@ final class Kernel {
     }
 
     private int earliest(Step step) {
-        int time = step.kind == Step.Kind.EXIT || step.speculable ? 0 : certain();
+        int time = step.kind == Step.Kind.EXIT || mayRunEarly(step) ? 0 : certain();
         for (Step.Dependence dependence : step.after) {
             time = Math.max(time, work.starts[dependence.step()] + dependence.distance());
         }
