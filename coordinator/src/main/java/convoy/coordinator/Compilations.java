@@ -7,6 +7,7 @@ import convoy.common.codec.Codec;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.MachineFiles;
+import convoy.common.job.PackedObject;
 import convoy.common.job.Progress;
 import convoy.common.job.SizeClass;
 import convoy.common.job.Task;
@@ -103,7 +104,7 @@ final class Compilations implements AutoCloseable {
                 }
                 Optional<byte[]> bytes = blobs.get(result.object());
                 if (bytes.isPresent()) {
-                    object = Codec.decode(bytes.get(), ObjectFile.class);
+                    object = PackedObject.decode(bytes.get());
                 } else if (lost < MAX_LOST_OBJECTS) {
                     pending = submit(task);
                 } else {

@@ -7,6 +7,7 @@ import convoy.common.codec.Codec;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.OptimizationLevel;
+import convoy.common.job.PackedObject;
 import convoy.common.job.StepOutput;
 import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
@@ -47,15 +48,16 @@ public final class Worker {
         }
     }
 
-    private TaskResult runHere(Task task, BlobStore blobs) throws InterruptedException {
+    private TaskResult runHere(Task task, BlobStore blobs) {
         double start = Threads.cpuSeconds();
         StepOutput object = StepOutput.find(cache, task.key()).orElse(null);
         boolean cached = object != null;
         if (object == null) {
-            byte[] machine = fetch(blobs, task.machine());
-            byte[] bitcode = fetch(blobs, task.bitcode());
             try {
-                object = compile(task, plugins.get(Codec.decode(machine, MachineFiles.class)), bitcode);
+                Plugin plugin = plugins.get(task.machine().hash(), () -> fetch(blobs, task.machine()));
+                object = compile(task, plugin, fetch(blobs, task.bitcode()));
+            } catch (StoreFault e) {
+                throw e.cause;
             } catch (RuntimeException | AssertionError | StackOverflowError e) {
                 List<Diagnostic> errors = List.of(Diagnostic.of(task.label(), e));
                 return new TaskResult(task.key(), null, errors, false, Threads.cpuSeconds() - start);
@@ -69,10 +71,13 @@ public final class Worker {
         return new TaskResult(task.key(), stored, object.diagnostics(), cached, Threads.cpuSeconds() - start);
     }
 
-    /** A fault of the store is not the task's: it is thrown, so that the queue can try again. */
     private static byte[] fetch(BlobStore blobs, BlobRef reference) {
-        return blobs.get(reference)
-                .orElseThrow(() -> new IllegalStateException("the store has lost the input " + reference.hash()));
+        try {
+            return blobs.get(reference)
+                    .orElseThrow(() -> new IllegalStateException("the store has lost the input " + reference.hash()));
+        } catch (RuntimeException e) {
+            throw new StoreFault(e);
+        }
     }
 
     private StepOutput compile(Task task, Plugin plugin, byte[] bitcode) {
@@ -81,7 +86,7 @@ public final class Worker {
         // Always from bitcode, so that a cache hit and a miss give the code generator the very same module.
         try (LlvmModule module = LlvmModule.parse(task.label(), optimized.content())) {
             ObjectFile object = Backend.generate(module, plugin, task.options(), task.sizeClass(), diagnostics::add);
-            return new StepOutput(Codec.encode(object), diagnostics);
+            return new StepOutput(PackedObject.encode(object), diagnostics);
         }
     }
 
@@ -102,5 +107,16 @@ public final class Worker {
                 return new StepOutput(module.toBitcode(), module.takeDiagnostics()).store(cache, key);
             }
         });
+    }
+
+    /** A fault of the store is not the task's: it is thrown, so that the queue can try again. */
+    private static final class StoreFault extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        final RuntimeException cause;
+
+        StoreFault(RuntimeException cause) {
+            this.cause = cause;
+        }
     }
 }

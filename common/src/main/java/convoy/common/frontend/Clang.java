@@ -17,6 +17,7 @@ public final class Clang {
             "--no-default-config",
             "-nostdlibinc",
             "-fno-ident",
+            "-fdiscard-value-names",
             "-ffp-contract=off",
             "-fno-math-errno",
             "-fno-vectorize",

@@ -1,36 +1,48 @@
 package convoy.common.job;
 
 import convoy.common.ContentKey;
+import convoy.common.Recent;
 import convoy.common.codec.Codec;
 import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A machine as it travels with a job: the ADF file's bytes and the user's own operations. */
 public record MachineFiles(String name, byte[] adf, OperationSet operations) {
-    private record Parsed(byte[] adf, Machine machine) {}
+    private static final int MAX_REMEMBERED = 256;
 
-    /** Client, coordinator and worker are often one process, and then read the same file. */
-    private static @Nullable Parsed latest;
+    /** A machine, and a hash of the ADF that Convoy would write for it. */
+    private static final class Parsed {
+        final Machine machine;
+        private @Nullable ContentKey meaning;
 
-    public Machine machine() {
-        return parse(name, adf);
+        Parsed(Machine machine) {
+            this.machine = machine;
+        }
+
+        synchronized ContentKey meaning() {
+            if (meaning == null) {
+                meaning = ContentKey.of(AdfWriter.write(machine));
+            }
+            return meaning;
+        }
     }
 
-    private static synchronized Machine parse(String name, byte[] adf) {
-        Parsed parsed = latest;
-        if (parsed == null || !Arrays.equals(parsed.adf(), adf)) {
-            parsed = new Parsed(adf.clone(), AdfReader.read(name, adf));
-            latest = parsed;
-        }
-        return parsed.machine();
+    /** Client, coordinator and worker are often one process, and then read the same files. */
+    private static final Recent<ContentKey, Parsed> PARSED = new Recent<>(MAX_REMEMBERED);
+
+    public Machine machine() {
+        return parse().machine;
+    }
+
+    private Parsed parse() {
+        return PARSED.get(ContentKey.of(adf), () -> new Parsed(AdfReader.read(name, adf)));
     }
 
     /** A hash of what the files mean: the name, comments and layout of the ADF do not count. */
     public ContentKey key() {
-        return ContentKey.of(AdfWriter.write(machine()), Codec.encode(operations));
+        return ContentKey.of(Codec.encode(parse().meaning()), Codec.encode(operations));
     }
 }

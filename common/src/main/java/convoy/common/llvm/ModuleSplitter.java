@@ -17,6 +17,7 @@ public final class ModuleSplitter {
     private static final String NAME = "partition";
 
     private final byte[] bitcode;
+    private final boolean debugInformation;
 
     /** Spoils the module for other use. */
     public ModuleSplitter(LlvmModule module) {
@@ -27,6 +28,7 @@ public final class ModuleSplitter {
             }
         }
         this.bitcode = module.toBitcode();
+        this.debugInformation = LLVM.LLVMGetNamedMetadataNumOperands(module.ref(), "llvm.dbg.cu") > 0;
     }
 
     /** A module with just these definitions, and declarations of what they mention. */
@@ -51,7 +53,9 @@ public final class ModuleSplitter {
             globals = new Globals(part.ref());
             setLinkage(globals, internal, LLVM.LLVMInternalLinkage);
             setLinkage(globals, copies, LLVM.LLVMAvailableExternallyLinkage);
-            part.runPasses("strip-dead-debug-info");
+            if (debugInformation) {
+                part.runPasses("strip-dead-debug-info");
+            }
             return part;
         } catch (RuntimeException e) {
             part.close();

@@ -13,6 +13,9 @@ public record Instruction(List<Move> moves, List<LongImmediate> immediates) {
 
     /** The same instruction with every reference to a symbol replaced. */
     public Instruction withReferences(Function<Constant.Reference, Constant> replacement) {
+        if (!hasReferences()) {
+            return this;
+        }
         List<Move> newMoves = new ArrayList<>(moves);
         newMoves.replaceAll(move -> move.source() instanceof Terminal.ShortImmediate immediate
                         && immediate.value() instanceof Constant.Reference reference
@@ -29,5 +32,20 @@ public record Instruction(List<Move> moves, List<LongImmediate> immediates) {
                 ? new LongImmediate(each.destination, replacement.apply(reference))
                 : each);
         return new Instruction(newMoves, newImmediates);
+    }
+
+    public boolean hasReferences() {
+        for (int i = 0; i < moves.size(); i++) {
+            if (moves.get(i).source() instanceof Terminal.ShortImmediate immediate
+                    && immediate.value() instanceof Constant.Reference) {
+                return true;
+            }
+        }
+        for (int i = 0; i < immediates.size(); i++) {
+            if (immediates.get(i).value instanceof Constant.Reference) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -1,6 +1,7 @@
 package convoy.coordinator.partition;
 
 import convoy.common.job.OptimizationLevel;
+import convoy.common.llvm.ConstantArguments;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ModuleEditor;
 import convoy.common.llvm.ModuleSplitter;
@@ -45,7 +46,8 @@ public final class Partitioner {
         boolean optimizing = level != OptimizationLevel.O0;
         if (optimizing) {
             // No partition can see these facts for itself: which variables are constant, and which arguments.
-            module.runPasses("globalopt,ipsccp<no-func-spec>,globaldce");
+            ConstantArguments.propagate(module);
+            module.runPasses("globalopt");
             symbols = SymbolReader.definitions(module);
         }
         List<List<Cluster>> runs = requested == 0

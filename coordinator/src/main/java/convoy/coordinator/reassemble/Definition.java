@@ -85,6 +85,9 @@ final class Definition {
     Set<String> references() {
         Set<String> symbols = new LinkedHashSet<>();
         for (Instruction instruction : instructions()) {
+            if (!instruction.hasReferences()) {
+                continue;
+            }
             for (Move move : instruction.moves()) {
                 if (move.source() instanceof Terminal.ShortImmediate immediate
                         && immediate.value() instanceof Constant.Reference reference) {

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 @SuppressWarnings("OrphanedFormatString") // In LLVM IR, %x is a name.
@@ -168,5 +169,40 @@ class PartitionerTest {
                         .filteredOn(Symbol::isDefined)
                         .extracting(Symbol::name)
                         .contains("labels.in.m", "run.in.m", "other"));
+    }
+
+    @Test
+    void anArgumentThatIsAlwaysTheSameCrossesPartitions() throws InterruptedException {
+        String text =
+                split(8, module("m.c", """
+        define void @inner(i32 %same, i32 %varies, ptr byval(i32) %copy) noinline {
+          store volatile i32 %same, ptr null
+          store volatile i32 %varies, ptr %copy
+          ret void
+        }
+        define void @outer(i32 %n) noinline {
+          call void @inner(i32 %n, i32 1, ptr byval(i32) @data)
+          call void @inner(i32 %n, i32 2, ptr byval(i32) @data)
+          ret void
+        }
+        define void @escapes(i32 %free) noinline {
+          store volatile i32 %free, ptr null
+          ret void
+        }
+        @data = global i32 0
+        define i32 @main() {
+          call void @outer(i32 77)
+          call void @escapes(i32 5)
+          store volatile ptr @escapes, ptr null
+          ret i32 0
+        }""")).stream().map(PartitionerTest::text).collect(Collectors.joining());
+        assertThat(text)
+                .contains("store volatile i32 77", "store volatile i32 %varies, ptr %copy", "store volatile i32 %free");
+    }
+
+    private static String text(Partition partition) {
+        try (LlvmModule module = LlvmModule.parse(partition.label(), partition.bitcode())) {
+            return module.toText();
+        }
     }
 }

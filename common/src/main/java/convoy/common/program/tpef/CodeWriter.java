@@ -19,6 +19,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -31,11 +32,16 @@ final class CodeWriter {
 
     private record Note(int id, String text) {}
 
+    private static final Field NO_FIELD = new Field(0, 0, 0);
+
     final Output code = new Output();
     final List<AddressField> addressFields = new ArrayList<>();
     private final MachineIndex index;
     private final NameTables names;
     private final Map<Terminal, Field> fields = new HashMap<>();
+    /** The moves of a compiled program share their terminals, and hashing a record is slow. */
+    private final IdentityHashMap<Terminal, Field> fieldsByIdentity = new IdentityHashMap<>();
+
     private int lastElement;
 
     CodeWriter(Machine machine, NameTables names) {
@@ -80,7 +86,7 @@ final class CodeWriter {
     private void move(Move move, Field source) {
         Field destination = field(move.destination());
         int kinds = source.kind() << Tpef.SOURCE_SHIFT | destination.kind() << Tpef.DESTINATION_SHIFT;
-        Field condition = new Field(0, 0, 0);
+        Field condition = NO_FIELD;
         Guard guard = move.guard();
         if (guard instanceof Guard.OfRegister register) {
             kinds |= Tpef.REGISTER_GUARD;
@@ -92,10 +98,9 @@ final class CodeWriter {
         element((guard == null ? 0 : Tpef.GUARDED) | (notes.isEmpty() ? 0 : Tpef.ANNOTATED));
         code.u16(move.bus() + 1L);
         code.u8(kinds | (guard != null && guard.inverted() ? Tpef.INVERTED_GUARD : 0));
-        for (Field field : List.of(source, destination, condition)) {
-            code.u16(field.unit());
-            code.u16(field.index());
-        }
+        write(source);
+        write(destination);
+        write(condition);
         for (int i = 0; i < notes.size(); i++) {
             // A long path keeps its end, which says the most.
             byte[] text = notes.get(i).text().getBytes(StandardCharsets.UTF_8);
@@ -104,6 +109,11 @@ final class CodeWriter {
             code.number(Integer.reverseBytes(notes.get(i).id()) >>> 8, 3);
             code.append(payload);
         }
+    }
+
+    private void write(Field field) {
+        code.u16(field.unit());
+        code.u16(field.index());
     }
 
     private static List<Note> notes(Move move) {
@@ -120,7 +130,12 @@ final class CodeWriter {
     }
 
     private Field field(Terminal terminal) {
-        return fields.computeIfAbsent(terminal, this::newField);
+        Field field = fieldsByIdentity.get(terminal);
+        if (field == null) {
+            field = fields.computeIfAbsent(terminal, this::newField);
+            fieldsByIdentity.put(terminal, field);
+        }
+        return field;
     }
 
     private Field newField(Terminal terminal) {

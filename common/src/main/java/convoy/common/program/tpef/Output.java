@@ -23,8 +23,11 @@ final class Output {
     }
 
     void number(long value, int length) {
+        if (size + length > bytes.length) {
+            bytes = Arrays.copyOf(bytes, 2 * size + length);
+        }
         for (int i = length - 1; i >= 0; i--) {
-            u8(value >> (8 * i));
+            bytes[size++] = (byte) (value >> (8 * i));
         }
     }
 

@@ -10,8 +10,8 @@ import convoy.common.program.Program;
 import convoy.common.program.Program.DataSection;
 import convoy.common.program.Terminal;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ public final class TpefWriter {
     private final AddressSpace codeSpace;
     private final NameTables names;
     private final DataLayout layout;
-    private final Map<DataSection, Integer> dataIds = new HashMap<>();
+    private final IdentityHashMap<DataSection, Integer> dataIds = new IdentityHashMap<>();
     private final Map<String, Integer> spaceIds = new LinkedHashMap<>();
 
     private TpefWriter(Program program, Machine machine) {
