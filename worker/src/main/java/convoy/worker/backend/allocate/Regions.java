@@ -6,15 +6,10 @@ import convoy.worker.backend.mir.Block;
 import convoy.worker.backend.mir.Graph;
 import convoy.worker.backend.mir.Node;
 import convoy.worker.backend.mir.Op;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,7 +39,7 @@ public final class Regions {
                 grow(block);
             }
         }
-        findLiveValues();
+        Liveness.find(this);
     }
 
     public Region of(Block block) {
@@ -132,56 +127,6 @@ public final class Regions {
 
     static boolean isEdgeBlock(Block block) {
         return block.nodes.isEmpty() && block.phis.isEmpty() && block.end.op == Op.JUMP && block.label == null;
-    }
-
-    /** Walks back from every use to its definition. */
-    private void findLiveValues() {
-        List<List<Region>> users = new ArrayList<>(Collections.nCopies(graph.nodeCount(), List.of()));
-        List<Node> crossing = new ArrayList<>();
-        for (Block block : graph.blocks) {
-            block.forEachNode(node -> {
-                for (int i = 0; i < node.inputs.length && node.op != Op.RESULT; i++) {
-                    Node input = node.input(i);
-                    Region user = of(node.op == Op.PHI ? block.predecessors.get(i) : block);
-                    if (input.block != null && (of(input.block) != user || input.op == Op.PHI)) {
-                        if (users.get(input.id).isEmpty()) {
-                            users.set(input.id, new ArrayList<>());
-                            crossing.add(input);
-                        }
-                        users.get(input.id).add(user);
-                    }
-                }
-            });
-        }
-        int[] marks = new int[all.size()];
-        for (Node value : crossing) {
-            Region home = of(value.block());
-            Deque<Region> work = new ArrayDeque<>(users.get(value.id));
-            while (!work.isEmpty()) {
-                Region region = work.pop();
-                if (marks[region.id] == value.id + 1 || (region == home && value.op != Op.PHI)) {
-                    continue;
-                }
-                marks[region.id] = value.id + 1;
-                region.live.add(value);
-                if (region != home) {
-                    region.head().predecessors.forEach(predecessor -> work.push(of(predecessor)));
-                }
-            }
-        }
-        all.forEach(this::shareLiveValuesOfLandings);
-    }
-
-    /** The targets of a computed jump must agree on where everything is, since the jump does not know its target. */
-    private void shareLiveValuesOfLandings(Region region) {
-        if (region.tail().end.op == Op.JUMP_TO) {
-            Set<Node> shared = new LinkedHashSet<>();
-            region.tail().successors.forEach(landing -> shared.addAll(of(landing).live));
-            for (Block landing : region.tail().successors) {
-                of(landing).live.clear();
-                of(landing).live.addAll(shared);
-            }
-        }
     }
 
     /** The value that an edge supplies for one that is live into its target. */

@@ -188,7 +188,7 @@ final class Identities {
         if (ifTrue.is(0) && ifFalse.is(1)) {
             return build.not(condition);
         }
-        return null;
+        return build.mayCombine() ? GuardedWrites.simplify(build, condition, ifTrue, ifFalse) : null;
     }
 
     private boolean isBoolean(Node node) {
