@@ -55,10 +55,6 @@ public final class Dominators {
         return a;
     }
 
-    public int parentOf(Block block) {
-        return parent[block.id];
-    }
-
     public boolean dominates(Block a, Block b) {
         return first[a.id] <= first[b.id] && first[b.id] < first[a.id] + size[a.id];
     }

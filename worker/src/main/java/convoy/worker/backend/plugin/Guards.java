@@ -31,13 +31,4 @@ public record Guards(
     public boolean canWrite(boolean inverted) {
         return inverted ? writesIfFalse : writesIfTrue;
     }
-
-    public int latencyAt(int location) {
-        for (int i = 0; i < locations.length; i++) {
-            if (locations[i] == location) {
-                return latencies[i];
-            }
-        }
-        throw new IllegalArgumentException("no guard at location " + location);
-    }
 }

@@ -4,7 +4,6 @@ import convoy.worker.backend.flow.Step;
 import convoy.worker.backend.flow.Value;
 import convoy.worker.backend.plugin.Bank;
 import convoy.worker.backend.plugin.Implementation;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps live values alive: moves them to registers when their ports are about to be overwritten. */
@@ -90,7 +89,7 @@ final class Keeper {
                 && copy(source, work.network.bankAt(wanted), wanted, first, lastRead)) {
             return true;
         }
-        for (int file : filesFor(value, source.bank.id())) {
+        for (int file : work.filesFor(value, source.bank.id())) {
             if (copy(source, work.bank(file), Value.NOWHERE, first, lastRead)) {
                 return true;
             }
@@ -121,33 +120,6 @@ final class Keeper {
             }
         }
         return false;
-    }
-
-    /** The files, best first for a value that comes from a bank, or from anywhere if that is negative. */
-    int[] filesFor(Value value, int from) {
-        int[] files = work.network.files();
-        if (files.length == 1) {
-            return files;
-        }
-        long[] ranked = new long[files.length];
-        for (int i = 0; i < files.length; i++) {
-            int file = files[i];
-            int copies = (from < 0 ? 0 : work.network.hops()[from][file])
-                    + work.outlook.copiesFrom(value, file, work.position);
-            int open = 0;
-            for (int register : work.usable[file]) {
-                open += residence.openIn(register) == null ? 0 : 1;
-            }
-            // Values that share a file compete for its read ports.
-            ranked[i] =
-                    (copies * 64L + 2L * open / work.bank(file).reads().length + work.tactics.jitter(value.id, file))
-                                    << Short.SIZE
-                            | file;
-        }
-        Arrays.sort(ranked);
-        int[] order = new int[files.length];
-        Arrays.setAll(order, i -> (short) ranked[i]);
-        return order;
     }
 
     /** The best register of a file for a value that is written in a cycle, or -1. */

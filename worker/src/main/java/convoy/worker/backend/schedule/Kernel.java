@@ -338,7 +338,7 @@ final class Kernel {
     }
 
     private @Nullable Segment inNewRegister(Value base, Value result, int time) {
-        for (int file : new Keeper(work).filesFor(result, -1)) {
+        for (int file : work.filesFor(result, -1)) {
             for (int write = time - 1;
                     write >= Math.max(residence.ready(base), time - period + 1)
                             && work.table.canWrite(work.bank(file), time, Router.ANY_BUS);

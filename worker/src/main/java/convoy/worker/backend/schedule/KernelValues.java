@@ -187,7 +187,7 @@ final class KernelValues {
 
     private boolean copyToRegister(Value value, int last, int from, boolean late) {
         int first = Math.max(residence.ready(value), last - period + 1);
-        for (int file : new Keeper(work).filesFor(value, from)) {
+        for (int file : work.filesFor(value, from)) {
             for (int i = 0; i <= last - first; i++) {
                 int time = late ? last - i : first + i;
                 int register = roomiest(file, time + 1, late ? period : 1);

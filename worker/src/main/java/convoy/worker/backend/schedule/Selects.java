@@ -51,7 +51,7 @@ final class Selects {
         }
         Segment source = base.isImmediate() ? null : residence.newest(base);
         for (int file :
-                keeper.filesFor(result, source == null || source.bank.reads().length == 0 ? -1 : source.bank.id())) {
+                work.filesFor(result, source == null || source.bank.reads().length == 0 ? -1 : source.bank.id())) {
             work.trail.undo(mark);
             int register = earliestFree(result, file, Math.max(residence.ready(base), time - 3), time - 1);
             if (register >= 0 && inNewRegister(step, exchanged, register, time)) {

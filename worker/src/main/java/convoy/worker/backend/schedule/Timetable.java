@@ -80,10 +80,6 @@ final class Timetable {
         return entry > 0 ? transports.get((int) entry - 1) : null;
     }
 
-    long busyBuses(int time) {
-        return row(time)[BUSY_BUSES];
-    }
-
     /** The id of the segment that the cycle's long immediate starts, or -1. */
     int longImmediate(int time) {
         return (int) row(time)[LONG_IMMEDIATE] - 1;
@@ -96,10 +92,6 @@ final class Timetable {
 
     boolean isResourceFree(int resource, int time) {
         return row(time)[resources + resource] == 0;
-    }
-
-    boolean isSocketFree(int socket, int time) {
-        return row(time)[sockets + socket] == 0;
     }
 
     boolean canStart(Implementation unit, int time) {

@@ -211,4 +211,29 @@ final class Workspace {
             residence.release(value);
         }
     }
+
+    /** The files, best first for a value that comes from a bank, or from anywhere if that is negative. */
+    int[] filesFor(Value value, int from) {
+        int[] files = network.files();
+        if (files.length == 1) {
+            return files;
+        }
+        long[] ranked = new long[files.length];
+        for (int i = 0; i < files.length; i++) {
+            int file = files[i];
+            int copies = (from < 0 ? 0 : network.hops()[from][file]) + outlook.copiesFrom(value, file, position);
+            int open = 0;
+            for (int register : usable[file]) {
+                open += residence.openIn(register) == null ? 0 : 1;
+            }
+            // Values that share a file compete for its read ports.
+            ranked[i] = (copies * 64L + 2L * open / bank(file).reads().length + tactics.jitter(value.id, file))
+                            << Short.SIZE
+                    | file;
+        }
+        Arrays.sort(ranked);
+        int[] order = new int[files.length];
+        Arrays.setAll(order, i -> (short) ranked[i]);
+        return order;
+    }
 }

@@ -8,10 +8,13 @@ import convoy.worker.backend.mir.MachineOp;
 import convoy.worker.backend.mir.Node;
 import convoy.worker.backend.mir.Op;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A builder that creates only what the machine can run, expanding everything else. */
 public final class Legalizer extends Builder {
+    private static final Pattern ROUTINE = Pattern.compile("__[a-z]+[sdt]i[234]");
+
     final Repertoire machine;
     final boolean forSize;
     private final Shifts shifts = new Shifts(this);
@@ -142,5 +145,10 @@ public final class Legalizer extends Builder {
     /** Calls the runtime's routine for an operation on words, such as {@code mul} for {@code __mulsi3}. */
     Node emulate(String stem, Node a, Node b) {
         return callRoutine("__" + stem + (word.bits() == Long.SIZE ? "di3" : "si3"), 1, a, b)[0];
+    }
+
+    /** Whether the function is itself an integer emulation routine, which must not call one to save space. */
+    boolean isEmulating() {
+        return ROUTINE.matcher(graph.name).matches();
     }
 }

@@ -37,7 +37,7 @@ final class Products {
         Repertoire machine = build.machine;
         int terms = Long.bitCount(build.word.unsigned(factor ^ (3 * factor)) >>> 1);
         if (multiplier == null) {
-            return !build.forSize || terms <= MAX_TERMS_FOR_SIZE || build.graph.name.startsWith("__");
+            return !build.forSize || terms <= MAX_TERMS_FOR_SIZE || build.isEmulating();
         }
         return !build.forSize
                 && terms == 2

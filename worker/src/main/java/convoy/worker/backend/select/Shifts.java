@@ -52,7 +52,7 @@ final class Shifts {
             }
             return result;
         }
-        return build.emulate(op == Op.SHL ? "ashl" : op == Op.SHR ? "ashr" : "lshr", value, distance);
+        return build.emulate(routineFor(op), value, distance);
     }
 
     private static Op other(Op rightShift) {
@@ -96,8 +96,8 @@ final class Shifts {
                 step /= 2;
             }
         }
-        if (build.forSize && steps.size() > MAX_CHAIN_FOR_SIZE && !build.graph.name.startsWith("__")) {
-            return build.emulate(op == Op.SHL ? "ashl" : op == Op.SHR ? "ashr" : "lshr", value, build.number(distance));
+        if (build.forSize && steps.size() > MAX_CHAIN_FOR_SIZE && !build.isEmulating()) {
+            return build.emulate(routineFor(op), value, build.number(distance));
         }
         int kept = word.bits() - distance;
         if (op == Op.SHRU && 3 * kept < steps.size() + 2) {
@@ -176,5 +176,9 @@ final class Shifts {
     private Node extendFromZeros(Node value, int bits) {
         long sign = 1L << (bits - 1);
         return bits == 1 ? build.negate(value) : build.make(Op.ADD, build.make(Op.XOR, value, sign), -sign);
+    }
+
+    private static String routineFor(Op op) {
+        return op == Op.SHL ? "ashl" : op == Op.SHR ? "ashr" : "lshr";
     }
 }
