@@ -42,9 +42,20 @@ public sealed interface IrDetail {
      * @param typePath the accessed type and its ancestors for type-based alias analysis, root first; may be empty
      * @param scopes the {@code alias.scope} list
      * @param noAliasScopes the {@code noalias} list
+     * @param groups the access groups by which parallel loops name it
      */
-    record Access(int alignment, boolean isVolatile, int[] typePath, List<Scope> scopes, List<Scope> noAliasScopes)
-            implements IrDetail {}
+    record Access(
+            int alignment,
+            boolean isVolatile,
+            int[] typePath,
+            List<Scope> scopes,
+            List<Scope> noAliasScopes,
+            List<Integer> groups)
+            implements IrDetail {
+        public Access withoutScopes() {
+            return new Access(alignment, isVolatile, typePath, List.of(), List.of(), groups);
+        }
+    }
 
     record Scope(int id, int domain) {}
 
@@ -68,8 +79,13 @@ public sealed interface IrDetail {
 
     record Assembly(String text, String constraints, boolean sideEffects) implements IrDetail {}
 
-    /** The profile weight of each target; empty when there is none. */
-    record Weights(long[] values) implements IrDetail {}
+    /**
+     * A branch.
+     *
+     * @param weights the profile weight of each target; empty when there is none
+     * @param parallelGroups the access groups that carry no dependence around the loop that it closes
+     */
+    record Branch(long[] weights, List<Integer> parallelGroups) implements IrDetail {}
 
     record Unsupported(String text) implements IrDetail {}
 }

@@ -85,7 +85,7 @@ final class IrReaderInstructions extends IrReaderValues {
             case ADDRESS -> defineAddress(value, source);
             case CALL -> defineCall(value, source);
             case BR, SWITCH, INDIRECTBR -> {
-                value.define(opcode, operands(source), metadata.weights(source));
+                value.define(opcode, operands(source), metadata.branch(source));
                 value.setBlocks(numbers(LLVMGetNumSuccessors(source), i -> LLVMGetSuccessor(source, i)));
             }
             case PHI -> {

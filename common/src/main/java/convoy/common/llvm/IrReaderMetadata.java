@@ -1,5 +1,6 @@
 package convoy.common.llvm;
 
+import static convoy.common.llvm.MetadataNodes.operands;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import convoy.common.ir.IrDetail;
@@ -7,13 +8,11 @@ import convoy.common.ir.IrValue;
 import convoy.common.program.Move;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.bytedeco.javacpp.BytePointer;
-import org.bytedeco.javacpp.PointerPointer;
 import org.bytedeco.llvm.LLVM.LLVMContextRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import org.jspecify.annotations.Nullable;
@@ -26,19 +25,20 @@ final class IrReaderMetadata {
     private final int scopeKind;
     private final int noAliasKind;
     private final int profileKind;
+    private final int groupKind;
+    private final int loopKind;
     private final Map<Long, Integer> numbers = new HashMap<>();
     private final Map<Long, int[]> typePaths = new HashMap<>();
     private final Map<Long, List<IrDetail.Scope>> scopeLists = new HashMap<>();
 
     IrReaderMetadata(LLVMContextRef context) {
-        tbaaKind = kind(context, "tbaa");
-        scopeKind = kind(context, "alias.scope");
-        noAliasKind = kind(context, "noalias");
-        profileKind = kind(context, "prof");
-    }
-
-    private static int kind(LLVMContextRef context, String name) {
-        return LLVMGetMDKindIDInContext(context, name, name.length());
+        MetadataNodes nodes = new MetadataNodes(context);
+        tbaaKind = nodes.kind("tbaa");
+        scopeKind = nodes.kind("alias.scope");
+        noAliasKind = nodes.kind("noalias");
+        profileKind = nodes.kind("prof");
+        groupKind = nodes.kind("llvm.access.group");
+        loopKind = nodes.kind("llvm.loop");
     }
 
     IrDetail.Access access(LLVMValueRef instruction) {
@@ -48,7 +48,19 @@ final class IrReaderMetadata {
                 LLVMGetVolatile(instruction) != 0,
                 tag == null ? NO_TYPE : typePaths.computeIfAbsent(tag.address(), unused -> typePath(tag)),
                 scopes(LLVMGetMetadata(instruction, scopeKind)),
-                scopes(LLVMGetMetadata(instruction, noAliasKind)));
+                scopes(LLVMGetMetadata(instruction, noAliasKind)),
+                groups(LLVMGetMetadata(instruction, groupKind)));
+    }
+
+    /** A group is an empty node; anything else is a list of them. */
+    private List<Integer> groups(@Nullable LLVMValueRef node) {
+        if (node == null) {
+            return List.of();
+        }
+        List<LLVMValueRef> members = operands(node);
+        return members.isEmpty()
+                ? List.of(number(node))
+                : members.stream().map(this::number).toList();
     }
 
     /** A tag is (base type, access type, offset); a scalar type is (name, parent, offset) and the root is (name). */
@@ -75,15 +87,17 @@ final class IrReaderMetadata {
                         .toList());
     }
 
-    IrDetail.Weights weights(LLVMValueRef terminator) {
-        LLVMValueRef node = LLVMGetMetadata(terminator, profileKind);
-        return new IrDetail.Weights(
-                node == null
-                        ? new long[0]
-                        : operands(node).stream()
-                                .filter(operand -> LLVMIsAConstantInt(operand) != null)
-                                .mapToLong(operand -> LLVMConstIntGetZExtValue(operand))
-                                .toArray());
+    IrDetail.Branch branch(LLVMValueRef terminator) {
+        long[] weights = operands(LLVMGetMetadata(terminator, profileKind)).stream()
+                .filter(operand -> LLVMIsAConstantInt(operand) != null)
+                .mapToLong(operand -> LLVMConstIntGetZExtValue(operand))
+                .toArray();
+        List<Integer> parallelGroups = operands(LLVMGetMetadata(terminator, loopKind)).stream()
+                .filter(hint -> MetadataNodes.tag(hint).equals(ParallelLoops.ACCESSES))
+                .flatMap(hint -> operands(hint).stream().skip(1))
+                .map(this::number)
+                .toList();
+        return new IrDetail.Branch(weights, parallelGroups);
     }
 
     static void copyLine(LLVMValueRef instruction, IrValue value) {
@@ -101,17 +115,5 @@ final class IrReaderMetadata {
 
     private int number(LLVMValueRef node) {
         return numbers.computeIfAbsent(node.address(), unused -> numbers.size());
-    }
-
-    private static List<LLVMValueRef> operands(LLVMValueRef node) {
-        int count = LLVMGetMDNodeNumOperands(node);
-        List<LLVMValueRef> result = new ArrayList<>();
-        try (PointerPointer<LLVMValueRef> buffer = new PointerPointer<>(Math.max(count, 1))) {
-            LLVMGetMDNodeOperands(node, buffer);
-            for (int i = 0; i < count; i++) {
-                result.add(new LLVMValueRef(buffer.get(i)));
-            }
-        }
-        return result;
     }
 }

@@ -3,7 +3,9 @@ package convoy.common.llvm;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import org.bytedeco.llvm.LLVM.LLVMAttributeRef;
 import org.bytedeco.llvm.LLVM.LLVMPassBuilderOptionsRef;
 import org.bytedeco.llvm.LLVM.LLVMUseRef;
@@ -50,5 +52,19 @@ public final class IrTuning {
         LLVMPassBuilderOptionsSetLoopUnrolling(options, 0);
         LLVMPassBuilderOptionsSetInlinerThreshold(options, inlineThreshold);
         module.runPasses(pipeline, options);
+    }
+
+    /** Has all later passes leave the named functions as they are. */
+    public static void skip(LlvmModule module, Collection<String> functions) {
+        Globals globals = new Globals(module.ref());
+        functions.stream().map(globals::find).filter(Objects::nonNull).forEach(function -> {
+            LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, Globals.attributeKind("alwaysinline"));
+            for (String name : List.of("noinline", "optnone")) {
+                LLVMAddAttributeAtIndex(
+                        function,
+                        LLVMAttributeFunctionIndex,
+                        LLVMCreateEnumAttribute(module.context().ref(), Globals.attributeKind(name), 0));
+            }
+        });
     }
 }

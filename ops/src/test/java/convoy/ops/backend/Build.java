@@ -10,6 +10,7 @@ import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import convoy.common.program.Notation;
+import convoy.common.program.Program;
 import convoy.common.program.tpef.TpefReader;
 import convoy.ops.campaign.TargetRunner;
 import convoy.ops.compile.Request;
@@ -67,6 +68,13 @@ record Build(Request request) {
                 .flatMap(instruction -> instruction.moves().stream())
                 .map(move -> Notation.of(move.destination()))
                 .distinct()
+                .toList();
+    }
+
+    List<String> procedures() throws InterruptedException {
+        byte[] tpef = TargetRunner.shared().compile(request).program();
+        return TpefReader.read("the program", tpef, request.machine().machine()).procedures().stream()
+                .map(Program.CodeLabel::name)
                 .toList();
     }
 }

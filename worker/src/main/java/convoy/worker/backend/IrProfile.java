@@ -1,17 +1,37 @@
 package convoy.worker.backend;
 
 import convoy.common.job.CodeOptions;
+import convoy.common.job.OptimizationLevel;
+import convoy.common.llvm.FunctionOutline;
 import convoy.common.llvm.IrTuning;
 import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ParallelLoops;
+import convoy.common.llvm.WorkItems;
 import convoy.worker.backend.plugin.OperationNames;
 import convoy.worker.backend.plugin.Target;
+import java.util.List;
 
 /** The little that LLVM's optimization is told about a machine. */
-record IrProfile(int wordBits, boolean littleEndian, boolean multiplier, boolean shifter, boolean divider) {
+record IrProfile(
+        int wordBits, boolean littleEndian, boolean multiplier, boolean shifter, boolean divider, Inlining inlining) {
     /** LLVM unrolls only short loops, whose arrays can then become registers. The backend knows better for the rest. */
     private static final String SHORT_LOOPS =
             ",function(loop-unroll<O3;no-partial;no-runtime;no-peeling;full-unroll-max=24>,"
                     + "sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),dse,adce)";
+
+    /**
+     * Each of LLVM's loop transformations takes time in proportion to the whole function. This bounds loops times blocks at
+     * effort 1: about 4,000 statements of which one in ten is a loop.
+     */
+    private static final long MAX_LOOP_WORK = 2_000_000;
+
+    private static final String LOWERING = "function(lower-constant-intrinsics,lower-invoke,lower-atomic)";
+
+    /** For functions beyond that bound, which the usual pipeline then skips. */
+    private static final String WITHOUT_LOOP_TRANSFORMATIONS =
+            "cgscc(inline),function(sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,"
+                    + "loop-mssa(licm),gvn,sccp,bdce,instcombine<no-verify-fixpoint>,dse,adce,"
+                    + "simplifycfg<switch-to-lookup;hoist-common-insts;sink-common-insts>)," + LOWERING;
 
     static IrProfile of(Target target) {
         OperationNames names = OperationNames.of(target.machine());
@@ -20,7 +40,8 @@ record IrProfile(int wordBits, boolean littleEndian, boolean multiplier, boolean
                 names.littleEndian(),
                 target.has(names.word("mul")) || target.has(names.word("mac")),
                 target.has(names.word("shl")) && (target.has(names.word("shru")) || target.has(names.word("shr"))),
-                target.has(names.word("divu")));
+                target.has(names.word("divu")),
+                Inlining.of(target));
     }
 
     /** Runs LLVM's passes, after answering the runtime's questions about the machine. */
@@ -28,18 +49,29 @@ record IrProfile(int wordBits, boolean littleEndian, boolean multiplier, boolean
         IrTuning.foldCalls(module, "__convoy_has_multiplier", multiplier ? 1 : 0);
         IrTuning.foldCalls(module, "__convoy_has_shifter", shifter ? 1 : 0);
         IrTuning.foldCalls(module, "__convoy_has_divider", divider ? 1 : 0);
-        String unrolling = options.unrollThreshold() == 0 ? "" : SHORT_LOOPS;
-        String main =
-                switch (options.level()) {
-                    case O0 -> "always-inline,function(mem2reg),globaldce";
-                    case O1 -> "default<O1>";
-                    case O2 -> "default<O2>" + unrolling;
-                    case O3 -> "default<O3>" + unrolling;
-                    case OS -> "default<Os>";
-                };
-        IrTuning.runPasses(
-                module,
-                main + ",function(lower-constant-intrinsics,lower-invoke,lower-atomic)",
-                options.inlineThreshold());
+        if (options.level() == OptimizationLevel.O0) {
+            IrTuning.runPasses(module, "always-inline,function(mem2reg),globaldce," + LOWERING, CodeOptions.DEFAULT);
+            return;
+        }
+        WorkItems.declareIndependent(module);
+        ParallelLoops.keepWhole(module);
+        List<FunctionOutline> functions = FunctionOutline.of(module);
+        boolean forSpeed = options.level() == OptimizationLevel.O2 || options.level() == OptimizationLevel.O3;
+        int threshold = options.inlineThreshold() == CodeOptions.DEFAULT
+                ? inlining.steer(functions, forSpeed)
+                : options.inlineThreshold();
+        List<String> huge = functions.stream()
+                .filter(function -> !function.isUnoptimized()
+                        && (long) function.loops() * function.blocks() > MAX_LOOP_WORK * Math.max(1, options.effort()))
+                .map(FunctionOutline::name)
+                .toList();
+        if (!huge.isEmpty()) {
+            IrTuning.runPasses(module, WITHOUT_LOOP_TRANSFORMATIONS, threshold);
+            IrTuning.skip(module, huge);
+        }
+        String level =
+                options.level() == OptimizationLevel.OS ? "Os" : options.level().name();
+        String unrolling = forSpeed && options.unrollThreshold() != 0 ? SHORT_LOOPS : "";
+        IrTuning.runPasses(module, "default<" + level + ">" + unrolling + "," + LOWERING, threshold);
     }
 }

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether two memory accesses can touch the same byte. */
 public final class Aliases {
@@ -30,7 +31,11 @@ public final class Aliases {
                     OptionalLong stride =
                             step != null && step.isConstant() ? OptionalLong.of(step.constant()) : OptionalLong.empty();
                     node.access = node.access.at(new Access.Position(
-                            address.terms(), address.constant(), stride, isValid(node, graph.word)));
+                            address.terms(),
+                            address.constant(),
+                            stride,
+                            isValid(node, graph.word),
+                            node.access.isParallelIn(block)));
                 }
             }
         }
@@ -74,11 +79,20 @@ public final class Aliases {
             long distance = b.offset() + iterations * a.stride().orElse(0) - a.offset();
             return distance < first.bytes() && -distance < second.bytes();
         }
+        if (iterations == 0
+                ? areDifferentItems(first.workItem(), second.workItem())
+                : a != null && b != null && a.parallel() && b.parallel()) {
+            return false;
+        }
         IrDetail.Access x = first.facts();
         IrDetail.Access y = second.facts();
         return x == null
                 || y == null
                 || !(haveUnrelatedTypes(x.typePath(), y.typePath()) || excludes(x, y) || excludes(y, x));
+    }
+
+    private static boolean areDifferentItems(Access.@Nullable WorkItem a, Access.@Nullable WorkItem b) {
+        return a != null && b != null && a.loop() == b.loop() && a.copy() != b.copy();
     }
 
     private static boolean areDistinct(Access.Origin a, Access.Origin b) {

@@ -114,7 +114,9 @@ public final class Lowering {
             return;
         }
         build.branch(word(instruction.operand(0)), block(targets[0]), block(targets[1]));
-        long[] weights = instruction.detail(IrDetail.Weights.class).values();
+        IrDetail.Branch facts = instruction.detail(IrDetail.Branch.class);
+        build.block().end.parallelGroups = facts.parallelGroups();
+        long[] weights = facts.weights();
         if (weights.length == 2) {
             build.block().probability = (weights[0] + 1.0) / (weights[0] + weights[1] + 2.0);
         }

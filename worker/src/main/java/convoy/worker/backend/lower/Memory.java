@@ -75,8 +75,7 @@ final class Memory {
 
     private Access access(IrValue instruction, IrValue pointer) {
         IrDetail.Access facts = instruction.detail(IrDetail.Access.class);
-        return new Access(
-                0, false, facts.alignment(), space(pointer), facts.isVolatile(), origin(pointer), facts, null);
+        return new Access(0, false, facts.alignment(), space(pointer), facts.isVolatile(), origin(pointer), facts);
     }
 
     private String space(IrValue pointer) {
@@ -167,8 +166,7 @@ final class Memory {
         int known = 1 << Math.min(KnownBits.lowZeros(address.zeros), 3);
         return new Operand(
                 address,
-                new Access(
-                        0, false, Math.max(alignment, known), space(pointer), isVolatile, origin(pointer), null, null));
+                new Access(0, false, Math.max(alignment, known), space(pointer), isVolatile, origin(pointer), null));
     }
 
     /** Copies, with overlap allowed if {@code routine} is {@code memmove}. */

@@ -1,6 +1,7 @@
 package convoy.worker.backend.mir;
 
 import convoy.common.ir.IrDetail;
+import java.util.Collections;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param signed whether a load sign-extends; otherwise it fills with zeros
  * @param facts the source's alias metadata
  * @param position filled in once the code has its final shape
+ * @param workItem set when a parallel loop is unrolled
  */
 public record Access(
         int bytes,
@@ -19,7 +21,8 @@ public record Access(
         boolean isVolatile,
         Origin origin,
         IrDetail.@Nullable Access facts,
-        @Nullable Position position) {
+        @Nullable Position position,
+        @Nullable WorkItem workItem) {
 
     /** Where a pointer comes from. {@code object} is compared by identity. */
     public record Origin(Kind kind, @Nullable Object object) {
@@ -41,26 +44,52 @@ public record Access(
      *
      * @param stride what the base gains in each iteration of the innermost loop, if that is a constant
      * @param valid whether the address certainly lies in an object and is aligned
+     * @param parallel whether it is declared independent of like accesses in other iterations of that loop
      */
-    public record Position(Object base, long offset, OptionalLong stride, boolean valid) {}
+    public record Position(Object base, long offset, OptionalLong stride, boolean valid, boolean parallel) {}
+
+    /** One of the copies of a parallel loop's body. */
+    public record WorkItem(Object loop, int copy) {}
+
+    public Access(
+            int bytes,
+            boolean signed,
+            int alignment,
+            String space,
+            boolean isVolatile,
+            Origin origin,
+            IrDetail.@Nullable Access facts) {
+        this(bytes, signed, alignment, space, isVolatile, origin, facts, null, null);
+    }
 
     public static Access plain(int bytes, int alignment, String space, Origin origin) {
-        return new Access(bytes, false, alignment, space, false, origin, null, null);
+        return new Access(bytes, false, alignment, space, false, origin, null);
     }
 
     public Access resized(int newBytes, boolean newSigned, int newAlignment) {
-        return new Access(newBytes, newSigned, newAlignment, space, isVolatile, origin, facts, position);
+        return new Access(newBytes, newSigned, newAlignment, space, isVolatile, origin, facts, position, workItem);
     }
 
     public Access withoutFacts(Origin newOrigin) {
-        return new Access(bytes, signed, alignment, space, isVolatile, newOrigin, null, position);
+        return new Access(bytes, signed, alignment, space, isVolatile, newOrigin, null, position, workItem);
     }
 
     public Access withFacts(IrDetail.Access newFacts) {
-        return new Access(bytes, signed, alignment, space, isVolatile, origin, newFacts, position);
+        return new Access(bytes, signed, alignment, space, isVolatile, origin, newFacts, position, workItem);
     }
 
     public Access at(Position newPosition) {
-        return new Access(bytes, signed, alignment, space, isVolatile, origin, facts, newPosition);
+        return new Access(bytes, signed, alignment, space, isVolatile, origin, facts, newPosition, workItem);
+    }
+
+    public Access in(WorkItem item) {
+        return new Access(bytes, signed, alignment, space, isVolatile, origin, facts, position, item);
+    }
+
+    /** Whether a block is a loop that declares this access independent of like ones in its other iterations. */
+    public boolean isParallelIn(Block body) {
+        return facts != null
+                && body.successors.contains(body)
+                && !Collections.disjoint(facts.groups(), body.end.parallelGroups);
     }
 }

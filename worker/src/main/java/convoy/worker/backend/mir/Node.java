@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.program.Move;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One operation and the word that it gives. */
@@ -38,6 +39,9 @@ public final class Node {
     public int signBits = 1;
 
     public Move.@Nullable SourceLine line;
+
+    /** For a loop's branch, the access groups whose members do not depend on those of another iteration. */
+    public List<Integer> parallelGroups = List.of();
 
     private @Nullable Node replacement;
 

@@ -6,6 +6,7 @@ import convoy.common.ir.IrDetail;
 import convoy.worker.backend.analysis.Inductions;
 import convoy.worker.backend.analysis.Loop;
 import convoy.worker.backend.analysis.Loops;
+import convoy.worker.backend.mir.Access;
 import convoy.worker.backend.mir.Block;
 import convoy.worker.backend.mir.Builder;
 import convoy.worker.backend.mir.Graph;
@@ -37,6 +38,7 @@ public final class Unrolling {
     private final Block preheader;
     private final List<Node> original;
     private final Builder build;
+    private int copyCount;
 
     private Unrolling(Graph graph, Loop loop) {
         this.graph = graph;
@@ -111,6 +113,7 @@ public final class Unrolling {
         for (int i = 1; i < factor; i++) {
             values = copyOnce(phis, values);
         }
+        numberWorkItem();
         body.nodes.addAll(original);
         for (int i = 0; i < phis.size(); i++) {
             phis.get(i).replaceWith(values.get(i));
@@ -126,6 +129,7 @@ public final class Unrolling {
 
     /** Appends one iteration, and returns the phis' values for the next. */
     private List<Node> copyOnce(List<Node> phis, List<Node> values) {
+        numberWorkItem();
         Map<Node, Node> copies = new HashMap<>();
         for (int i = 0; i < phis.size(); i++) {
             copies.put(phis.get(i), values.get(i));
@@ -145,15 +149,23 @@ public final class Unrolling {
                 .toList();
     }
 
+    /** Tells the accesses of the next copy from those of the others. */
+    private void numberWorkItem() {
+        Access.WorkItem item = new Access.WorkItem(body, copyCount++);
+        for (Node node : original) {
+            if (node.access != null && node.access.isParallelIn(body)) {
+                node.access = node.access.in(item);
+            }
+        }
+    }
+
     /** An alias scope that begins in a loop's body says nothing about two different iterations. */
     public static void dropInnerScopes(Block body) {
         if (body.nodes.stream().anyMatch(node -> node.op == Op.SCOPE && node.detail() != null)) {
             for (Node node : body.nodes) {
                 IrDetail.Access facts = node.access == null ? null : node.access.facts();
                 if (facts != null) {
-                    node.access = node.access()
-                            .withFacts(new IrDetail.Access(
-                                    facts.alignment(), facts.isVolatile(), facts.typePath(), List.of(), List.of()));
+                    node.access = node.access().withFacts(facts.withoutScopes());
                 }
             }
         }
