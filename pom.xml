@@ -12,6 +12,7 @@
     <module>common</module>
     <module>coordinator</module>
     <module>worker</module>
+    <module>client</module>
     <module>ops</module>
   </modules>
 
@@ -22,6 +23,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <llvm.version>20.1.7-1.5.12</llvm.version>
     <javacpp.version>1.5.12</javacpp.version>
+    <asm.version>9.9.1</asm.version>
+    <curator.version>5.9.0</curator.version>
     <kafka.version>4.4.0</kafka.version>
     <micrometer.version>1.17.3</micrometer.version>
     <slf4j.version>2.0.17</slf4j.version>
@@ -68,6 +71,10 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

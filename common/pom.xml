@@ -39,7 +39,7 @@
     <dependency>
       <groupId>org.apache.curator</groupId>
       <artifactId>curator-recipes</artifactId>
-      <version>5.9.0</version>
+      <version>${curator.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -49,7 +49,7 @@
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm</artifactId>
-      <version>9.9.1</version>
+      <version>${asm.version}</version>
     </dependency>
   </dependencies>
 

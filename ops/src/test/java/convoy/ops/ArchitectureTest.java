@@ -48,6 +48,11 @@ class ArchitectureTest {
         forbid("convoy.common..", "convoy.coordinator..", "convoy.worker..", "convoy.ops..");
         forbid("convoy.coordinator..", "convoy.worker..", "convoy.ops..");
         forbid("convoy.worker..", "convoy.coordinator..", "convoy.ops..");
+        forbid(
+                "convoy.ops.client..",
+                "convoy.common.llvm..",
+                "convoy.common.sim..",
+                "convoy.common.cluster.zookeeper..");
     }
 
     @Test

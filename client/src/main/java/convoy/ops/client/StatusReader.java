@@ -61,7 +61,7 @@ final class StatusReader {
     List<JobStatus> list(int shard) {
         Map<String, JobStatus> found = new LinkedHashMap<>();
         readRequests(shard, key -> true, found);
-        readStates(shard, 0, key -> true, found);
+        readStates(shard, 0, key -> JobId.tryParse(key).isPresent(), found);
         return List.copyOf(found.values());
     }
 

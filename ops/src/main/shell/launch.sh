@@ -1,0 +1,90 @@
+# shellcheck shell=bash disable=SC2154
+# What the checkout's launcher and the archive's share. The caller sets `root`, which holds the examples, and the array
+# `jars`. CONVOY_JAVA_OPTS adds options for the Java runtime; CONVOY_CLASSPATH adds jars, such as operation behaviours.
+
+fail() {
+    echo "convoy: error: $1" >&2
+    exit 1
+}
+
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+java=$(command -v "$java") ||
+    fail "Java was not found; install Java 17 or later, or set JAVA_HOME"
+[[ $root != *:* ]] || fail "Java cannot load classes from $root, because the path has a colon"
+# In the C locale, Java cannot open a file whose name is not ASCII.
+case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
+
+java_options=(-XX:+UseSerialGC -XX:-UsePerfData -Xms192m -Xlog:disable '-Xlog:all=error,cds*=off:stderr'
+    -Dfile.encoding=UTF-8)
+
+# Sets the array `command` to the start of a Java command line.
+java_command() {
+    local IFS=:
+    command=("$java" "${java_options[@]}" -cp "${jars[*]}${CONVOY_CLASSPATH:+:$CONVOY_CLASSPATH}")
+}
+
+# Runs the rest of the arguments as a command, in one process at a time for the directory $1.
+# A symbolic link is made atomically everywhere, and its target can name the process that holds the lock.
+exclusively() {
+    local holder
+    lock=$1/lock
+    until ln -s $$ "$lock" 2>/dev/null; do
+        holder=$(readlink "$lock") || { [[ -w $1 && ! -e $lock ]] && continue; } || fail "cannot create $lock"
+        if kill -0 "$holder" 2>/dev/null; then
+            sleep 0.2
+        elif [[ $(readlink "$lock") == "$holder" ]]; then
+            rm -f "$lock"
+        fi
+    done
+    trap 'rm -f "$lock"' EXIT
+    "${@:2}"
+    rm -f "$lock"
+    trap - EXIT
+}
+
+# A trial run records in the file $1 the classes that a compile loads; later runs map them ready-made. They work
+# without, too, so a trial that fails leaves the file empty.
+# Java 17 never compiles a method that was waiting for the compiler when the file was written, hence -Xbatch.
+record_classes() {
+    local trial=$1.trial
+    mkdir -p "$trial"
+    CONVOY_CLASSPATH='' java_command
+    "${command[@]}" -Xbatch -XX:TieredStopAtLevel=1 -XX:ArchiveClassesAtExit="$trial/classes.jsa" \
+        convoy.ops.cli.Main cc --run --partitions 2 --cache-dir "$trial" --report "$trial/report.json" \
+        -a "$root/examples/machines/dsp.adf" "$root"/examples/demo/*.c >"$1.log" 2>&1 </dev/null ||
+        rm -f "$trial/classes.jsa"
+    touch "$trial/classes.jsa"
+    mv -f "$trial/classes.jsa" "$1"
+    rm -rf "$trial"
+}
+
+# Whether the command ends before Java's optimizing compiler pays off. It takes 40 s of CPU time to make code generation
+# about a sixth faster.
+is_brief() {
+    local argument files=(/dev/null)
+    case ${1:-} in
+        asm | disasm | machine | status | cancel | wait | cache | completion) return 0 ;;
+        cc | submit) ;;
+        *) return 1 ;;
+    esac
+    for argument; do
+        [[ $argument != --effort* ]] || return 1
+        [[ ! -f $argument || $argument == *.adf || $argument == *.tpef ]] || files+=("$argument")
+    done
+    (($(cat -- "${files[@]}" 2>/dev/null | wc -c) < 10000000))
+}
+
+# Becomes Convoy, with the recorded classes in $1 and the rest as its arguments.
+launch() {
+    java_command
+    [[ ! -s $1 ]] || command+=(-XX:SharedArchiveFile="$1")
+    shift
+    if [[ -z ${CONVOY_MAIN_CLASS:-} ]] && is_brief "$@"; then
+        command+=(-XX:TieredStopAtLevel=1)
+    fi
+    if [[ -t 2 && ${TERM:-dumb} != dumb ]]; then
+        command+=(-Dconvoy.terminal=true)
+    fi
+    # shellcheck disable=SC2086 # The variable holds several words.
+    exec "${command[@]}" ${CONVOY_JAVA_OPTS:-} "${CONVOY_MAIN_CLASS:-convoy.ops.cli.Main}" "$@"
+}
