@@ -9,7 +9,10 @@ import java.util.List;
  * job has a say in it.
  */
 public record ChildCommand(Class<?> mainClass, int heapMiB, List<String> arguments) {
-    List<String> line() {
+    /** Leaves out Java's optimizing compiler. */
+    static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+
+    List<String> line(List<String> javaOptions) {
         List<String> line = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx" + heapMiB + "m",
@@ -21,9 +24,10 @@ public record ChildCommand(Class<?> mainClass, int heapMiB, List<String> argumen
                 "-XX:+SuppressFatalErrorMessage",
                 "-XX:-CreateCoredumpOnCrash",
                 "-XX:-UsePerfData",
-                "-cp",
-                System.getProperty("java.class.path"),
-                mainClass.getName()));
+                // Where LLVM is unpacked.
+                "-Duser.home=" + System.getProperty("user.home")));
+        line.addAll(javaOptions);
+        line.addAll(List.of("-cp", System.getProperty("java.class.path"), mainClass.getName()));
         line.addAll(arguments);
         return line;
     }

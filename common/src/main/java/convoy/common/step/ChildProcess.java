@@ -8,6 +8,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -18,6 +19,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,15 +41,20 @@ final class ChildProcess implements AutoCloseable {
     private final Deque<String> lastWords = new ConcurrentLinkedDeque<>();
     private volatile @Nullable Frame death;
 
-    ChildProcess(ChildCommand command) {
+    ChildProcess(ChildCommand command, String... javaOptions) {
+        this(command, List.of(javaOptions), line -> false);
+    }
+
+    /** {@code routine} sees each line of standard error, and picks those that do not explain a death. */
+    ChildProcess(ChildCommand command, List<String> javaOptions, Predicate<String> routine) {
         try {
-            process = new ProcessBuilder(command.line()).start();
+            process = new ProcessBuilder(command.line(javaOptions)).start();
         } catch (IOException e) {
             throw new CrashException("cannot start the compiler's process: " + e.getMessage());
         }
         heapMiB = command.heapMiB();
         out = new DataOutputStream(process.getOutputStream());
-        Thread errors = ServiceThreads.start("child-" + process.pid() + "-errors", this::keepLastWords);
+        Thread errors = ServiceThreads.start("child-" + process.pid() + "-errors", () -> keepLastWords(routine));
         ServiceThreads.start("child-" + process.pid(), () -> deliver(errors));
     }
 
@@ -124,10 +131,12 @@ final class ChildProcess implements AutoCloseable {
         return "the compiler's process " + how + (words.isEmpty() ? "" : ": " + words);
     }
 
-    private void keepLastWords() {
+    private void keepLastWords(Predicate<String> routine) {
         try (BufferedReader errors = process.errorReader(StandardCharsets.UTF_8)) {
             for (String line = errors.readLine(); line != null; line = errors.readLine()) {
-                lastWords.add(Messages.clip(line.strip(), 300));
+                if (!routine.test(line.strip())) {
+                    lastWords.add(Messages.clip(line.strip(), 300));
+                }
                 if (lastWords.size() > KEPT_LINES) {
                     lastWords.poll();
                 }

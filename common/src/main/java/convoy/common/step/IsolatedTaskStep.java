@@ -1,5 +1,6 @@
 package convoy.common.step;
 
+import convoy.common.Trail;
 import convoy.common.codec.Codec;
 import convoy.common.job.Progress;
 import convoy.common.job.Task;
@@ -7,48 +8,95 @@ import convoy.common.job.TaskQueue;
 import convoy.common.job.TaskResult;
 import convoy.common.store.BlobStore;
 import convoy.common.store.Cache;
+import java.time.Duration;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Consumer;
 
 /** Runs each task in a warm child that has no other, so a crash costs one attempt and blames the right task. */
 public final class IsolatedTaskStep implements TaskStep {
+    /**
+     * Java's optimizing compiler takes 40 s of a core to make a child a sixth faster. So children do without it, until
+     * one has worked for as long as that takes to pay.
+     */
+    private static final Duration PROMOTION = Duration.ofMinutes(5);
+
+    private record Slot(ChildProcess child, boolean promoted, Duration worked) {}
+
     private final ChildCommand command;
     private final Cache cache;
-    private final Deque<ChildProcess> idle = new ConcurrentLinkedDeque<>();
+    private final Duration promotion;
+    private final Deque<Slot> idle = new ConcurrentLinkedDeque<>();
 
     /** Starts one child at once, and more when tasks overlap. */
     public IsolatedTaskStep(ChildCommand command, Cache cache) {
+        this(command, cache, PROMOTION);
+    }
+
+    IsolatedTaskStep(ChildCommand command, Cache cache, Duration promotion) {
         this.command = command;
         this.cache = cache;
-        idle.add(new ChildProcess(command));
+        this.promotion = promotion;
+        idle.add(start(false));
     }
 
     /** Interrupting the caller kills the child, which stops even native code. */
     @Override
     public TaskResult run(Task task, BlobStore blobs) throws InterruptedException {
-        ChildProcess child = borrow();
-        TaskQueue none = nested -> CompletableFuture.failedFuture(new IllegalStateException("a task has no queue"));
+        Slot slot = borrow();
+        long began = System.nanoTime();
         try {
-            byte[] result = child.call(() -> Codec.encode(task), new Hosting(blobs, none, Progress.NONE, cache));
-            idle.addFirst(child);
-            return Codec.decode(result, TaskResult.class);
+            TaskResult result = run(slot.child(), task, blobs);
+            giveBack(new Slot(slot.child(), slot.promoted(), slot.worked().plusNanos(System.nanoTime() - began)));
+            return result;
         } catch (InterruptedException | RuntimeException e) {
-            child.close();
+            slot.child().close();
             throw e;
         }
     }
 
-    private ChildProcess borrow() {
-        ChildProcess child = idle.pollFirst();
-        while (child != null && !child.isAlive()) {
-            child = idle.pollFirst();
+    @Override
+    public TaskResult runWatched(Task task, BlobStore blobs, Consumer<String> place) throws InterruptedException {
+        try (ChildProcess child = new ChildProcess(
+                command, List.of(ChildCommand.QUICK_START, Trail.OPTION), new TrailReader(place)::read)) {
+            return run(child, task, blobs);
         }
-        return child != null ? child : new ChildProcess(command);
+    }
+
+    private TaskResult run(ChildProcess child, Task task, BlobStore blobs) throws InterruptedException {
+        TaskQueue none = nested -> CompletableFuture.failedFuture(new IllegalStateException("a task has no queue"));
+        return Codec.decode(
+                child.call(() -> Codec.encode(task), new Hosting(blobs, none, Progress.NONE, cache)), TaskResult.class);
+    }
+
+    private Slot borrow() {
+        Slot slot = idle.pollFirst();
+        while (slot != null && !slot.child().isAlive()) {
+            slot = idle.pollFirst();
+        }
+        return slot != null ? slot : start(false);
+    }
+
+    private void giveBack(Slot slot) {
+        if (slot.promoted() || slot.worked().compareTo(promotion) < 0) {
+            idle.addFirst(slot);
+        } else {
+            slot.child().close();
+            idle.addFirst(start(true));
+        }
+    }
+
+    private Slot start(boolean promoted) {
+        return new Slot(
+                promoted ? new ChildProcess(command) : new ChildProcess(command, ChildCommand.QUICK_START),
+                promoted,
+                Duration.ZERO);
     }
 
     @Override
     public void close() {
-        idle.forEach(ChildProcess::close);
+        idle.forEach(slot -> slot.child().close());
     }
 }

@@ -19,6 +19,7 @@ record Claim(
         Request.Submit job,
         long order,
         ContentKey key,
+        String label,
         int size,
         byte[] task,
         List<byte[]> enclosed,

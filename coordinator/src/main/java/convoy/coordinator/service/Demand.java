@@ -16,6 +16,9 @@ final class Demand {
     int minMemoryMiB;
     boolean hedged;
 
+    /** Whether its last claims have had their answer, so that what is still under way is superfluous. */
+    boolean settled;
+
     boolean isWaiting() {
         return flights.isEmpty() && !claims.isEmpty();
     }
@@ -46,6 +49,7 @@ final class Demand {
     void giveUp(String reason) {
         claims.forEach(claim -> claim.outcome().complete(new Claim.GivenUp(reason)));
         claims.clear();
+        settled = true;
         crashes = 0;
         losses = 0;
     }

@@ -3,9 +3,12 @@ package convoy.coordinator.service;
 import convoy.common.ContentKey;
 import convoy.common.cluster.message.Assignment;
 import convoy.common.cluster.message.Attempt;
+import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Pool;
 import convoy.common.cluster.message.Report;
+import convoy.common.cluster.message.TimelinePage;
+import convoy.common.cluster.message.TimelinePage.Outcome;
 import convoy.common.cluster.message.WorkerInfo;
 import convoy.common.store.BlobRef;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -15,10 +18,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +45,26 @@ final class Dispatcher {
     private static final int STRAGGLER_FACTOR = 3;
     private static final int MAX_DOUBLINGS = 5;
 
+    /** A running task is let be for this long after its job is gone: its object is of use, and its child is warm. */
+    private static final Duration GRACE = Duration.ofSeconds(3);
+
+    /** What a dispatcher asks of its leader. */
+    interface Surroundings {
+        void publish(Assignment assignment);
+
+        void withdraw(Attempt attempt);
+
+        boolean isLive(JobId job);
+
+        /** Tells how an attempt stands that a job waits for, also if nothing has changed. */
+        void record(JobId job, Attempt attempt, TimelinePage.Span span);
+    }
+
     private record Recent(BlobRef parcel, long at) {}
 
     private final Deadlines deadlines;
     private final LongSupplier clock;
-    private final Consumer<Assignment> publisher;
+    private final Surroundings leader;
     private final MeterRegistry meters;
     private final Map<ContentKey, Demand> demands = new LinkedHashMap<>();
     private final Map<ContentKey, Recent> recent = new HashMap<>();
@@ -56,11 +74,11 @@ final class Dispatcher {
     private long served;
     private double millisPerByte;
 
-    /** The clock counts milliseconds. */
-    Dispatcher(Deadlines deadlines, LongSupplier clock, Consumer<Assignment> publisher, MeterRegistry meters) {
+    /** The clock tells the time in milliseconds. */
+    Dispatcher(Deadlines deadlines, LongSupplier clock, Surroundings leader, MeterRegistry meters) {
         this.deadlines = deadlines;
         this.clock = clock;
-        this.publisher = publisher;
+        this.leader = leader;
         this.meters = meters;
     }
 
@@ -69,7 +87,9 @@ final class Dispatcher {
         if (known != null) {
             claim.outcome().complete(new Claim.Delivered(known.parcel(), null, true));
         } else {
-            demands.computeIfAbsent(claim.key(), key -> new Demand()).claims.add(claim);
+            Demand demand = demands.computeIfAbsent(claim.key(), key -> new Demand());
+            demand.claims.add(claim);
+            demand.settled = false;
         }
     }
 
@@ -79,17 +99,23 @@ final class Dispatcher {
         Optional<Flight> flight = demand.flight(attempt);
         if (report instanceof Report.Running running) {
             // An unknown attempt is an earlier leader's, or one given up too soon. Either way it is worth waiting for.
-            noteLife(flight.orElseGet(() -> addFlight(demand, attempt)), running.worker());
+            noteLife(demand, flight.orElseGet(() -> addFlight(demand, attempt)), running.worker());
             return;
         }
         flight.ifPresent(demand.flights::remove);
         if (report instanceof Report.Finished finished) {
-            flight.ifPresent(ended -> learnPace(demand, ended));
+            flight.ifPresent(ended -> {
+                learnPace(demand, ended);
+                record(demand, ended, Outcome.FINISHED, "");
+            });
+            demand.flights.stream()
+                    .filter(Flight::isTaken)
+                    .forEach(beaten -> record(demand, beaten, Outcome.WITHDRAWN, "another attempt finished first"));
             deliver(demand, finished);
         } else if (flight.isPresent() && report instanceof Report.Crashed crashed) {
-            crash(demand, attempt, crashed.reason());
+            crash(demand, flight.get(), crashed.reason());
         } else if (flight.isPresent() && report instanceof Report.Abandoned abandoned) {
-            lose(demand, attempt, abandoned.reason());
+            lose(demand, flight.get(), abandoned.reason());
         }
     }
 
@@ -134,12 +160,13 @@ final class Dispatcher {
         return demands.values().stream().filter(Demand::isWaiting);
     }
 
-    private void noteLife(Flight flight, String worker) {
+    private void noteLife(Demand demand, Flight flight, String worker) {
         flight.heardAt = clock.getAsLong();
         if (!flight.isTaken()) {
             flight.since = flight.heardAt;
         }
         flight.worker = worker;
+        record(demand, flight, Outcome.RUNNING, "");
     }
 
     private void learnPace(Demand demand, Flight ended) {
@@ -157,9 +184,12 @@ final class Dispatcher {
             shared |= claim.outcome().complete(new Claim.Delivered(finished.parcel(), finished.enclosed(), shared));
         }
         demand.claims.clear();
+        demand.settled = true;
     }
 
-    private void crash(Demand demand, Attempt attempt, String reason) {
+    private void crash(Demand demand, Flight flight, String reason) {
+        Attempt attempt = flight.attempt;
+        record(demand, flight, Outcome.CRASHED, reason);
         note("crashed", attempt, reason);
         demand.minMemoryMiB = Math.max(demand.minMemoryMiB, attempt.pool().memoryMiB() + 1);
         if (++demand.crashes >= MAX_CRASHES) {
@@ -167,8 +197,12 @@ final class Dispatcher {
         }
     }
 
-    private void lose(Demand demand, Attempt attempt, String reason) {
-        note("lost", attempt, reason);
+    private void lose(Demand demand, Flight flight, String reason) {
+        if (demand.claims.isEmpty()) {
+            return;
+        }
+        record(demand, flight, Outcome.LOST, reason);
+        note("lost", flight.attempt, reason);
         if (++demand.losses >= MAX_LOSSES) {
             demand.giveUp("gave up after " + MAX_LOSSES + " workers were lost while compiling it; last, " + reason);
         }
@@ -176,10 +210,18 @@ final class Dispatcher {
 
     private void watch(Demand demand, Flight flight, Fleet fleet, Load load, long now) {
         Pool pool = flight.attempt.pool();
+        // A job that is live but has no claim may be linking still, after a change of leader.
+        if (!demand.claims.isEmpty() || (!demand.settled && leader.isLive(flight.attempt.job()))) {
+            flight.wantedAt = now;
+        } else if (!flight.isTaken() || now - flight.wantedAt > GRACE.toMillis()) {
+            demand.flights.remove(flight);
+            leader.withdraw(flight.attempt);
+            return;
+        }
         if (flight.isTaken()) {
             if (now - flight.heardAt > deadlines.silence().toMillis()) {
                 demand.flights.remove(flight);
-                lose(demand, flight.attempt, "worker " + flight.worker + " fell silent");
+                lose(demand, flight, "worker " + flight.worker + " fell silent");
             }
         } else if (fleet.slots(pool) == 0 && !fleet.pools().isEmpty()) {
             demand.flights.remove(flight);
@@ -191,6 +233,7 @@ final class Dispatcher {
             // Other shards may be what keeps the pool busy, so the wait doubles and no budget is charged.
             demand.flights.remove(flight);
             demand.missedPickUps++;
+            record(demand, flight, Outcome.UNTAKEN, "no worker took it");
             note("untaken", flight.attempt, "no worker took it");
         }
     }
@@ -240,16 +283,32 @@ final class Dispatcher {
         Claim claim = demand.best();
         Attempt attempt =
                 new Attempt(attemptIds.nextLong(), claim.key(), claim.job().id(), pool);
-        load.add(demand, addFlight(demand, attempt));
+        Flight flight = addFlight(demand, attempt);
+        flight.hedge = avoid != null;
+        load.add(demand, flight);
         lastServed.put(Share.of(claim.job()), ++served);
         meters.counter("convoy.tasks.published").increment();
-        publisher.accept(new Assignment(attempt, claim.task(), claim.enclosed(), claim.inputs(), avoid));
+        leader.publish(
+                new Assignment(attempt, claim.task(), claim.enclosed(), claim.inputs(), avoid, demand.crashes > 0));
     }
 
     private Flight addFlight(Demand demand, Attempt attempt) {
         Flight flight = new Flight(attempt, clock.getAsLong());
         demand.flights.add(flight);
         return flight;
+    }
+
+    private void record(Demand demand, Flight flight, Outcome outcome, String note) {
+        String worker = Objects.requireNonNullElse(flight.worker, "");
+        long end = outcome == Outcome.RUNNING ? 0 : clock.getAsLong();
+        for (Claim claim : demand.claims) {
+            JobId job = claim.job().id();
+            Outcome seen = outcome == Outcome.FINISHED && !job.equals(flight.attempt.job()) ? Outcome.SHARED : outcome;
+            leader.record(
+                    job,
+                    flight.attempt,
+                    new TimelinePage.Span(claim.label(), worker, flight.since, end, seen, flight.hedge, note));
+        }
     }
 
     private void note(String cause, Attempt attempt, String reason) {

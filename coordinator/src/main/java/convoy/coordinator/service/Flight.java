@@ -16,10 +16,17 @@ final class Flight {
 
     long heardAt;
 
+    /** When somebody last wanted it. */
+    long wantedAt;
+
+    /** Whether it is the copy of a straggler. */
+    boolean hedge;
+
     Flight(Attempt attempt, long now) {
         this.attempt = attempt;
         since = now;
         heardAt = now;
+        wantedAt = now;
     }
 
     boolean isTaken() {

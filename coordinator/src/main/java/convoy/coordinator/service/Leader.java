@@ -1,5 +1,7 @@
 package convoy.coordinator.service;
 
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
 import convoy.common.cluster.ClusterException;
@@ -19,6 +21,8 @@ import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Pool;
 import convoy.common.cluster.message.Report;
 import convoy.common.cluster.message.Request;
+import convoy.common.cluster.message.TimelinePage;
+import convoy.common.cluster.message.Withdrawal;
 import convoy.common.codec.CodecException;
 import convoy.common.job.Diagnostic;
 import convoy.common.store.BlobRef;
@@ -37,6 +41,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -80,12 +85,15 @@ final class Leader implements AutoCloseable {
         writer = kafka.fence(shard);
         ledger = new Ledger(kafka.log(Topic.STATE, shard), writer);
         housekeeper = new Housekeeper(shard, facilities, ledger);
-        dispatcher = new Dispatcher(
-                facilities.settings().deadlines(),
-                () -> System.nanoTime() / 1_000_000,
-                this::publish,
-                facilities.meters());
+        dispatcher =
+                new Dispatcher(facilities.settings().deadlines(), steadyClock(), new Outside(), facilities.meters());
         gauges = List.of(gauge("convoy.jobs.unfinished", liveJobs), gauge("convoy.jobs.running", runningJobs));
+    }
+
+    /** The time of day, but without its jumps. */
+    private static LongSupplier steadyClock() {
+        long offset = System.currentTimeMillis() - System.nanoTime() / 1_000_000;
+        return () -> offset + System.nanoTime() / 1_000_000;
     }
 
     private Gauge gauge(String name, AtomicInteger value) {
@@ -223,7 +231,7 @@ final class Leader implements AutoCloseable {
                     null);
             return;
         }
-        job.starts++;
+        ledger.start(job);
         LOG.info(
                 "job {}: started ({}, for {})",
                 job.request.id(),
@@ -231,7 +239,6 @@ final class Leader implements AutoCloseable {
                 printable(job.request.submitter()));
         job.run = new RunningJob(job.request, job.offset, shard, facilities, writer, helpers, new Observer(job));
         job.run.start();
-        ledger.touch(job);
     }
 
     /** A name must not be able to forge a line of the log. */
@@ -255,11 +262,6 @@ final class Leader implements AutoCloseable {
         }
     }
 
-    private void publish(Assignment assignment) {
-        Attempt attempt = assignment.attempt();
-        writer.send(kafka.tasksOf(attempt.pool()), attempt.key().hex(), Messages.encode(assignment));
-    }
-
     @Override
     public void close() {
         ledger.live().forEach(Leader::stop);
@@ -269,6 +271,37 @@ final class Leader implements AutoCloseable {
         helpers.shutdownNow();
         writer.close();
         gauges.forEach(facilities.meters()::remove);
+    }
+
+    private final class Outside implements Dispatcher.Surroundings {
+        @Override
+        public void publish(Assignment assignment) {
+            Attempt attempt = assignment.attempt();
+            writer.send(kafka.tasksOf(attempt.pool()), attempt.key().hex(), Messages.encode(assignment));
+        }
+
+        @Override
+        public void withdraw(Attempt attempt) {
+            // Only a pool that has workers of this build is sure to have the topic.
+            if (facilities.fleet().slots(attempt.pool()) > 0) {
+                writer.send(
+                        kafka.withdrawalsOf(attempt.pool()),
+                        attempt.key().hex(),
+                        Messages.encode(new Withdrawal(attempt.id())));
+            }
+        }
+
+        @Override
+        public boolean isLive(JobId job) {
+            return ledger.find(job).isPresent();
+        }
+
+        @Override
+        public void record(JobId id, Attempt attempt, TimelinePage.Span span) {
+            ledger.find(id)
+                    .filter(job -> job.timeline != null && job.timeline.record(attempt.id(), span))
+                    .ifPresent(ledger::touch);
+        }
     }
 
     /** Carries a run's news to the leader's thread, where it is dropped if the run has been stopped since. */
@@ -301,6 +334,18 @@ final class Leader implements AutoCloseable {
         public void diagnosed(List<Diagnostic> diagnostics) {
             post(() -> {
                 job.warn(diagnostics);
+                ledger.touch(job);
+            });
+        }
+
+        @Override
+        public void lookedUp(boolean hit) {
+            facilities
+                    .meters()
+                    .counter("convoy.cache.lookups", "result", hit ? "hit" : "miss")
+                    .increment();
+            post(() -> {
+                requireNonNull(job.timeline).lookedUp(hit);
                 ledger.touch(job);
             });
         }

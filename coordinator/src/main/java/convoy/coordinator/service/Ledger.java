@@ -8,6 +8,7 @@ import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Request;
+import convoy.common.cluster.message.TimelinePage;
 import convoy.common.store.BlobRef;
 import java.time.Duration;
 import java.util.Collection;
@@ -32,13 +33,14 @@ final class Ledger {
      * @param resultOffset where its result starts among the job blobs
      * @param requestOffset its last submission, which would start it again if it were forgotten before that is trimmed
      */
-    private record Ended(long atMillis, long resultOffset, long requestOffset) {}
+    private record Ended(long atMillis, long resultOffset, long requestOffset, int pages) {}
 
     private final Log state;
     private final FencedWriter writer;
     private final Map<JobId, LiveJob> live = new LinkedHashMap<>();
     private final Map<JobId, Ended> ended = new HashMap<>();
     private final Map<JobId, Integer> earlierStarts = new HashMap<>();
+    private final Map<JobId, Integer> earlierPages = new HashMap<>();
     private final Set<LiveJob> changed = new LinkedHashSet<>();
     private String waitingFor = "";
     private boolean urgent;
@@ -52,13 +54,21 @@ final class Ledger {
     /** Takes in a record that an earlier leader wrote. */
     void restore(LogEntry entry) {
         if (entry.isDeletion()) {
-            JobId.tryParse(entry.key()).ifPresent(ended::remove);
+            JobId.tryParse(entry.key()).ifPresent(id -> {
+                ended.remove(id);
+                earlierPages.remove(id);
+            });
+            return;
+        }
+        Optional<TimelinePage.Key> page = TimelinePage.Key.tryParse(entry.key());
+        if (page.isPresent()) {
+            earlierPages.merge(page.get().job(), page.get().number() + 1, Math::max);
             return;
         }
         JobStatus status = Messages.decode(entry.value(), JobStatus.class);
         if (status.hasEnded()) {
             earlierStarts.remove(status.id());
-            remember(status, -1);
+            remember(status, -1, takeEarlierPages(status.id()));
         } else {
             earlierStarts.put(status.id(), status.starts());
         }
@@ -67,14 +77,28 @@ final class Ledger {
     /** Returns nothing if the job is known already. */
     Optional<LiveJob> open(Request.Submit request, long offset) {
         JobId id = request.id();
-        Ended earlier = ended.computeIfPresent(id, (key, job) -> new Ended(job.atMillis(), job.resultOffset(), offset));
+        Ended earlier = ended.computeIfPresent(
+                id, (key, job) -> new Ended(job.atMillis(), job.resultOffset(), offset, job.pages()));
         if (earlier != null || live.containsKey(id)) {
             return Optional.empty();
         }
-        LiveJob job = new LiveJob(request, offset, Objects.requireNonNullElse(earlierStarts.remove(id), 0));
+        LiveJob job = new LiveJob(
+                request, offset, Objects.requireNonNullElse(earlierStarts.remove(id), 0), takeEarlierPages(id));
         live.put(id, job);
         touch(job);
         return Optional.of(job);
+    }
+
+    private int takeEarlierPages(JobId id) {
+        return Objects.requireNonNullElse(earlierPages.remove(id), 0);
+    }
+
+    /** Counts a start of the job, and begins its timeline. */
+    void start(LiveJob job) {
+        writeTimeline(job);
+        job.starts++;
+        job.timeline = new Timeline(job.starts, System.currentTimeMillis(), job.pages());
+        touch(job);
     }
 
     Optional<LiveJob> find(JobId id) {
@@ -104,7 +128,9 @@ final class Ledger {
     void end(LiveJob job, JobStatus status, long readTo) {
         live.remove(status.id());
         changed.remove(job);
-        remember(status, readTo - 1);
+        remember(status, readTo - 1, job.pages());
+        // No page may follow the last status: a successor learns their number on the way to it.
+        writeTimeline(job);
         write(status);
         urgent = true;
     }
@@ -113,6 +139,7 @@ final class Ledger {
     void flush() {
         if (urgent || System.nanoTime() - quietSince > BATCH.toNanos()) {
             for (LiveJob job : changed) {
+                writeTimeline(job);
                 write(job.status(job.run == null ? JobStatus.Phase.QUEUED : JobStatus.Phase.RUNNING, waitingFor, null));
             }
             changed.clear();
@@ -128,6 +155,9 @@ final class Ledger {
             boolean expired =
                     job.getValue().atMillis() < beforeMillis && job.getValue().requestOffset() < trimmedTo;
             if (expired) {
+                for (int page = 0; page < job.getValue().pages(); page++) {
+                    writer.send(state, new TimelinePage.Key(job.getKey(), page).toString(), null);
+                }
                 writer.send(state, job.getKey().toString(), null);
                 urgent = true;
             }
@@ -148,8 +178,8 @@ final class Ledger {
         return ended.values().stream().mapToLong(Ended::resultOffset).reduce(inputs, Math::min);
     }
 
-    private void remember(JobStatus status, long requestOffset) {
-        ended.put(status.id(), new Ended(status.updatedMillis(), offsetOf(status.result()), requestOffset));
+    private void remember(JobStatus status, long requestOffset, int pages) {
+        ended.put(status.id(), new Ended(status.updatedMillis(), offsetOf(status.result()), requestOffset, pages));
     }
 
     private static long offsetOf(@Nullable BlobRef blob) {
@@ -157,6 +187,15 @@ final class Ledger {
                 .flatMap(BlobPosition::of)
                 .map(BlobPosition::first)
                 .orElse(Long.MAX_VALUE);
+    }
+
+    private void writeTimeline(LiveJob job) {
+        if (job.timeline != null) {
+            job.timeline
+                    .takeChanges()
+                    .forEach((number, page) -> writer.send(
+                            state, new TimelinePage.Key(job.request.id(), number).toString(), Messages.encode(page)));
+        }
     }
 
     private void write(JobStatus status) {

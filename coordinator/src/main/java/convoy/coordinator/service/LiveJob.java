@@ -27,15 +27,27 @@ final class LiveJob {
     @Nullable
     RunningJob run;
 
+    /** Of its latest start under this leader. */
+    @Nullable
+    Timeline timeline;
+
+    private final int inheritedPages;
+
     private String step = "";
     private int done;
     private int total;
     private List<Diagnostic> warnings = List.of();
 
-    LiveJob(Request.Submit request, long offset, int starts) {
+    LiveJob(Request.Submit request, long offset, int starts, int inheritedPages) {
+        this.inheritedPages = inheritedPages;
         this.request = request;
         this.offset = offset;
         this.starts = starts;
+    }
+
+    /** How many pages of its timeline any leader has written, or will at the next flush. */
+    int pages() {
+        return timeline == null ? inheritedPages : timeline.pages();
     }
 
     void progress(String step, int done, int total) {

@@ -44,6 +44,8 @@ final class RunningJob implements TaskQueue {
     interface Listener extends Progress {
         void diagnosed(List<Diagnostic> diagnostics);
 
+        void lookedUp(boolean hit);
+
         void claimed(Claim claim);
 
         void ended(JobStatus.Phase phase, String note, BlobRef result);
@@ -152,10 +154,7 @@ final class RunningJob implements TaskQueue {
             facilities.settings().limits().checkPartitions(outstanding.size() - LIBRARY_PARTITIONS);
             Optional<TaskResult> hit =
                     facilities.cache().get(task.key(), writer).flatMap(parcel -> unpack(task, parcel, true));
-            facilities
-                    .meters()
-                    .counter("convoy.cache.lookups", "result", hit.isPresent() ? "hit" : "miss")
-                    .increment();
+            listener.lookedUp(hit.isPresent());
             hit.ifPresentOrElse(result::complete, () -> claim(task, result, 0));
         });
         return result;
@@ -174,6 +173,7 @@ final class RunningJob implements TaskQueue {
                 request,
                 order,
                 task.key(),
+                task.label(),
                 task.bitcode().size(),
                 Codec.encode(task),
                 enclosed,

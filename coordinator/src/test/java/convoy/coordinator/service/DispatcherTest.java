@@ -9,11 +9,14 @@ import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.Pool;
 import convoy.common.cluster.message.Report;
 import convoy.common.cluster.message.Request;
+import convoy.common.cluster.message.TimelinePage;
 import convoy.common.cluster.message.WorkerInfo;
 import convoy.common.store.BlobRef;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -25,9 +28,12 @@ class DispatcherTest {
     private static final JobId ID = new JobId(0, 0, "0123456789abcdef");
 
     private final List<Assignment> published = new ArrayList<>();
+    private final List<Attempt> withdrawn = new ArrayList<>();
+    private final Map<Long, TimelinePage.Span> spans = new LinkedHashMap<>();
+    private boolean live = true;
     private long now;
     private final Dispatcher dispatcher =
-            new Dispatcher(Deadlines.DEFAULT, () -> now, published::add, new SimpleMeterRegistry());
+            new Dispatcher(Deadlines.DEFAULT, () -> now, new FakeLeader(), new SimpleMeterRegistry());
     private Fleet fleet = fleet(new WorkerInfo("a", SMALL, 1));
 
     @Test
@@ -132,6 +138,86 @@ class DispatcherTest {
             pass(2000);
         }
         assertThat(published).extracting(Assignment::avoid).containsExactly(null, "a");
+
+        dispatcher.hear(new Report.Finished(last(), PARCEL, null));
+        pass(4000);
+        assertThat(withdrawn).containsExactly(slow);
+    }
+
+    @Test
+    void aCancelledJobsTasksAreTakenBackAndARunningOneAfterAMoment() {
+        List<Claim> claims = List.of(claim("running"), claim("waiting"));
+        pass(0);
+        Attempt running = published.get(0).attempt();
+        dispatcher.hear(new Report.Running(running, "a"));
+
+        claims.forEach(claim -> claim.outcome().cancel(false));
+        live = false;
+        pass(100);
+        assertThat(withdrawn).containsExactly(last());
+        pass(4000);
+        assertThat(withdrawn).containsExactly(last(), running);
+    }
+
+    @Test
+    void aTaskIsKeptForAJobThatSharesItOrHasYetToClaimIt() {
+        Attempt inherited = new Attempt(7, new ContentKey("inherited"), ID, SMALL);
+        dispatcher.hear(new Report.Running(inherited, "a"));
+        pass(5000);
+        Claim gone = claim("inherited");
+        claim("inherited");
+        gone.outcome().cancel(false);
+        live = false;
+        dispatcher.hear(new Report.Running(inherited, "a"));
+        pass(5000);
+
+        assertThat(withdrawn).isEmpty();
+        assertThat(published).isEmpty();
+    }
+
+    @Test
+    void everyAttemptIsRecordedAndOneAfterACrashIsWatched() {
+        claim("task");
+        pass(0);
+        dispatcher.hear(new Report.Running(last(), "a"));
+        pass(9000);
+        dispatcher.hear(new Report.Running(last(), "b"));
+        pass(10);
+        dispatcher.hear(new Report.Crashed(last(), "it broke"));
+        pass(0);
+        dispatcher.hear(new Report.Running(last(), "c"));
+        pass(20);
+        dispatcher.hear(new Report.Finished(last(), PARCEL, null));
+
+        assertThat(published).extracting(Assignment::suspect).containsExactly(false, false, true);
+        assertThat(spans.values())
+                .containsExactly(
+                        new TimelinePage.Span(
+                                "task", "a", 0, 9000, TimelinePage.Outcome.LOST, false, "worker a fell silent"),
+                        new TimelinePage.Span("task", "b", 9000, 9010, TimelinePage.Outcome.CRASHED, false, "it broke"),
+                        new TimelinePage.Span("task", "c", 9010, 9030, TimelinePage.Outcome.FINISHED, false, ""));
+    }
+
+    private final class FakeLeader implements Dispatcher.Surroundings {
+        @Override
+        public void publish(Assignment assignment) {
+            published.add(assignment);
+        }
+
+        @Override
+        public void withdraw(Attempt attempt) {
+            withdrawn.add(attempt);
+        }
+
+        @Override
+        public boolean isLive(JobId job) {
+            return live;
+        }
+
+        @Override
+        public void record(JobId job, Attempt attempt, TimelinePage.Span span) {
+            spans.put(attempt.id(), span);
+        }
     }
 
     private static Fleet fleet(WorkerInfo... workers) {
@@ -145,7 +231,16 @@ class DispatcherTest {
     private Claim claim(String key, String submitter, int priority, int size) {
         Request.Submit job = new Request.Submit(ID, "", submitter, priority, 0, PARCEL);
         Claim claim = new Claim(
-                job, 0, new ContentKey(key), size, new byte[0], List.of(), List.of(), false, new CompletableFuture<>());
+                job,
+                0,
+                new ContentKey(key),
+                key,
+                size,
+                new byte[0],
+                List.of(),
+                List.of(),
+                false,
+                new CompletableFuture<>());
         dispatcher.add(claim);
         return claim;
     }

@@ -3,6 +3,7 @@ package convoy.ops.service;
 import convoy.common.cluster.Closing;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Endpoint;
+import convoy.common.cluster.ServiceThreads;
 import convoy.common.cluster.kafka.Kafka;
 import convoy.common.cluster.kafka.Topic;
 import convoy.common.cluster.message.Pool;
@@ -27,9 +28,14 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The coordinators and workers of this process. Each has its own connections, as it would on a host of its own. */
 public final class Services implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Services.class);
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+
     private final Endpoint kafkaEndpoint;
     private final Endpoint zooKeeper;
     private final MeterRegistry meters;
@@ -53,6 +59,28 @@ public final class Services implements AutoCloseable {
     /** The real compiler, in child processes with their pool's memory. */
     public static Function<Cache, TaskStep> isolatedCompiler(Pool pool) {
         return cache -> new IsolatedTaskStep(new ChildCommand(WorkerChild.class, pool.memoryMiB(), List.of()), cache);
+    }
+
+    /**
+     * Runs code that adds the services, and starts over while a server is away. Whatever was added before is stopped
+     * for that.
+     */
+    public void startWithin(Duration patience, ServiceThreads.Body additions) throws InterruptedException {
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (true) {
+            try {
+                additions.run();
+                return;
+            } catch (ClusterException e) {
+                if (!e.isPassing() || System.nanoTime() > deadline) {
+                    throw e;
+                }
+                LOG.warn("trying again: {}", e.getMessage());
+                close();
+                List.of(readiness, coordinators, workers).forEach(List::clear);
+                Thread.sleep(PAUSE.toMillis());
+            }
+        }
     }
 
     /** Takes ownership of the step. */

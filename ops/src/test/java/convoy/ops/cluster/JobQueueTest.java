@@ -15,6 +15,7 @@ import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Pool;
 import convoy.common.cluster.message.Request;
+import convoy.common.cluster.message.TimelinePage;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
 import convoy.common.job.LinkOptions;
@@ -25,6 +26,7 @@ import convoy.ops.client.ConvoyClient;
 import convoy.ops.client.Submission;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -88,14 +90,15 @@ class JobQueueTest extends ClusterFixture {
         JobResult result = client.await(id, status -> {
             if (!status.warnings().isEmpty() && status.done() == 1) {
                 assertThat(status.warnings().get(0).message()).isEqualTo("warn of this");
+                eventually(() -> compiled.contains("hold"));
                 client.cancel(id);
             }
         });
         assertThat(result.tpef()).isNull();
         assertThat(client.status(id).phase()).isEqualTo(JobStatus.Phase.CANCELLED);
-        release.countDown();
+        // The only slot comes free only if the held task is stopped, and the published ones lie before this.
         assertThat(errorOf(submit("refuse this"))).isEqualTo("refuse this");
-        assertThat(compiled).doesNotContain("e");
+        assertThat(compiled).containsExactly("warn of this", "hold", "refuse this");
     }
 
     @Test
@@ -172,6 +175,9 @@ class JobQueueTest extends ClusterFixture {
         eventually(() -> kafka.start(kafka.log(Topic.JOB_BLOBS, 0)) == input);
         assertThat(entries(kafka.log(Topic.JOBS, 0))).extracting(LogEntry::key).containsExactly(held.toString());
         assertThatThrownBy(() -> client.status(old)).hasMessageContaining("may have expired");
+        Map<String, Boolean> deleted = new HashMap<>();
+        entries(kafka.log(Topic.STATE, 0)).forEach(entry -> deleted.put(entry.key(), entry.isDeletion()));
+        assertThat(deleted).containsEntry(new TimelinePage.Key(old, 0).toString(), true);
         release.countDown();
         assertThat(programOf(held)).isEqualTo("HOLD");
     }

@@ -2,6 +2,7 @@ package convoy.ops.cluster;
 
 import convoy.common.ContentKey;
 import convoy.common.Threads;
+import convoy.common.Trail;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
@@ -104,7 +105,10 @@ public final class SimpleSteps {
         List<Diagnostic> diagnostics = new ArrayList<>();
         switch (words[0]) {
             case "sleep" -> Thread.sleep(Long.parseLong(words[1]));
-            case "abort" -> abort();
+            case "abort" -> {
+                Trail.enter("function " + words[words.length - 1]);
+                abort();
+            }
             case "allocate" -> Arrays.fill(new byte[Integer.parseInt(words[1]) << 20], (byte) 1);
             case "warn" -> diagnostics.add(new Diagnostic(Diagnostic.Severity.WARNING, task.label()));
             case "refuse" -> {

@@ -8,6 +8,8 @@ import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Parcel;
 import convoy.common.cluster.message.Report;
 import convoy.common.cluster.message.Request;
+import convoy.common.cluster.message.TimelinePage;
+import convoy.common.cluster.message.Withdrawal;
 import convoy.common.cluster.message.WorkerInfo;
 import convoy.common.codec.Codec;
 import convoy.common.job.Job;
@@ -50,7 +52,9 @@ class StoredFormatsTest {
             Report.class,
             Parcel.class,
             BlobRef.class,
-            WorkerInfo.class);
+            WorkerInfo.class,
+            Withdrawal.class,
+            TimelinePage.class);
     private static final List<Class<?>> BLOBS = List.of(
             Job.class,
             JobResult.class,

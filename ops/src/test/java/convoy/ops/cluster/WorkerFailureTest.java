@@ -74,7 +74,11 @@ class WorkerFailureTest extends ClusterFixture {
         assertThat(retries("crashed")).isEqualTo(1);
 
         assertThat(errorOf(submit("abort in main")))
-                .contains("cannot compile abort in main", "3 attempts", "signal 6", "LLVM ERROR: told to abort");
+                .contains(
+                        "cannot compile abort in main",
+                        "3 attempts: in function main: ",
+                        "signal 6",
+                        "LLVM ERROR: told to abort");
         assertThat(programOf(submit("one"))).isEqualTo("ONE");
     }
 

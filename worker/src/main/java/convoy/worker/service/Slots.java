@@ -12,9 +12,11 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Lets a fixed number of tasks into the compile step at once, and fetches their inputs. */
-final class Slots implements TaskStep {
+final class Slots implements AutoCloseable {
     private static final int KEPT_BLOBS = 16;
     private static final int MAX_KEPT_BYTES = 2 << 20;
 
@@ -53,11 +55,11 @@ final class Slots implements TaskStep {
         return content;
     }
 
-    @Override
-    public TaskResult run(Task task, BlobStore store) throws InterruptedException {
+    /** With a listener for the place that the task has got to, it is run the slower way that tells. */
+    TaskResult run(Task task, BlobStore store, @Nullable Consumer<String> place) throws InterruptedException {
         free.acquire();
         try {
-            return step.run(task, store);
+            return place == null ? step.run(task, store) : step.runWatched(task, store, place);
         } finally {
             free.release();
         }

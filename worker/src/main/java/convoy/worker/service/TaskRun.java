@@ -39,6 +39,7 @@ final class TaskRun {
     private final long startedAt = System.nanoTime();
     private @Nullable Thread thread;
     private boolean reported;
+    private volatile String place = "";
 
     TaskRun(Assignment assignment, String worker, Kafka kafka, Slots slots, Duration timeout, MeterRegistry meters) {
         this.assignment = assignment;
@@ -66,15 +67,14 @@ final class TaskRun {
     /** Shows the leader that the task is alive, unless its time is up. */
     void beat() {
         if (System.nanoTime() - startedAt > timeout.toNanos()) {
-            cutShort(new Report.Crashed(
-                    attempt(), "it ran for longer than the worker's limit of " + timeout.toSeconds() + " s"));
+            cutShort(crashed("it ran for longer than the worker's limit of " + timeout.toSeconds() + " s"));
         } else {
             var unused = send(new Report.Running(attempt(), worker));
         }
     }
 
-    void abandon() {
-        cutShort(new Report.Abandoned(attempt(), "worker " + worker + " was stopped"));
+    void abandon(String reason) {
+        cutShort(new Report.Abandoned(attempt(), reason));
     }
 
     private synchronized void cutShort(Report report) {
@@ -94,7 +94,7 @@ final class TaskRun {
                             assignment.inputs().stream().map(slots::fetch))
                     .toList());
             Appender.await(announced);
-            TaskResult result = slots.run(task, blobs);
+            TaskResult result = slots.run(task, blobs, assignment.suspect() ? reached -> place = reached : null);
             byte[] parcel = Messages.encode(new Parcel(Codec.encode(result), blobs.outputs()));
             return new Report.Finished(
                     attempt(),
@@ -110,9 +110,13 @@ final class TaskRun {
         } catch (ClusterException e) {
             return new Report.Abandoned(attempt(), String.valueOf(e.getMessage()));
         } catch (RuntimeException | Error e) {
-            return new Report.Crashed(
-                    attempt(), Messages.clip(Diagnostic.of("the worker", e).message(), 4000));
+            return crashed(Diagnostic.of("the worker", e).message());
         }
+    }
+
+    private Report crashed(String reason) {
+        String reached = place;
+        return new Report.Crashed(attempt(), Messages.clip(reached.isEmpty() ? reason : reached + ": " + reason, 4000));
     }
 
     private void conclude(Report report) {

@@ -27,8 +27,13 @@ final class TieredCache implements Cache, AutoCloseable {
         shared = new SharedCache(kafka, SharedCache.Section.INTERMEDIATES);
     }
 
+    /** The index is followed in the background anyway, so a failure costs a few misses at most. */
     void catchUp() throws InterruptedException {
-        shared.catchUp();
+        try {
+            shared.catchUp();
+        } catch (ClusterException e) {
+            LOG.warn("starting without the cluster's cache: {}", e.getMessage());
+        }
     }
 
     @Override

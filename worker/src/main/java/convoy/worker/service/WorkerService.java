@@ -16,6 +16,8 @@ import convoy.common.step.TaskStep;
 import convoy.common.store.Cache;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -32,14 +34,14 @@ public final class WorkerService implements AutoCloseable {
     private static final int SLOTS_PER_BATCHED_TASK = 8;
     private static final Duration PAUSE = Duration.ofSeconds(1);
 
-    private final String id =
-            ProcessHandle.current().pid() + "-" + UUID.randomUUID().toString().substring(0, 8);
+    private final String id = newId();
     private final Kafka kafka;
     private final WorkerSettings settings;
     private final MeterRegistry meters;
     private final Slots slots;
     private final Set<TaskRun> runs = ConcurrentHashMap.newKeySet();
     private final TieredCache cache;
+    private final Withdrawals withdrawals;
 
     private final Presence presence;
     private final Thread taker;
@@ -66,6 +68,7 @@ public final class WorkerService implements AutoCloseable {
         this.meters = meters;
 
         TaskSource source = join();
+        withdrawals = new Withdrawals(kafka, settings.pool());
         cache = new TieredCache(
                 local,
                 kafka,
@@ -81,6 +84,18 @@ public final class WorkerService implements AutoCloseable {
         taker = ServiceThreads.start("worker-taker", () -> takeTasks(source));
         pulse = ServiceThreads.start("worker-pulse", this::beat);
         LOG.info("worker {} joined pool {} with {} slots", id, settings.pool().name(), settings.slots());
+    }
+
+    /** Tells an operator where to look. The random part keeps a restarted container apart from its last life. */
+    private static String newId() {
+        String host;
+        try {
+            host = InetAddress.getLocalHost().getHostName().replaceAll("\\..*|[^\\w-]", "");
+        } catch (UnknownHostException e) {
+            host = "worker";
+        }
+        return host + "-" + ProcessHandle.current().pid() + "-"
+                + UUID.randomUUID().toString().substring(0, 6);
     }
 
     public boolean isTakingTasks() {
@@ -140,6 +155,9 @@ public final class WorkerService implements AutoCloseable {
         if (!attempt.pool().equals(settings.pool()) || attempt.job().shard() >= kafka.shards()) {
             return setAside(entry, "it is meant for another pool or cluster");
         }
+        if (withdrawals.contains(attempt)) {
+            return true;
+        }
         if (id.equals(assignment.avoid()) || draining) {
             declined = true;
             return false;
@@ -165,7 +183,13 @@ public final class WorkerService implements AutoCloseable {
     private void beat() throws InterruptedException {
         while (true) {
             Thread.sleep(settings.heartbeat().toMillis());
-            runs.forEach(TaskRun::beat);
+            for (TaskRun run : runs) {
+                if (withdrawals.contains(run.attempt())) {
+                    run.abandon("it was withdrawn");
+                } else {
+                    run.beat();
+                }
+            }
         }
     }
 
@@ -190,9 +214,10 @@ public final class WorkerService implements AutoCloseable {
         draining = true;
         presence.close();
         ServiceThreads.await(taker, Duration.ofSeconds(5));
-        runs.forEach(TaskRun::abandon);
+        runs.forEach(run -> run.abandon("worker " + id + " was stopped"));
         ServiceThreads.stop(pulse);
         slots.close();
         cache.close();
+        withdrawals.close();
     }
 }

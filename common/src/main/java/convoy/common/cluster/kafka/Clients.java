@@ -18,6 +18,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -156,10 +157,12 @@ final class Clients {
                 return new ClusterException(
                         kafka + " does not allow this user to " + action + ": " + rootMessage(cause), failure);
             } else if (cause instanceof org.apache.kafka.common.errors.TimeoutException) {
-                return new ClusterException(
+                return ClusterException.passing(
                         "cannot reach " + kafka + " to " + action
                                 + ": no answer in time. Is the broker running, and does it need TLS or SASL settings?",
                         failure);
+            } else if (cause instanceof RetriableException) {
+                return ClusterException.passing(kafka + ": cannot " + action + " now: " + rootMessage(cause), failure);
             }
         }
         return new ClusterException(kafka + ": cannot " + action + ": " + rootMessage(failure), failure);

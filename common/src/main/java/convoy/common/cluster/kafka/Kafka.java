@@ -70,6 +70,10 @@ public final class Kafka implements Appender, AutoCloseable {
         return new Log(topics.tasksOf(pool), 0);
     }
 
+    public Log withdrawalsOf(Pool pool) {
+        return new Log(topics.withdrawalsOf(pool), 0);
+    }
+
     public Blobs blobs() {
         return blobs;
     }

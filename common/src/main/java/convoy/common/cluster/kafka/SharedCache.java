@@ -1,10 +1,7 @@
 package convoy.common.cluster.kafka;
 
 import convoy.common.ContentKey;
-import convoy.common.cluster.ClusterException;
-import convoy.common.cluster.ServiceThreads;
 import convoy.common.cluster.message.Messages;
-import convoy.common.codec.CodecException;
 import convoy.common.store.BlobRef;
 import java.time.Duration;
 import java.util.Collections;
@@ -12,8 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The cluster's cache: blobs that Kafka evicts oldest first, and an index of them that this class follows in memory.
@@ -28,7 +23,6 @@ public final class SharedCache implements AutoCloseable {
         INTERMEDIATES
     }
 
-    private static final Logger LOG = LoggerFactory.getLogger(SharedCache.class);
     private static final int MAX_ENTRIES = 300_000;
     private static final int MAX_ENTRY_BYTES = 4096;
     private static final Duration BOUNDS_LIFETIME = Duration.ofSeconds(30);
@@ -37,9 +31,8 @@ public final class SharedCache implements AutoCloseable {
 
     private final Kafka kafka;
     private final Section section;
-    private final Thread follower;
+    private final Follower follower;
     private final Map<Integer, Bounds> bounds = new ConcurrentHashMap<>();
-    private volatile long followedTo;
 
     /** References stay encoded, which takes a third of the memory. */
     private final Map<String, byte[]> index = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true) {
@@ -52,7 +45,7 @@ public final class SharedCache implements AutoCloseable {
     public SharedCache(Kafka kafka, Section section) {
         this.kafka = kafka;
         this.section = section;
-        follower = ServiceThreads.start("cache-index", this::follow);
+        follower = new Follower(kafka, indexLog(kafka, section), this::learn);
     }
 
     /** Stores a value and announces it to the processes that follow the section. */
@@ -84,11 +77,7 @@ public final class SharedCache implements AutoCloseable {
 
     /** Waits, for a while at most, until everything stored so far can be found. */
     public void catchUp() throws InterruptedException {
-        long end = kafka.end(indexLog(kafka, section));
-        long deadline = System.nanoTime() + Clients.PATIENCE.toNanos();
-        while (followedTo < end && System.nanoTime() < deadline) {
-            Thread.sleep(10);
-        }
+        follower.catchUp();
     }
 
     private boolean isAboutToBeEvicted(BlobRef blob) {
@@ -107,34 +96,14 @@ public final class SharedCache implements AutoCloseable {
         return kafka.log(Topic.CACHE_INDEX, section == Section.OBJECTS ? 0 : 1);
     }
 
-    private void follow() throws InterruptedException {
-        Log log = indexLog(kafka, section);
-        while (true) {
-            try (LogReader reader = kafka.eagerReader()) {
-                reader.follow(Map.of(log, followedTo));
-                while (true) {
-                    reader.poll(Duration.ofMillis(250)).forEach(this::learn);
-                    followedTo = reader.position(log);
-                }
-            } catch (ClusterException e) {
-                Thread.sleep(1000);
-                LOG.warn("cannot follow the cache's index: {}", e.getMessage());
-            }
-        }
-    }
-
     private void learn(LogEntry entry) {
-        try {
-            if (entry.key().length() + entry.value().length <= MAX_ENTRY_BYTES) {
-                remember(new ContentKey(entry.key()), Messages.decode(entry.value(), BlobRef.class));
-            }
-        } catch (CodecException e) {
-            LOG.warn("skipped {}@{}: {}", entry.log(), entry.offset(), e.getMessage());
+        if (entry.key().length() + entry.value().length <= MAX_ENTRY_BYTES) {
+            remember(new ContentKey(entry.key()), Messages.decode(entry.value(), BlobRef.class));
         }
     }
 
     @Override
     public void close() {
-        ServiceThreads.stop(follower);
+        follower.close();
     }
 }

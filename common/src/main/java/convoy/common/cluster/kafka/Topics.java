@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -41,6 +42,11 @@ final class Topics {
 
     String tasksOf(Pool pool) {
         return namespace + ".tasks." + pool.name();
+    }
+
+    /** Named so that the rights to a pool's tasks cover it. */
+    String withdrawalsOf(Pool pool) {
+        return tasksOf(pool) + ".withdrawn";
     }
 
     String groupOf(Pool pool) {
@@ -76,7 +82,9 @@ final class Topics {
                             Map.of(new ConfigResource(ConfigResource.Type.GROUP, groupOf(pool)), List.of(fromStart)))
                     .all()
                     .get();
-            create(List.of(define(tasksOf(pool), 1, replicas, Map.of("retention.ms", HOUR))));
+            create(Stream.of(tasksOf(pool), withdrawalsOf(pool))
+                    .map(name -> define(name, 1, replicas, Map.of("retention.ms", HOUR)))
+                    .toList());
             return awaitTopic(tasksOf(pool));
         });
     }
@@ -159,7 +167,7 @@ final class Topics {
             }
             Thread.sleep(20);
         }
-        throw new ClusterException("Kafka created the topic " + name + " but does not show it");
+        throw ClusterException.passing("Kafka created the topic " + name + " but does not show it", null);
     }
 
     private Optional<TopicDescription> describe(String name) throws InterruptedException, ExecutionException {

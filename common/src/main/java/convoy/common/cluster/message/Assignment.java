@@ -11,10 +11,17 @@ import org.jspecify.annotations.Nullable;
  * @param enclosed those of the blobs that it names which are small enough to travel with it
  * @param inputs where the others are found
  * @param avoid a worker that is slow at this very task, and should leave it to another
+ * @param suspect whether the task has crashed before, so that the worker should watch where it does
  */
 public record Assignment(
         Attempt attempt,
         byte[] task,
         List<byte[]> enclosed,
         List<BlobRef> inputs,
-        @Nullable String avoid) {}
+        @Nullable String avoid,
+        boolean suspect) {
+    public Assignment(
+            Attempt attempt, byte[] task, List<byte[]> enclosed, List<BlobRef> inputs, @Nullable String avoid) {
+        this(attempt, task, enclosed, inputs, avoid, false);
+    }
+}

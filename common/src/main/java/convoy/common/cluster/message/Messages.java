@@ -30,7 +30,10 @@ public final class Messages {
                     .add(12, Report.Crashed.class)
                     .add(13, Report.Abandoned.class)
                     .add(14, Parcel.class)
-                    .add(15, WorkerInfo.class));
+                    .add(15, WorkerInfo.class)
+                    .add(16, Withdrawal.class)
+                    .add(17, TimelinePage.class)
+                    .add(18, TimelinePage.Span.class));
 
     private Messages() {}
 

@@ -11,6 +11,7 @@ import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.api.ACLProvider;
 import org.apache.curator.framework.state.SessionConnectionStateErrorPolicy;
 import org.apache.curator.retry.RetryNTimes;
+import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.client.ZKClientConfig;
 import org.apache.zookeeper.data.ACL;
@@ -54,8 +55,7 @@ public final class Registry implements AutoCloseable {
         client.start();
         try {
             if (!client.blockUntilConnected(CONNECT_SECONDS, TimeUnit.SECONDS)) {
-                throw new ClusterException("cannot reach ZooKeeper at " + endpoint
-                        + ": no answer in time. Is it running, and do the TLS and SASL settings match it?");
+                throw unreachable(endpoint);
             }
             // A refused login shows only when something is asked for.
             client.getChildren().forPath("/");
@@ -65,9 +65,20 @@ public final class Registry implements AutoCloseable {
             throw e;
         } catch (Exception e) {
             client.close();
+            // To a login that it refuses, a server may just hang up; without a login, the server went away.
+            if (!identified && e instanceof KeeperException.ConnectionLossException) {
+                throw unreachable(endpoint);
+            }
             throw new ClusterException("ZooKeeper at " + endpoint + " refused the login: "
                     + endpoint.withoutSecrets(String.valueOf(e.getMessage())));
         }
+    }
+
+    private static ClusterException unreachable(Endpoint endpoint) {
+        return ClusterException.passing(
+                "cannot reach ZooKeeper at " + endpoint
+                        + ": no answer in time. Is it running, and do the TLS and SASL settings match it?",
+                null);
     }
 
     public boolean isConnected() {

@@ -5,6 +5,7 @@ import convoy.ops.embedded.Loopback;
 import convoy.ops.service.Services;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -40,6 +41,13 @@ abstract class ServiceCommand extends ConnectingCommand {
             description = "A worker's cache (default: ~/.cache/convoy); a coordinator keeps none.")
     Path cacheDirectory = DiskCache.defaultDirectory();
 
+    @Option(
+            names = "--start-timeout",
+            paramLabel = "TIME",
+            converter = DurationConverter.class,
+            description = "How long to keep trying to reach Kafka and ZooKeeper at the start (default: 5m).")
+    private Duration startTimeout = Duration.ofMinutes(5);
+
     abstract void start(Services services) throws InterruptedException;
 
     @Override
@@ -47,7 +55,7 @@ abstract class ServiceCommand extends ConnectingCommand {
         try (Foreground foreground = new Foreground()) {
             Services services = foreground.services(
                     kafka(), kafkaOptions.endpoint(zooKeeper, zooKeeperSettings, command()), httpAddress());
-            start(services);
+            services.startWithin(startTimeout, () -> start(services));
             return foreground.run(services, () -> print("ready"));
         }
     }

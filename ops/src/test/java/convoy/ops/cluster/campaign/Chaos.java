@@ -179,7 +179,8 @@ final class Chaos extends Campaign {
         Thread.sleep(fault.millis());
         if (fault.kill()) {
             victim.awaitExit();
-            restart(victim);
+            victim.start();
+            victim.awaitReady();
         } else {
             victim.signal("CONT");
         }
@@ -187,27 +188,15 @@ final class Chaos extends Campaign {
         return fault;
     }
 
-    /** A service that starts while Kafka or ZooKeeper is away exits, and counts on its supervisor. */
-    private static void restart(Node node) throws InterruptedException {
-        for (int tries = 1; ; tries++) {
-            try {
-                node.start();
-                node.awaitReady();
-                return;
-            } catch (AssertionError e) {
-                node.kill();
-                Lab.require(tries < 5, e.getMessage());
-                say("starting %s again", node);
-            }
-        }
-    }
-
     private static List<JobStatus> endings(Kafka kafka) {
         List<JobStatus> states = new ArrayList<>();
         for (int shard = 0; shard < SHARDS; shard++) {
             Log log = kafka.log(Topic.STATE, shard);
-            kafka.read(reader -> reader.scan(
-                    log, 0, kafka.end(log), entry -> states.add(Messages.decode(entry.value(), JobStatus.class))));
+            kafka.read(reader -> reader.scan(log, 0, kafka.end(log), entry -> {
+                if (JobId.tryParse(entry.key()).isPresent()) {
+                    states.add(Messages.decode(entry.value(), JobStatus.class));
+                }
+            }));
         }
         return states.stream().filter(JobStatus::hasEnded).toList();
     }
