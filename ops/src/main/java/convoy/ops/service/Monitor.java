@@ -1,6 +1,7 @@
 package convoy.ops.service;
 
 import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import convoy.common.ConvoyException;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -13,7 +14,13 @@ import java.util.function.BooleanSupplier;
 
 /** Serves {@code /metrics} for Prometheus, {@code /health} and {@code /ready}. None of them shows anything of a job. */
 public final class Monitor implements AutoCloseable {
-    private static final int THREADS = 4;
+    private static final int THREADS = 8;
+
+    static {
+        // Otherwise a client that never finishes its request, or never reads the answer, keeps a thread for good.
+        System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "10");
+        System.getProperties().putIfAbsent("sun.net.httpserver.maxRspTime", "60");
+    }
 
     private final HttpServer server;
     private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
@@ -33,6 +40,11 @@ public final class Monitor implements AutoCloseable {
         });
         server.setExecutor(threads);
         server.start();
+    }
+
+    /** Lets the handler answer every other path. */
+    public void serveRest(HttpHandler handler) {
+        server.createContext("/", handler);
     }
 
     private static void reply(HttpExchange exchange, int status, String text) throws IOException {

@@ -16,6 +16,8 @@ import convoy.common.step.TaskStep;
 import convoy.common.store.Cache;
 import convoy.coordinator.service.CoordinatorService;
 import convoy.coordinator.service.CoordinatorSettings;
+import convoy.ops.dashboard.Access;
+import convoy.ops.dashboard.Dashboard;
 import convoy.worker.service.WorkerService;
 import convoy.worker.service.WorkerSettings;
 import io.micrometer.core.instrument.Clock;
@@ -98,6 +100,11 @@ public final class Services implements AutoCloseable {
                 kafka, connectZooKeeper(), local, steps, settings, metersOf("worker-" + workers.size())));
         workers.add(worker);
         readiness.add(worker::isTakingTasks);
+    }
+
+    /** A dashboard of the whole cluster, which the caller must close. */
+    public Dashboard dashboard(Access access) {
+        return new Dashboard(kafkaEndpoint, zooKeeper, access);
     }
 
     /** Whether every service reaches Kafka and ZooKeeper, and no worker is draining. */

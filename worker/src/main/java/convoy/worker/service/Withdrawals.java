@@ -17,7 +17,7 @@ final class Withdrawals implements AutoCloseable {
     private final Follower follower;
 
     Withdrawals(Kafka kafka, Pool pool) {
-        follower = new Follower(
+        follower = Follower.eager(
                 kafka, kafka.withdrawalsOf(pool), entry -> add(Messages.decode(entry.value(), Withdrawal.class)));
     }
 

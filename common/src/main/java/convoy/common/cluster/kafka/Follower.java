@@ -4,49 +4,65 @@ import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.ServiceThreads;
 import convoy.common.codec.CodecException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads a log from its start on a thread of its own, through Kafka's outages, until it is closed. */
+/**
+ * Reads logs from their start on a thread of its own, through Kafka's outages, until it is closed. A record that cannot
+ * be decoded is skipped.
+ */
 public final class Follower implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Follower.class);
 
     private final Kafka kafka;
-    private final Log log;
+    private final LogReader.Mode mode;
     private final Consumer<LogEntry> each;
+    private final Map<Log, Long> followedTo = new ConcurrentHashMap<>();
     private final Thread thread;
-    private volatile long followedTo;
 
-    /** Records are handed over whether or not their transaction will commit. One that cannot be decoded is skipped. */
-    public Follower(Kafka kafka, Log log, Consumer<LogEntry> each) {
+    private Follower(Kafka kafka, List<Log> logs, LogReader.Mode mode, Consumer<LogEntry> each) {
         this.kafka = kafka;
-        this.log = log;
+        this.mode = mode;
         this.each = each;
-        thread = ServiceThreads.start("follow-" + log, this::follow);
+        logs.forEach(log -> followedTo.put(log, 0L));
+        thread = ServiceThreads.start("follow-" + logs.get(0), this::follow);
+    }
+
+    /** Hands over records at once, whether or not their transaction will commit. */
+    public static Follower eager(Kafka kafka, Log log, Consumer<LogEntry> each) {
+        return new Follower(kafka, List.of(log), LogReader.Mode.EAGER, each);
+    }
+
+    public static Follower committed(Kafka kafka, List<Log> logs, Consumer<LogEntry> each) {
+        return new Follower(kafka, logs, LogReader.Mode.COMMITTED, each);
     }
 
     /** Waits, for a while at most, until everything written so far has been handed over. */
     public void catchUp() throws InterruptedException {
-        long end = kafka.end(log);
         long deadline = System.nanoTime() + Clients.PATIENCE.toNanos();
-        while (followedTo < end && System.nanoTime() < deadline) {
-            Thread.sleep(10);
+        for (Log log : followedTo.keySet()) {
+            long end = kafka.end(log);
+            while (followedTo.getOrDefault(log, end) < end && System.nanoTime() < deadline) {
+                Thread.sleep(10);
+            }
         }
     }
 
     private void follow() throws InterruptedException {
         while (true) {
-            try (LogReader reader = kafka.eagerReader()) {
-                reader.follow(Map.of(log, followedTo));
+            try (LogReader reader = kafka.reader(mode)) {
+                reader.follow(followedTo);
                 while (true) {
                     reader.poll(Duration.ofMillis(250)).forEach(this::handOver);
-                    followedTo = reader.position(log);
+                    followedTo.replaceAll((log, offset) -> reader.position(log));
                 }
             } catch (ClusterException e) {
                 Thread.sleep(1000);
-                LOG.warn("cannot follow {}: {}", log, e.getMessage());
+                LOG.warn("cannot follow a topic: {}", e.getMessage());
             }
         }
     }
@@ -55,7 +71,7 @@ public final class Follower implements AutoCloseable {
         try {
             each.accept(entry);
         } catch (CodecException e) {
-            LOG.warn("skipped {}@{}: {}", log, entry.offset(), e.getMessage());
+            LOG.warn("skipped {}@{}: {}", entry.log(), entry.offset(), e.getMessage());
         }
     }
 

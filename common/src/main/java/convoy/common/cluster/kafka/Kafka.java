@@ -104,7 +104,11 @@ public final class Kafka implements Appender, AutoCloseable {
 
     /** A reader that sees records at once, whether or not their transaction will commit. */
     public LogReader eagerReader() {
-        return new LogReader(clients, LogReader.Mode.EAGER);
+        return reader(LogReader.Mode.EAGER);
+    }
+
+    LogReader reader(LogReader.Mode mode) {
+        return new LogReader(clients, mode);
     }
 
     /** Lends a reader of committed records. Its connections stay open for the next caller. */

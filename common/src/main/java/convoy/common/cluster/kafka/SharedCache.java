@@ -45,7 +45,7 @@ public final class SharedCache implements AutoCloseable {
     public SharedCache(Kafka kafka, Section section) {
         this.kafka = kafka;
         this.section = section;
-        follower = new Follower(kafka, indexLog(kafka, section), this::learn);
+        follower = Follower.eager(kafka, indexLog(kafka, section), this::learn);
     }
 
     /** Stores a value and announces it to the processes that follow the section. */

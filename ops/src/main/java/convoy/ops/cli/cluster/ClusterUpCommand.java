@@ -2,9 +2,11 @@ package convoy.ops.cli.cluster;
 
 import convoy.common.cluster.kafka.Kafka;
 import convoy.common.cluster.kafka.Layout;
+import convoy.ops.dashboard.Access;
 import convoy.ops.embedded.EmbeddedServers;
 import convoy.ops.embedded.Loopback;
 import convoy.ops.service.Services;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,7 @@ public final class ClusterUpCommand extends BaseCommand {
             names = "--port",
             required = true,
             paramLabel = "N",
-            description = "Kafka's port. ZooKeeper gets N+1, Kafka's controller N+2, and metrics N+3.")
+            description = "Kafka's port. ZooKeeper gets N+1, Kafka's controller N+2, and the dashboard N+3.")
     private int port;
 
     @Option(
@@ -52,6 +54,9 @@ public final class ClusterUpCommand extends BaseCommand {
     private @Nullable Path cacheDirectory;
 
     @Mixin
+    private final HttpOptions httpOptions = new HttpOptions();
+
+    @Mixin
     private final LayoutOptions layoutOptions = new LayoutOptions();
 
     @Mixin
@@ -66,11 +71,13 @@ public final class ClusterUpCommand extends BaseCommand {
         inRange("--coordinators", coordinators, 0, MAX_SERVICES);
         inRange("--workers", workers, 0, MAX_SERVICES);
         Layout layout = layoutOptions.layout(1, this);
+        InetSocketAddress http = httpOptions.address(this).orElse(Loopback.socket(port + HTTP_OFFSET));
+        Access access = coordinatorOptions.dashboardAccess(http);
         try (Foreground foreground = new Foreground()) {
             EmbeddedServers servers = foreground.own(EmbeddedServers.start(data.toAbsolutePath(), port));
             Kafka.connect(servers.kafka(), layout).close();
-            Services services =
-                    foreground.services(servers.kafka(), servers.zooKeeper(), Loopback.socket(port + HTTP_OFFSET));
+            Services services = foreground.services(servers.kafka(), servers.zooKeeper());
+            foreground.serve(services, http, access);
             for (int i = 0; i < coordinators; i++) {
                 coordinatorOptions.addTo(services, this);
             }
@@ -82,7 +89,12 @@ public final class ClusterUpCommand extends BaseCommand {
             return foreground.run(
                     services,
                     () -> print("ready: --cluster " + servers.kafka() + " --zookeeper " + servers.zooKeeper()
-                            + ", metrics at http://" + Loopback.address(port + HTTP_OFFSET) + "/metrics"));
+                            + ", dashboard at " + url(http) + ", metrics at " + url(http) + "metrics"));
         }
+    }
+
+    private static String url(InetSocketAddress address) {
+        String host = address.getAddress().getHostAddress();
+        return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort() + "/";
     }
 }

@@ -1,6 +1,8 @@
 package convoy.ops.cli.cluster;
 
+import convoy.ops.dashboard.Access;
 import convoy.ops.service.Services;
+import java.net.InetSocketAddress;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -17,5 +19,10 @@ public final class CoordinatorCommand extends ServiceCommand {
     @Override
     void start(Services services) throws InterruptedException {
         options.addTo(services, this);
+    }
+
+    @Override
+    Access dashboardAccess(InetSocketAddress address) {
+        return options.dashboardAccess(address);
     }
 }

@@ -2,8 +2,12 @@ package convoy.ops.cli.cluster;
 
 import convoy.common.BuildId;
 import convoy.coordinator.service.CoordinatorSettings;
+import convoy.ops.dashboard.Access;
 import convoy.ops.service.Services;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What both {@code coordinator} and {@code cluster up} may choose for a coordinator. */
@@ -20,6 +24,16 @@ final class CoordinatorOptions {
             paramLabel = "MiB",
             description = "The heap of the process that links (default: 2048).")
     private int memory = 2048;
+
+    @Option(
+            names = "--dashboard-token-file",
+            paramLabel = "FILE",
+            description = "Show the dashboard only for the token in this file; beyond loopback it needs one.")
+    private @Nullable Path tokenFile;
+
+    Access dashboardAccess(InetSocketAddress address) {
+        return Access.of(address, tokenFile);
+    }
 
     void addTo(Services services, BaseCommand command) throws InterruptedException {
         services.addCoordinator(

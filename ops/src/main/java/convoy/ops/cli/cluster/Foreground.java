@@ -2,6 +2,7 @@ package convoy.ops.cli.cluster;
 
 import convoy.common.cluster.Closing;
 import convoy.common.cluster.Endpoint;
+import convoy.ops.dashboard.Access;
 import convoy.ops.service.Monitor;
 import convoy.ops.service.Services;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -30,12 +31,16 @@ final class Foreground implements AutoCloseable {
         return part;
     }
 
-    Services services(Endpoint kafka, Endpoint zooKeeper, @Nullable InetSocketAddress http) {
-        Services services = own(new Services(kafka, zooKeeper, meters));
-        if (http != null) {
-            own(new Monitor(http, meters, () -> started && services.isReady()));
+    Services services(Endpoint kafka, Endpoint zooKeeper) {
+        return own(new Services(kafka, zooKeeper, meters));
+    }
+
+    /** Serves the monitoring endpoints and, given who may see it, the dashboard. */
+    void serve(Services services, InetSocketAddress address, @Nullable Access dashboard) {
+        Monitor monitor = own(new Monitor(address, meters, () -> started && services.isReady()));
+        if (dashboard != null) {
+            monitor.serveRest(own(services.dashboard(dashboard)));
         }
-        return services;
     }
 
     /** Returns only by an exception. */

@@ -1,6 +1,9 @@
 package convoy.ops.cli.cluster;
 
+import convoy.ops.dashboard.Access;
 import convoy.ops.service.Services;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -17,5 +20,11 @@ public final class WorkerCommand extends ServiceCommand {
     @Override
     void start(Services services) throws InterruptedException {
         options.addTo(services, cacheDirectory, 1, this);
+    }
+
+    @Override
+    @Nullable
+    Access dashboardAccess(InetSocketAddress address) {
+        return null;
     }
 }
