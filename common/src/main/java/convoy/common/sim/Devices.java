@@ -20,10 +20,12 @@ import org.jspecify.annotations.Nullable;
 final class Devices implements AutoCloseable {
     private final Processor processor;
     private final OutputStream output;
+    private final @Nullable OutputStream streamOutput;
     private final Map<String, InputStream> streamsIn = new HashMap<>();
     private final List<Closeable> open = new ArrayList<>();
 
-    Devices(Processor processor, OutputStream output) {
+    Devices(Processor processor, OutputStream output, @Nullable OutputStream streamOutput) {
+        this.streamOutput = streamOutput;
         this.processor = processor;
         this.output = output;
     }
@@ -97,7 +99,7 @@ final class Devices implements AutoCloseable {
 
     private final class StreamOut implements Transfer {
         private final String unit;
-        private @Nullable OutputStream stream;
+        private @Nullable OutputStream stream = streamOutput;
 
         StreamOut(String unit) {
             this.unit = unit;

@@ -25,6 +25,11 @@ public record Profile(
 
     public record Count(String name, long count) {}
 
+    /** How {@link #connections} names one; {@code input} tells that the socket reads from the bus. */
+    public static String connectionName(String socket, String bus, boolean input) {
+        return input ? bus + " -> " + socket : socket + " -> " + bus;
+    }
+
     /** A report for people, with each count also as a share of all cycles. */
     public String report() {
         return table("cycles by function", procedures)

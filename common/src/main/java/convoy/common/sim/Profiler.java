@@ -63,7 +63,8 @@ final class Profiler implements Observer {
         for (Socket socket : machine.sockets()) {
             socket.buses()
                     .forEach(bus -> connections.put(
-                            connection(socket.name(), bus, socket.direction() == Socket.Direction.INPUT), 0L));
+                            Profile.connectionName(socket.name(), bus, socket.direction() == Socket.Direction.INPUT),
+                            0L));
         }
         Map<String, Long> procedures = new TreeMap<>();
         Map<String, Long> lines = new TreeMap<>();
@@ -111,14 +112,10 @@ final class Profiler implements Observer {
             }
             if (port != null) {
                 String socket = requireNonNull(writes ? port.inputSocket() : port.outputSocket());
-                connections.merge(connection(socket, bus, writes), count, Long::sum);
+                connections.merge(Profile.connectionName(socket, bus, writes), count, Long::sum);
             }
             buses.merge(bus, writes ? count : 0, Long::sum);
         }
-    }
-
-    private static String connection(String socket, String bus, boolean input) {
-        return input ? bus + " -> " + socket : socket + " -> " + bus;
     }
 
     private static List<Profile.Count> sorted(Map<String, Long> counts) {

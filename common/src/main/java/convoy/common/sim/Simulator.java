@@ -33,6 +33,7 @@ public final class Simulator {
     private final OperationSet operations;
     private final Program program;
     private OutputStream output = OutputStream.nullOutputStream();
+    private @Nullable OutputStream streamOutput;
     private @Nullable OutputStream busTrace;
     private long maxCycles = Long.MAX_VALUE;
     private boolean profile;
@@ -48,6 +49,12 @@ public final class Simulator {
     /** Takes what the program prints. It is flushed after each line and at the end, and left open. */
     public Simulator output(OutputStream stream) {
         output = stream;
+        return this;
+    }
+
+    /** Takes what every unit's {@code stream_out} writes, instead of files. The caller flushes and closes it. */
+    public Simulator streamOutput(OutputStream stream) {
+        streamOutput = stream;
         return this;
     }
 
@@ -94,7 +101,7 @@ public final class Simulator {
         MachineIndex index = new MachineIndex(machine);
         Processor processor = new Processor(control.delaySlots());
         Procedures procedures = new Procedures(program);
-        try (Devices devices = new Devices(processor, output)) {
+        try (Devices devices = new Devices(processor, output, streamOutput)) {
             Behaviours behaviours = new Behaviours(behaviourLoader, processor, machine.littleEndian());
             return run(
                     new Environment(

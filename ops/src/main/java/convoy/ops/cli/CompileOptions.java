@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.job.CodeOptions;
 import convoy.common.job.LinkOptions;
+import convoy.common.job.MachineFiles;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.store.DiskCache;
 import convoy.ops.compile.Compiler;
@@ -133,9 +134,18 @@ public final class CompileOptions {
         return request(machine, false);
     }
 
+    /** Gathers the options for a machine that is at hand. */
+    public Request request(MachineFiles machine) {
+        return request(machine, false);
+    }
+
     Request request(Path machine, boolean map) {
+        return request(Request.readMachine(machine), map);
+    }
+
+    private Request request(MachineFiles machine, boolean map) {
         return new Request(
-                Request.readMachine(machine),
+                machine,
                 sources(),
                 new LinkOptions(partitions, wideTypes, List.copyOf(keep), stackPointer, List.copyOf(dataStarts), map),
                 new CodeOptions(level, effort, inlineThreshold, unrollThreshold, remarks));
@@ -153,7 +163,7 @@ public final class CompileOptions {
         return threads;
     }
 
-    Sources sources() {
+    public Sources sources() {
         return sources.sources();
     }
 

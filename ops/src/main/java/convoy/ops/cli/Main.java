@@ -9,6 +9,8 @@ import convoy.ops.cli.cluster.StatusCommand;
 import convoy.ops.cli.cluster.SubmitCommand;
 import convoy.ops.cli.cluster.WaitCommand;
 import convoy.ops.cli.cluster.WorkerCommand;
+import convoy.ops.cli.explore.PruneCommand;
+import convoy.ops.cli.explore.SweepCommand;
 import convoy.ops.cli.program.AsmCommand;
 import convoy.ops.cli.program.DisasmCommand;
 import convoy.ops.cli.program.SimCommand;
@@ -41,6 +43,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             AsmCommand.class,
             DisasmCommand.class,
             MachineCommand.class,
+            SweepCommand.class,
+            PruneCommand.class,
             ClusterCommand.class,
             CoordinatorCommand.class,
             WorkerCommand.class,

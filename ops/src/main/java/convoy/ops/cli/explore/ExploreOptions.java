@@ -1,0 +1,154 @@
+package convoy.ops.cli.explore;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.ConvoyException;
+import convoy.ops.cli.Console;
+import convoy.ops.explore.measure.Workload;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** What {@code sweep} and {@code prune} both take: the programs, and where to measure them. */
+final class ExploreOptions {
+    private static final String SEPARATOR = "--";
+    private static final int CLUSTER_JOBS = 16;
+    private static final int MAX_CLUSTER_JOBS = 1024;
+
+    @Spec(Spec.Target.MIXEE)
+    private @Nullable CommandSpec command;
+
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "PROGRAM",
+            description = "After --, the options and files of cc. Another -- starts another program.")
+    private List<String> words = new ArrayList<>();
+
+    @Option(names = "--each", description = "Take each file as a program of its own.")
+    private boolean each;
+
+    @Option(
+            names = "--cluster-jobs",
+            paramLabel = "N",
+            description = "Keep N jobs on the cluster at once (default: 16).")
+    private int clusterJobs = CLUSTER_JOBS;
+
+    /** Options of {@code cc} that may also stand before the first {@code --}, for all programs. */
+    private final List<String> shared = new ArrayList<>();
+
+    @Option(
+            names = "--max-cycles",
+            paramLabel = "N",
+            description = "Fail a run that takes longer (default: a billion).")
+    void maxCycles(String value) {
+        shared.add("--max-cycles=" + value);
+    }
+
+    @Option(names = "-j", paramLabel = "THREADS", description = "Work on this many threads (default: all cores).")
+    void threads(String value) {
+        shared.add("-j=" + value);
+    }
+
+    @Option(names = "--cache-dir", paramLabel = "DIR", description = "Keep all caches here (default: ~/.cache/convoy).")
+    void cacheDirectory(String value) {
+        shared.add("--cache-dir=" + value);
+    }
+
+    @Option(
+            names = "--cluster",
+            paramLabel = "HOST:PORT",
+            description = "Compile on this cluster; 'embedded' starts a temporary one.")
+    void cluster(String value) {
+        shared.add("--cluster=" + value);
+    }
+
+    /** Their names are distinct. */
+    List<Workload> programs() {
+        List<Workload> programs = new ArrayList<>();
+        Map<String, Integer> uses = new HashMap<>();
+        for (List<String> group : groups()) {
+            ProgramOptions options = parse(group, commandLine().getErr());
+            for (List<Path> files :
+                    each ? options.files().stream().map(List::of).toList() : List.of(options.files())) {
+                Workload program = options.workload(files);
+                int use = uses.merge(program.name(), 1, Integer::sum);
+                programs.add(
+                        use == 1
+                                ? program
+                                : new Workload(
+                                        program.name() + " (" + use + ")", program.request(), program.maxCycles()));
+            }
+        }
+        return programs;
+    }
+
+    /** Threads, cache and cluster serve all programs, wherever they are named. */
+    Workshop open(Console console) {
+        if (clusterJobs < 1 || clusterJobs > MAX_CLUSTER_JOBS) {
+            throw new ParameterException(commandLine(), "--cluster-jobs must be from 1 to " + MAX_CLUSTER_JOBS);
+        }
+        return new Workshop(allOptions(), clusterJobs, console);
+    }
+
+    /** Refuses, before minutes of work, an output that cannot be written or that would replace an input. */
+    void checkOutputs(List<Path> machines, List<Path> outputs) {
+        Set<Path> taken = new HashSet<>();
+        Stream.concat(machines.stream(), allOptions().files().stream())
+                .forEach(file -> taken.add(file.toAbsolutePath().normalize()));
+        for (Path output : outputs) {
+            Path absolute = output.toAbsolutePath().normalize();
+            if (!taken.add(absolute)) {
+                throw new ParameterException(
+                        commandLine(), output + " is an input or another output, and would be overwritten");
+            }
+            if (Files.isDirectory(absolute)) {
+                throw new ConvoyException(output + ": cannot write: it is a directory");
+            }
+            Path directory = requireNonNull(absolute.getParent());
+            if (!Files.exists(absolute) && !(Files.isDirectory(directory) && Files.isWritable(directory))) {
+                throw new ConvoyException(output + ": cannot write: " + directory + " is not a writable directory");
+            }
+        }
+    }
+
+    private List<List<String>> groups() {
+        List<List<String>> groups = new ArrayList<>(List.of(new ArrayList<>()));
+        for (String word : words) {
+            if (word.equals(SEPARATOR)) {
+                groups.add(new ArrayList<>());
+            } else {
+                groups.get(groups.size() - 1).add(word);
+            }
+        }
+        return groups;
+    }
+
+    private ProgramOptions allOptions() {
+        // Notes about ignored options are printed when each program is read.
+        return parse(groups().stream().flatMap(List::stream).toList(), new PrintWriter(Writer.nullWriter()));
+    }
+
+    private ProgramOptions parse(List<String> group, PrintWriter notes) {
+        return ProgramOptions.parse(
+                Stream.concat(shared.stream(), group.stream()).toList(), commandLine(), notes);
+    }
+
+    private CommandLine commandLine() {
+        return requireNonNull(command).commandLine();
+    }
+}

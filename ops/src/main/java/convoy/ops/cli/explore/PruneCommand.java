@@ -1,0 +1,126 @@
+package convoy.ops.cli.explore;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.job.Diagnostic;
+import convoy.common.job.MachineFiles;
+import convoy.common.store.AtomicFile;
+import convoy.ops.cli.Console;
+import convoy.ops.compile.Request;
+import convoy.ops.explore.machine.Connection;
+import convoy.ops.explore.machine.Cost;
+import convoy.ops.explore.machine.Editable;
+import convoy.ops.explore.measure.Subject;
+import convoy.ops.explore.measure.Workload;
+import convoy.ops.explore.prune.Pruner;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** {@code convoy prune}. */
+@Command(
+        name = "prune",
+        mixinStandardHelpOptions = true,
+        description = "Removes the connections, buses and ports that programs can do without.",
+        customSynopsis = "convoy prune -a M.adf -o OUT.adf [OPTION]... -- PROGRAM [-- PROGRAM]...",
+        footerHeading = "%nExample:%n",
+        footer = "  convoy prune -a dsp.adf -o lean.adf --slowdown 5 --each -- fir.c fft.c")
+public final class PruneCommand implements Callable<Integer> {
+    private static final int MAX_TRIALS = 1_000_000;
+
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Option(
+            names = {"-a", "--adf-file"},
+            required = true,
+            paramLabel = "M.adf",
+            description = "The machine to start from.")
+    private Path machine = Path.of("");
+
+    @Option(names = "-o", required = true, paramLabel = "OUT.adf", description = "Where to write the pruned machine.")
+    private Path output = Path.of("");
+
+    @Option(
+            names = "--slowdown",
+            paramLabel = "PERCENT",
+            description = "How many more cycles each program may take (default: 5).")
+    private String slowdown = "5";
+
+    @Option(names = "--trials", paramLabel = "N", description = "Try at most N machines (default: 200).")
+    private int trials = 200;
+
+    @Mixin
+    private final ExploreOptions options = new ExploreOptions();
+
+    @Override
+    public Integer call() throws InterruptedException {
+        CommandLine commandLine = requireNonNull(command).commandLine();
+        if (!slowdown.matches("\\d{1,6}(\\.\\d+)?%?")) {
+            throw new ParameterException(
+                    commandLine, "--slowdown is a percentage such as 5 or 2.5, not '" + slowdown + "'");
+        }
+        if (trials < 1 || trials > MAX_TRIALS) {
+            throw new ParameterException(commandLine, "--trials must be from 1 to " + MAX_TRIALS);
+        }
+        List<Workload> programs = options.programs();
+        options.checkOutputs(List.of(machine), List.of(output));
+        MachineFiles files = Request.readMachine(machine);
+        Subject subject = Subject.of(files.name(), Editable.machine(files), files.operations());
+        Pruner.Result result;
+        try (Console console = new Console(commandLine.getErr());
+                Workshop workshop = options.open(console)) {
+            StatusLine status = new StatusLine(console);
+            int connections = Connection.allOf(subject.machine()).size();
+            Pruner.Limits limits =
+                    new Pruner.Limits(Double.parseDouble(slowdown.replace("%", "")) / 100, trials, workshop.parallel());
+            result = Pruner.prune(
+                    workshop.bench(),
+                    subject,
+                    programs,
+                    limits,
+                    (tried, best) -> status.show("trial " + tried + " of at most " + trials + ", "
+                            + Connection.allOf(best.machine()).size() + " of " + connections + " connections left"));
+            console.print(new Diagnostic(
+                    Diagnostic.Severity.NOTE,
+                    "tried " + result.trials() + " machines"
+                            + (result.trials() < trials ? "" : "; more --trials may remove more")));
+        }
+        AtomicFile.write(output, result.pruned().subject().files().adf());
+        commandLine.getOut().print(comparison(result, programs));
+        commandLine.getOut().flush();
+        return ExitCode.OK;
+    }
+
+    private static String comparison(Pruner.Result result, List<Workload> programs) {
+        Cost before = Cost.of(result.original().machine());
+        Cost after = Cost.of(result.pruned().machine());
+        StringBuilder text = new StringBuilder(String.format(Locale.ROOT, "%12s %12s\n", "before", "after"))
+                .append(line(before.connections(), after.connections(), "connections"))
+                .append(line(before.buses(), after.buses(), "buses"))
+                .append(line(before.ports(), after.ports(), "ports"))
+                .append(line(before.instructionBits(), after.instructionBits(), "instruction bits"));
+        for (int i = 0; i < programs.size(); i++) {
+            text.append(line(
+                    result.original().runs().get(i).cycles(),
+                    result.pruned().runs().get(i).cycles(),
+                    "cycles of " + programs.get(i).name()));
+        }
+        return text.toString();
+    }
+
+    private static String line(long before, long after, String what) {
+        return String.format(
+                Locale.ROOT, "%12d %12d %+7.1f%%  %s\n", before, after, 100.0 * (after - before) / before, what);
+    }
+}

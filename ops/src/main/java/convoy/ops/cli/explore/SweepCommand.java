@@ -1,0 +1,183 @@
+package convoy.ops.cli.explore;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.job.Diagnostic;
+import convoy.common.store.AtomicFile;
+import convoy.common.store.FileFaults;
+import convoy.ops.cli.Console;
+import convoy.ops.compile.Request;
+import convoy.ops.explore.measure.Workload;
+import convoy.ops.explore.report.CsvReport;
+import convoy.ops.explore.report.HtmlReport;
+import convoy.ops.explore.report.Summary;
+import convoy.ops.explore.sweep.Candidate;
+import convoy.ops.explore.sweep.Range;
+import convoy.ops.explore.sweep.Results;
+import convoy.ops.explore.sweep.Row;
+import convoy.ops.explore.sweep.Sweep;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** {@code convoy sweep}. */
+@Command(
+        name = "sweep",
+        mixinStandardHelpOptions = true,
+        description = "Compiles and simulates programs on many machines, and compares them.",
+        customSynopsis = "convoy sweep --machines M.adf... [OPTION]... -- PROGRAM [-- PROGRAM]...",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  convoy sweep --machines *.adf --csv out.csv -- -O2 fir.c",
+            "  convoy sweep --machines dsp.adf --vary buses=1..6 --vary copies.mul=0..2 \\",
+            "      --html out.html --each -- fir.c fft.c"
+        })
+public final class SweepCommand implements Callable<Integer> {
+    private static final int MAX_ROWS_EXPLAINED = 5;
+
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Option(
+            names = {"--machines", "-a"},
+            required = true,
+            arity = "1..*",
+            paramLabel = "M.adf",
+            description = "The machines, or the one to vary.")
+    private List<Path> machines = new ArrayList<>();
+
+    @Option(
+            names = "--vary",
+            paramLabel = "WHAT=VALUES",
+            description = "Try every combination of these. WHAT is buses, registers[.FILE], read-ports[.FILE],"
+                    + " write-ports[.FILE], copies.UNIT or latency.UNIT; VALUES are like 1,2,4 or 2..6 or 8..32:8.")
+    private List<String> ranges = new ArrayList<>();
+
+    @Option(names = "--csv", paramLabel = "OUT.csv", description = "Write a row for each program on each machine.")
+    private @Nullable Path csv;
+
+    @Option(names = "--html", paramLabel = "OUT.html", description = "Write a report to look at.")
+    private @Nullable Path html;
+
+    @Option(names = "--save-machines", paramLabel = "DIR", description = "Write each variation's ADF there.")
+    private @Nullable Path saved;
+
+    @Mixin
+    private final ExploreOptions options = new ExploreOptions();
+
+    @Override
+    public Integer call() throws InterruptedException {
+        List<Workload> programs = options.programs();
+        options.checkOutputs(
+                machines,
+                Stream.concat(Stream.ofNullable(csv), Stream.ofNullable(html)).toList());
+        List<Candidate> candidates = candidates();
+        if (saved != null) {
+            save(candidates, saved);
+        }
+        Results results;
+        try (Console console = new Console(commandLine().getErr());
+                Workshop workshop = options.open(console)) {
+            ProgressBar bar = new ProgressBar(candidates.size() * programs.size(), System::nanoTime);
+            StatusLine status = new StatusLine(console);
+            status.show(bar.line());
+            Sweep sweep = new Sweep(workshop.bench(), Request.userOperations(), programs, (row, remembered) -> {
+                bar.advance(row.result() instanceof Row.Ran, remembered);
+                status.show(bar.line());
+            });
+            results = sweep.run(candidates, workshop.parallel());
+            explain(results, bar.remembered(), console);
+        }
+        if (csv != null) {
+            AtomicFile.write(csv, CsvReport.of(results));
+        }
+        if (html != null) {
+            AtomicFile.write(html, HtmlReport.of(results));
+        }
+        commandLine().getOut().print(Summary.of(results));
+        commandLine().getOut().flush();
+        return results.rows().stream().anyMatch(row -> row.result() instanceof Row.Ran)
+                ? ExitCode.OK
+                : ExitCode.SOFTWARE;
+    }
+
+    private List<Candidate> candidates() {
+        if (ranges.isEmpty()) {
+            if (saved != null) {
+                throw wrong("--save-machines goes with --vary");
+            }
+            return machines.stream().map(Candidate::of).toList();
+        }
+        if (machines.size() > 1) {
+            throw wrong("--vary needs exactly one machine");
+        }
+        Map<String, Range> parsed = new LinkedHashMap<>();
+        for (String text : ranges) {
+            Range range;
+            try {
+                range = Range.parse(text);
+            } catch (IllegalArgumentException mistake) {
+                throw wrong("--vary: " + mistake.getMessage());
+            }
+            if (parsed.put(range.name(), range) != null) {
+                throw wrong("--vary names " + range.name() + " twice; separate its values with commas");
+            }
+        }
+        return Candidate.variations(Request.readMachine(machines.get(0)), List.copyOf(parsed.values()));
+    }
+
+    private static void save(List<Candidate> candidates, Path directory) {
+        try {
+            Files.createDirectories(directory);
+        } catch (IOException e) {
+            throw FileFaults.cannot("create", directory, e);
+        }
+        candidates.forEach(candidate -> AtomicFile.write(
+                directory.resolve(candidate.name()), candidate.adf().get()));
+    }
+
+    private static void explain(Results results, int remembered, Console console) {
+        List<String> failures = new ArrayList<>();
+        List<String> mismatches = new ArrayList<>();
+        for (Row row : results.rows()) {
+            String place = row.program() + " on " + row.machine() + ": ";
+            if (row.result() instanceof Row.Failed failed) {
+                failures.add(place + failed.reason().lines().findFirst().orElse(""));
+            } else if (row.result() instanceof Row.Ran ran && results.match(row.program(), ran) != Results.Match.SAME) {
+                mismatches.add(place + "the output differs from other machines'");
+            }
+        }
+        Stream.of(failures, mismatches)
+                .flatMap(messages -> messages.stream().limit(MAX_ROWS_EXPLAINED))
+                .forEach(message -> console.print(new Diagnostic(Diagnostic.Severity.WARNING, message)));
+        int rows = results.rows().size();
+        console.print(new Diagnostic(
+                failures.size() == rows ? Diagnostic.Severity.ERROR : Diagnostic.Severity.NOTE,
+                (rows - failures.size()) + " of " + rows + " ran"
+                        + (mismatches.isEmpty() ? "" : ", " + mismatches.size() + " with another output")
+                        + (remembered == 0 ? "" : "; " + remembered + " came from the cache")));
+    }
+
+    private CommandLine commandLine() {
+        return requireNonNull(command).commandLine();
+    }
+
+    private ParameterException wrong(String message) {
+        return new ParameterException(commandLine(), message);
+    }
+}

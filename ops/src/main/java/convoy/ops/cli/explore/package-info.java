@@ -1,0 +1,2 @@
+/** The commands that explore machines. */
+package convoy.ops.cli.explore;

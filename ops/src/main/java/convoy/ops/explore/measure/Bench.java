@@ -1,0 +1,110 @@
+package convoy.ops.explore.measure;
+
+import convoy.common.BuildId;
+import convoy.common.ContentKey;
+import convoy.common.ConvoyException;
+import convoy.common.codec.Codec;
+import convoy.common.codec.RecordCodec;
+import convoy.common.job.Diagnostic;
+import convoy.common.job.Job;
+import convoy.common.job.JobResult;
+import convoy.common.job.MachineFiles;
+import convoy.common.sim.Profile;
+import convoy.common.store.Cache;
+import convoy.ops.compile.Compiler;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+
+/** Compiles and simulates programs, and remembers the outcomes in the cache. Thread-safe. */
+public final class Bench {
+    private record Stored(Outcome outcome) {}
+
+    private static final RecordCodec CODEC = new RecordCodec(
+            1, List.of(Stored.class, Outcome.Run.class, Outcome.Failure.class, Profile.class, Profile.Count.class));
+
+    /** An outcome, and whether it came from the cache. */
+    public record Measured(Outcome outcome, boolean remembered) {}
+
+    private final FrontEnds frontEnds;
+    private final JobRunner runner;
+    private final Cache cache;
+    private final Semaphore simulators;
+    private final Consumer<Diagnostic> warnings;
+
+    /**
+     * Makes a bench.
+     *
+     * @param compiler runs the front end
+     * @param simulators how many simulations may run at once
+     */
+    public Bench(Compiler compiler, JobRunner runner, Cache cache, int simulators, Consumer<Diagnostic> warnings) {
+        this.frontEnds = new FrontEnds(compiler, warnings);
+        this.runner = runner;
+        this.cache = cache;
+        this.simulators = new Semaphore(simulators, true);
+        this.warnings = warnings;
+    }
+
+    /** Runs the front end, and throws its errors. */
+    public void parse(Workload program, Subject subject) throws InterruptedException {
+        frontEnds.job(program.request().apply(subject.files()), subject.machine());
+    }
+
+    /** A fault of the machine or the program is an outcome. Only a fault of the cluster is thrown. */
+    public Measured measure(Workload program, Subject subject) throws InterruptedException {
+        if (!subject.problems().isEmpty()) {
+            return failure(Outcome.Stage.MACHINE, String.join("\n", subject.problems()));
+        }
+        Job job;
+        try {
+            job = frontEnds.job(program.request().apply(subject.files()), subject.machine());
+        } catch (ConvoyException e) {
+            return failure(Outcome.Stage.COMPILE, String.valueOf(e.getMessage()));
+        }
+        ContentKey key = key(job, program.maxCycles());
+        Optional<byte[]> stored = cache.get(key);
+        if (stored.isPresent()) {
+            return new Measured(CODEC.decode(stored.get(), Stored.class).outcome(), true);
+        }
+
+        JobResult result = runner.run(job);
+        result.diagnostics().stream()
+                .filter(diagnostic -> !diagnostic.isError())
+                .forEach(warnings);
+        Simulation simulation;
+        try {
+            simulation = new Simulation(subject.machine(), job.machine().operations(), result.program());
+        } catch (ConvoyException e) {
+            // Not remembered, since on a cluster the cause may be a worker's crash.
+            return failure(Outcome.Stage.COMPILE, String.valueOf(e.getMessage()));
+        }
+        Outcome outcome;
+        simulators.acquire();
+        try {
+            outcome = simulation.run(program.maxCycles());
+        } finally {
+            simulators.release();
+        }
+        if (simulation.isRepeatable()) {
+            cache.put(key, CODEC.encode(new Stored(outcome)));
+        }
+        return new Measured(outcome, false);
+    }
+
+    private static Measured failure(Outcome.Stage stage, String reason) {
+        return new Measured(new Outcome.Failure(stage, reason), false);
+    }
+
+    private static ContentKey key(Job job, long maxCycles) {
+        MachineFiles nameless =
+                new MachineFiles("", job.machine().adf(), job.machine().operations());
+        Job content = new Job(job.modules(), nameless, job.linkOptions(), job.codeOptions());
+        return ContentKey.ofText(
+                "outcome",
+                BuildId.current().hex(),
+                ContentKey.of(Codec.encode(content)).hex(),
+                Long.toString(maxCycles));
+    }
+}

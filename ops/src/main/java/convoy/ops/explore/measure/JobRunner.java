@@ -1,0 +1,10 @@
+package convoy.ops.explore.measure;
+
+import convoy.common.job.Job;
+import convoy.common.job.JobResult;
+
+/** Where jobs are compiled: in this process, or on a cluster. Thread-safe. */
+@FunctionalInterface
+public interface JobRunner {
+    JobResult run(Job job) throws InterruptedException;
+}

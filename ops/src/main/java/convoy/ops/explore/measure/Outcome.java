@@ -1,0 +1,27 @@
+package convoy.ops.explore.measure;
+
+import convoy.common.sim.Profile;
+
+/** How a program fared on a machine. */
+public sealed interface Outcome {
+    /**
+     * A run to the program's end.
+     *
+     * @param output a hash of all that the program wrote, and of its exit status
+     * @param timed whether the program reads a clock, so that its output may rightly depend on the machine
+     * @param usage the profile, without source lines
+     */
+    record Run(int instructions, String output, boolean timed, Profile usage) implements Outcome {
+        public long cycles() {
+            return usage.cycles();
+        }
+    }
+
+    record Failure(Stage stage, String reason) implements Outcome {}
+
+    enum Stage {
+        MACHINE,
+        COMPILE,
+        RUN
+    }
+}

@@ -1,0 +1,102 @@
+package convoy.ops.explore.measure;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.ContentKey;
+import convoy.common.ConvoyException;
+import convoy.common.machine.Machine;
+import convoy.common.operation.OperationSet;
+import convoy.common.program.Instruction;
+import convoy.common.program.Move;
+import convoy.common.program.Program;
+import convoy.common.program.Terminal;
+import convoy.common.program.tpef.TpefReader;
+import convoy.common.sim.OperationBehaviour;
+import convoy.common.sim.Profile;
+import convoy.common.sim.SimulationResult;
+import convoy.common.sim.Simulator;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.Set;
+
+/** One compiled program, ready to be run and profiled. */
+final class Simulation {
+    private static final Set<String> CLOCKS = Set.of("ecc", "rtc", "rtimer");
+    private static final Set<String> INPUTS = Set.of("stream_in", "stream_in_status");
+
+    private final Machine machine;
+    private final OperationSet operations;
+    private final Program program;
+    private final Set<String> triggered = new HashSet<>();
+
+    Simulation(Machine machine, OperationSet operations, byte[] tpef) {
+        this.machine = machine;
+        this.operations = operations;
+        program = TpefReader.read("the program", tpef, machine);
+        for (Instruction instruction : program.instructions()) {
+            for (Move move : instruction.moves()) {
+                if (move.destination() instanceof Terminal.UnitPort port && port.operation() != null) {
+                    triggered.add(port.operation());
+                }
+            }
+        }
+    }
+
+    /** Whether the job alone decides the run. Files, the clock's rate and the user's Java classes can change unseen. */
+    boolean isRepeatable() {
+        return !isTimed()
+                && Collections.disjoint(triggered, INPUTS)
+                && ServiceLoader.load(OperationBehaviour.class).stream()
+                        .allMatch(behaviour ->
+                                Collections.disjoint(triggered, behaviour.get().operations()));
+    }
+
+    private boolean isTimed() {
+        return !Collections.disjoint(triggered, CLOCKS);
+    }
+
+    Outcome run(long maxCycles) {
+        DigestOutputStream printed = hasher();
+        DigestOutputStream streamed = hasher();
+        SimulationResult result;
+        try {
+            result = new Simulator(machine, operations, program)
+                    .output(printed)
+                    .streamOutput(streamed)
+                    .maxCycles(maxCycles)
+                    .profile(true)
+                    .run();
+        } catch (ConvoyException e) {
+            return new Outcome.Failure(Outcome.Stage.RUN, String.valueOf(e.getMessage()));
+        }
+        ContentKey output = ContentKey.of(
+                printed.getMessageDigest().digest(),
+                streamed.getMessageDigest().digest(),
+                ByteBuffer.allocate(Integer.BYTES).putInt(result.exitStatus()).array());
+        Profile all = requireNonNull(result.profile());
+        Profile usage = new Profile(
+                all.cycles(),
+                all.procedures(),
+                List.of(),
+                all.buses(),
+                all.units(),
+                all.operations(),
+                all.connections());
+        return new Outcome.Run(program.instructions().size(), output.hex(), isTimed(), usage);
+    }
+
+    private static DigestOutputStream hasher() {
+        try {
+            return new DigestOutputStream(OutputStream.nullOutputStream(), MessageDigest.getInstance("SHA-256"));
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError("every Java runtime has SHA-256", e);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package convoy.ops.explore.prune;
+
+import convoy.common.machine.Machine;
+import convoy.ops.explore.measure.Outcome;
+import convoy.ops.explore.measure.Subject;
+import java.util.List;
+
+/** A machine, and how each program ran on it. */
+public record Design(Subject subject, List<Outcome.Run> runs) {
+    public Machine machine() {
+        return subject.machine();
+    }
+}
