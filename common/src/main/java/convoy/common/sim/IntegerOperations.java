@@ -2,6 +2,7 @@ package convoy.common.sim;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The base integer operations. Only the low 32 bits of a 32-bit operation's result have meaning. */
@@ -144,5 +145,10 @@ final class IntegerOperations {
 
     private static long signed(long word) {
         return (int) word;
+    }
+
+    /** Whether some operands make the operation a runtime error. */
+    static boolean canFail(String name) {
+        return Stream.of("div", "mod", "rem", "lmbd").anyMatch(name::startsWith);
     }
 }

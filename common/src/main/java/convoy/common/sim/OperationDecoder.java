@@ -191,7 +191,9 @@ final class OperationDecoder {
                 extended[i] = keep(Step.act((a, b, c) -> Bits.extend(a, width, true), inputs[i]));
             }
         }
-        Step step = Step.act(computation(name, inputs), extended);
+        Computation computation = computation(name, inputs);
+        Step step = Step.act(
+                IntegerOperations.canFail(name) ? Fault.blaming(unit.name(), computation) : computation, extended);
         if (operation.has(Operation.Property.CALL)) {
             setReturnAddress(name);
         }
@@ -244,7 +246,7 @@ final class OperationDecoder {
         int offset = access.indexed() ? inputs[1] : Step.ZERO;
         List<Step> loads = new ArrayList<>();
         for (int element = 0; element < access.elements(); element++) {
-            Computation computation = access.access(environment.memory(space), element);
+            Computation computation = Fault.blaming(unit.name(), access.access(environment.memory(space), element));
             if (access.stores()) {
                 stores.add(Step.act(computation, inputs[0], offset, inputs[(access.indexed() ? 2 : 1) + element]));
             } else {

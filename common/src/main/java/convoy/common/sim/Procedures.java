@@ -8,6 +8,8 @@ import convoy.common.program.Program;
 import convoy.common.program.Terminal;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What the procedure symbols of a program decide: the name of a place, and where a run ends. */
@@ -25,13 +27,15 @@ final class Procedures {
         return requireNonNull(byAddress.floorEntry(address)).getValue();
     }
 
-    String describe(int address) {
-        String line = program.instructions().get(address).moves().stream()
+    /** An instruction mixes moves of several source lines, so this names those of the moves in question. */
+    String describe(int address, Predicate<Move> inQuestion) {
+        String lines = program.instructions().get(address).moves().stream()
+                .filter(inQuestion)
                 .flatMap(move -> Stream.ofNullable(move.line()))
-                .findFirst()
-                .map(source -> " (" + source.file() + ":" + source.line() + ")")
-                .orElse("");
-        return at(address).name() + " at address " + address + line;
+                .map(source -> source.file() + ":" + source.line())
+                .distinct()
+                .collect(Collectors.joining(" or "));
+        return at(address).name() + " at address " + address + (lines.isEmpty() ? "" : " (" + lines + ")");
     }
 
     /** The instructions after which a run ends: the first of {@code _exit}, and the last of an entry's return. */

@@ -115,7 +115,9 @@ public final class Simulator {
                             new HashMap<>()),
                     procedures);
         } catch (Fault fault) {
-            String place = program.instructions().isEmpty() ? "" : " in " + procedures.describe(processor.pc);
+            String place = program.instructions().isEmpty()
+                    ? ""
+                    : " in " + procedures.describe(processor.pc, fault::mayComeFrom);
             throw new SimulationException(
                     "runtime error" + place + ", cycle " + processor.cycle + ": " + fault.getMessage(), fault);
         }
@@ -158,8 +160,8 @@ public final class Simulator {
             Instruction instruction = program.instructions().get(address);
             List<String> problems = legality.loadProblems(instruction);
             if (!problems.isEmpty()) {
-                throw new ConvoyException(
-                        "the machine cannot run " + procedures.describe(address) + ": " + problems.get(0));
+                throw new ConvoyException("the machine cannot run " + procedures.describe(address, move -> true) + ": "
+                        + problems.get(0));
             }
             code[address] = decoder.decode(address, instruction);
         }

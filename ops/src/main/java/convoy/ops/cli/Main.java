@@ -13,6 +13,7 @@ import convoy.ops.cli.explore.PruneCommand;
 import convoy.ops.cli.explore.SweepCommand;
 import convoy.ops.cli.program.AsmCommand;
 import convoy.ops.cli.program.DisasmCommand;
+import convoy.ops.cli.program.ExtractCommand;
 import convoy.ops.cli.program.SimCommand;
 import convoy.ops.compile.Compiler;
 import java.io.PrintWriter;
@@ -42,6 +43,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             SimCommand.class,
             AsmCommand.class,
             DisasmCommand.class,
+            ExtractCommand.class,
             MachineCommand.class,
             SweepCommand.class,
             PruneCommand.class,
