@@ -78,7 +78,7 @@ public final class Extractor {
             Stream<LLVMValueRef> implied =
                     switch (Globals.kind(value)) {
                         case FUNCTION -> selection.recursive() ? callees(value) : Stream.empty();
-                        case ALIAS -> withTargets ? targets(LLVM.LLVMAliasGetAliasee(value)) : Stream.empty();
+                        case ALIAS -> withTargets ? targets(LLVM.LLVMGetOperand(value, 0)) : Stream.empty();
                         case VARIABLE -> Stream.empty();
                     };
             implied.filter(selected::add).forEach(pending::add);
@@ -150,7 +150,7 @@ public final class Extractor {
                 .collect(Collectors.partitioningBy(value -> unwanted.test(value) && !isKeptConstant(value)));
         List<LLVMValueRef> dropped = requireNonNull(goes.get(true));
         List<LLVMValueRef> kept = requireNonNull(goes.get(false));
-        checkTies(dropped.stream().map(globals::name).collect(Collectors.toSet()));
+        checkTies(new HashSet<>(dropped));
 
         // The C API deletes a body only through the pass that deletes all copies, so the wanted ones hide from it.
         List<LLVMValueRef> copies = kept.stream()
@@ -162,7 +162,7 @@ public final class Extractor {
             if (Globals.kind(value) == Symbol.Kind.ALIAS) {
                 ModuleEditor.replaceByDeclaration(module.ref(), globals, value);
                 // What is left of it would count as a member of its target's comdat, and so stay.
-                LLVM.LLVMAliasSetAliasee(value, LLVM.LLVMConstNull(LLVM.LLVMTypeOf(value)));
+                LLVM.LLVMSetOperand(value, 0, LLVM.LLVMConstNull(LLVM.LLVMTypeOf(value)));
             } else {
                 LLVM.LLVMSetComdat(value, null);
                 LLVM.LLVMGlobalClearMetadata(value);
@@ -180,22 +180,40 @@ public final class Extractor {
     }
 
     /** An alias, and the address of a label, cannot refer to another module. */
-    private void checkTies(Set<String> dropped) {
-        for (Symbol symbol : SymbolReader.definitions(module)) {
-            for (String needed : symbol.ties()) {
-                if (dropped.contains(needed) && !dropped.contains(symbol.name())) {
-                    if (symbol.kind() == Symbol.Kind.ALIAS) {
-                        throw new ConvoyException(
-                                module.name() + ": the alias '" + symbol.name() + "' cannot stay without '" + needed
-                                        + "'; delete it too, with --alias " + symbol.name());
-                    }
-                    report(
-                            Diagnostic.Severity.WARNING,
-                            "'" + symbol.name() + "' holds addresses of labels in '" + needed
-                                    + "', which are invalid without that function; select both or neither");
-                }
+    private void checkTies(Set<LLVMValueRef> dropped) {
+        for (LLVMValueRef alias : globals.aliases()) {
+            LLVMValueRef lost = targets(LLVM.LLVMGetOperand(alias, 0))
+                    .filter(dropped::contains)
+                    .findFirst()
+                    .orElse(null);
+            if (lost != null && !dropped.contains(alias)) {
+                throw new ConvoyException(
+                        module.name() + ": the alias '" + globals.name(alias) + "' cannot stay without '"
+                                + globals.name(lost) + "'; delete it too, with --alias " + globals.name(alias));
             }
         }
+        for (LLVMValueRef function : globals.functions()) {
+            if (dropped.contains(function)) {
+                Bodies.users(function).stream()
+                        .filter(user -> LLVM.LLVMIsABlockAddress(user) != null)
+                        .flatMap(Extractor::holders)
+                        .filter(holder -> !dropped.contains(holder))
+                        .distinct()
+                        .forEach(holder -> report(
+                                Diagnostic.Severity.WARNING,
+                                "'" + globals.name(holder) + "' holds addresses of labels in '" + globals.name(function)
+                                        + "', which are invalid without that function; select both or neither"));
+            }
+        }
+    }
+
+    /** The variables whose initial values contain the constant. */
+    private static Stream<LLVMValueRef> holders(LLVMValueRef constant) {
+        return LLVM.LLVMIsAGlobalValue(constant) != null
+                ? Stream.of(constant)
+                : Bodies.users(constant).stream()
+                        .filter(user -> LLVM.LLVMIsAConstant(user) != null)
+                        .flatMap(Extractor::holders);
     }
 
     /** Makes a definition one that another module can use, and that no pass discards. */

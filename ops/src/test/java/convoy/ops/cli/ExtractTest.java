@@ -179,6 +179,15 @@ class ExtractTest {
     }
 
     @Test
+    void aTableOfLabelsWithoutItsFunctionIsReported() throws IOException {
+        Path input = write("small.ll", SMALL + "@labels = global [1 x ptr] [ptr blockaddress(@frame, %target)]");
+        assertThat(Invocation.of("extract", "--glob=labels", "-S", "-o", "-", input)
+                        .succeeded()
+                        .errors())
+                .contains("'labels' holds addresses of labels in 'frame'");
+    }
+
+    @Test
     void anInvokeBringsItsLandingPad() throws IOException {
         Path input = write("throws.ll", """
                 declare void @throws()

@@ -8,6 +8,7 @@ import convoy.common.job.Diagnostic;
 import convoy.common.job.SizeClass;
 import convoy.common.llvm.IrReader;
 import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ObjcArc;
 import convoy.common.program.ObjectFile;
 import convoy.common.program.Terminal;
 import convoy.worker.backend.emit.FunctionCode;
@@ -30,7 +31,9 @@ public final class Backend {
 
     /** Runs LLVM's optimization, in place. */
     public static void optimize(LlvmModule module, Plugin plugin, CodeOptions options) {
+        ObjcArc.expandBundles(module);
         IrProfile.of(plugin.target()).optimize(module, options);
+        ObjcArc.lower(module);
     }
 
     public static ObjectFile generate(
