@@ -26,6 +26,8 @@ public final class ObjcArc {
     private static final String BUNDLE = "clang.arc.attachedcall";
     private static final String MARKER_FLAG = "clang.arc.retainAutoreleasedReturnValueMarker";
 
+    private static final String MARKER_COMMENT = "marker for objc_retainAutoreleaseReturnValue";
+
     /** What a bundle may name. */
     private static final List<String> ATTACHABLE =
             List.of("retainAutoreleasedReturnValue", "unsafeClaimAutoreleasedReturnValue");
@@ -182,8 +184,8 @@ public final class ObjcArc {
     }
 
     /**
-     * Removes the uses that only keep an object alive for the optimizer, and the instruction that contraction puts in
-     * front of a retain for an Arm runtime to recognize.
+     * Removes the uses that only keep an object alive for the optimizer, and the instruction in front of a retain by which
+     * Apple's runtime recognizes it. Contraction takes that from a module flag; at {@code -O0} Clang writes it itself.
      */
     private static void eraseMarkers(LlvmModule module) {
         Globals globals = new Globals(module.ref());
@@ -197,11 +199,12 @@ public final class ObjcArc {
         for (LLVMValueRef function : globals.functions()) {
             for (LLVMValueRef call : Bodies.calls(function)) {
                 LLVMValueRef callee = LLVM.LLVMGetCalledValue(call);
-                if (LLVM.LLVMIsAInlineAsm(callee) != null
-                        ? NativeText.read(LLVM.LLVMGetInlineAsmAsmString(callee, length), length.get())
-                                        .equals(marker)
-                                && LLVM.LLVMGetFirstUse(call) == null
-                        : globals.name(callee).startsWith(INTRINSIC + "clang.arc.")) {
+                boolean isMarker = globals.name(callee).startsWith(INTRINSIC + "clang.arc.");
+                if (LLVM.LLVMIsAInlineAsm(callee) != null && LLVM.LLVMGetFirstUse(call) == null) {
+                    String text = NativeText.read(LLVM.LLVMGetInlineAsmAsmString(callee, length), length.get());
+                    isMarker = text.equals(marker) || text.contains(MARKER_COMMENT);
+                }
+                if (isMarker) {
                     LLVM.LLVMInstructionEraseFromParent(call);
                 }
             }

@@ -27,8 +27,11 @@ public final class AdfReader {
     private final Map<String, XmlElement> units;
     private final Map<String, XmlElement> slots;
 
-    private AdfReader(XmlElement root) {
+    private final boolean checksBindings;
+
+    private AdfReader(XmlElement root, boolean checksBindings) {
         this.root = root;
+        this.checksBindings = checksBindings;
         buses = AdfNames.index(root, "bus");
         registerFiles = AdfNames.index(root, "register-file");
         units = AdfNames.index(root, "function-unit", "global-control-unit");
@@ -36,7 +39,12 @@ public final class AdfReader {
     }
 
     public static Machine read(String displayName, byte[] xml) {
-        return new AdfReader(XmlReader.read(displayName, xml, "adf")).machine();
+        return new AdfReader(XmlReader.read(displayName, xml, "adf"), true).machine();
+    }
+
+    /** Lets an operand be bound to a missing port, which the machine check can list along with the other faults. */
+    public static Machine readForCheck(Path file) {
+        return new AdfReader(XmlReader.read(file.toString(), UserFiles.read(file), "adf"), false).machine();
     }
 
     public static Machine read(Path file) {
@@ -78,7 +86,7 @@ public final class AdfReader {
         Map<String, Socket> sockets = new LinkedHashMap<>();
         AdfNames.index(root, "socket").forEach((name, element) -> sockets.put(name, socket(name, element)));
         Map<String, XmlElement> spaces = AdfNames.index(root, "address-space");
-        AdfUnitReader unitReader = new AdfUnitReader(sockets, spaces);
+        AdfUnitReader unitReader = new AdfUnitReader(sockets, spaces, checksBindings);
         XmlElement control = root.optional("global-control-unit");
         return new Machine(
                 flags,

@@ -18,8 +18,10 @@ final class AdfUnitReader {
 
     private final Map<String, Socket> sockets;
     private final Map<String, XmlElement> spaces;
+    private final boolean checksBindings;
 
-    AdfUnitReader(Map<String, Socket> sockets, Map<String, XmlElement> spaces) {
+    AdfUnitReader(Map<String, Socket> sockets, Map<String, XmlElement> spaces, boolean checksBindings) {
+        this.checksBindings = checksBindings;
         this.sockets = sockets;
         this.spaces = spaces;
     }
@@ -123,13 +125,13 @@ final class AdfUnitReader {
                         : AdfNames.of(AdfNames.resolve(space, spaces, "address space")));
     }
 
-    private static UnitOperation operation(XmlElement operation, String unit, Map<String, XmlElement> ports) {
+    private UnitOperation operation(XmlElement operation, String unit, Map<String, XmlElement> ports) {
         operation.allowOnly("name", "bind", "pipeline");
         Map<Integer, UnitOperation.Binding> bindings = new TreeMap<>();
         for (XmlElement bind : operation.all("bind")) {
             int operand = operand(bind);
             String port = bind.text();
-            if (!ports.containsKey(port)) {
+            if (checksBindings && !ports.containsKey(port)) {
                 throw bind.error("there is no port " + bind.quotedText() + " in unit " + unit
                         + "; add it or bind operand " + operand + " to another");
             }

@@ -2,7 +2,7 @@ package convoy.ops.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import convoy.common.job.MachineFiles;
+import convoy.common.machine.AdfReader;
 import convoy.ops.compile.Request;
 import convoy.worker.backend.MachineCheck;
 import java.nio.file.Path;
@@ -41,10 +41,11 @@ public final class MachineCommand {
             var commandLine = requireNonNull(command).commandLine();
             int status = ExitCode.OK;
             for (Path file : files) {
-                MachineFiles machine = Request.readMachine(file);
-                List<String> problems = MachineCheck.problems(machine.machine(), machine.operations());
+                List<String> problems = MachineCheck.problems(AdfReader.readForCheck(file), Request.userOperations());
                 problems.forEach(problem -> commandLine.getErr().println(file + ": error: " + problem));
                 if (problems.isEmpty()) {
+                    // The check passes over operations that the compiler would not use, but the reader does not.
+                    AdfReader.read(file);
                     commandLine.getOut().println(file + ": C can be compiled for this machine");
                 } else {
                     status = ExitCode.SOFTWARE;

@@ -39,6 +39,17 @@ class ProgramCommandsTest {
     }
 
     @Test
+    void theMachineCheckListsABindingToAMissingPortWithOtherFaults() throws IOException {
+        String edited = Files.readString(Invocation.DSP)
+                .replaceFirst("(?s)(<name>sub</name>.*?<bind name=\"2\">)\\w+", "$1gone")
+                .replace("<name>call</name>", "<name>sleep</name>");
+        Invocation check = Invocation.of("machine", "check", Files.writeString(directory.resolve("m.adf"), edited));
+        assertThat(check.errors())
+                .contains("operand 2 of sub is bound to the missing port gone", "operation call: no unit");
+        assertThat(check.status()).isEqualTo(1);
+    }
+
+    @Test
     void failuresExitWithOneAndKeepEarlierOutput() throws IOException {
         Path tpef = assemble(":procedure main; 72 -> io.stdout.1; 1 -> lsu.ld32.1;");
         Invocation run = Invocation.of("sim", "-a", Invocation.DSP, tpef);

@@ -66,6 +66,7 @@ define void @fused() noinline {
   %first = call ptr @create()
   store ptr %first, ptr @slot
   call void @set(ptr %first)
+  call void asm sideeffect "mov\09fp, fp\09\09// marker for objc_retainAutoreleaseReturnValue", ""()
   %got = call ptr @get()
   %kept = call ptr @llvm.objc.retainAutoreleasedReturnValue(ptr %got)
   call void @llvm.objc.release(ptr %kept)
