@@ -57,14 +57,15 @@ public final class Latencies {
     }
 
     private record Span(int start, int cycles) {
-        /** What was held until the result still is, so a unit that was not pipelined does not become so. */
+        /** What was held until the result, or the cycle before it, still is, so a unit that was not pipelined does not become so. */
         Span retimed(int oldLatency, int latency) {
             int end = start + cycles;
-            if (end < oldLatency || end == 1) {
+            boolean followsResult = cycles > 1 ? end >= oldLatency - 1 : start > 0 && end >= oldLatency;
+            if (!followsResult) {
                 int newStart = Math.min(start, latency - 1);
                 return new Span(newStart, Math.min(end, latency) - newStart);
             }
-            int newEnd = end + latency - oldLatency;
+            int newEnd = Math.max(1, end + latency - oldLatency);
             int newStart = cycles == 1 ? newEnd - 1 : Math.min(start, newEnd - 1);
             return new Span(newStart, newEnd - newStart);
         }

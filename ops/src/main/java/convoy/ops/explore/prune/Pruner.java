@@ -5,14 +5,13 @@ import convoy.ops.explore.measure.Bench;
 import convoy.ops.explore.measure.Outcome;
 import convoy.ops.explore.measure.Subject;
 import convoy.ops.explore.measure.Workload;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -89,42 +88,39 @@ public final class Pruner {
         int batch =
                 Math.max(1, new Inventory(original.machine(), best).parts(kind).size() / 2);
         while (true) {
-            List<Cutter.Cut> candidates = candidates(kind, batch, refusedIn);
-            int before = tried;
-            Optional<Design> smaller = trials.firstGood(candidates, this::isGoodEnough, cut -> {
+            Iterator<Cutter.Cut> candidates =
+                    candidates(kind, batch, Map.copyOf(refusedIn)).iterator();
+            Optional<Trials.Success> success = trials.firstGood(candidates, this::isGoodEnough, cut -> {
                 cut.parts().forEach(part -> refusedIn.put(part, cut.batch()));
                 refusedMachines.add(cut.identity());
                 listener.tried(++tried, best);
             });
-            if (smaller.isEmpty()) {
+            if (success.isEmpty()) {
                 return;
             }
-            batch = candidates.get(tried - before).batch();
-            best = smaller.get();
+            batch = success.get().cut().batch();
+            best = success.get().design();
             listener.tried(++tried, best);
         }
     }
 
-    /** All that would be tried if each were refused: ever smaller batches, and ever more of them. */
-    private List<Cutter.Cut> candidates(Inventory.Kind kind, int largest, Map<Part, Integer> refusedIn) {
+    /** What to try for as long as each is refused: ever smaller batches, and ever more of them. Made on demand. */
+    private Stream<Cutter.Cut> candidates(Inventory.Kind kind, int largest, Map<Part, Integer> refusedIn) {
         Inventory inventory = new Inventory(original.machine(), best);
         List<Part> parts = inventory.parts(kind);
         Set<ContentKey> seen = new HashSet<>(refusedMachines);
-        List<Cutter.Cut> candidates = new ArrayList<>();
-        for (int batch :
-                IntStream.iterate(largest, size -> size > 0, size -> size / 2).toArray()) {
-            List<Part> untried = parts.stream()
-                    .filter(part -> refusedIn.getOrDefault(part, Integer.MAX_VALUE) > batch)
-                    .toList();
-            Cutter cutter = new Cutter(original.subject(), best, inventory, untried, batch);
-            Stream.generate(cutter::next)
-                    .limit(Math.max(1, kind.patience / batch))
-                    .flatMap(Optional::stream)
-                    .filter(cut -> seen.add(cut.identity()))
-                    .forEachOrdered(candidates::add);
-        }
-        int trialsLeft = (int) Math.ceil(released * limits.trials()) - tried;
-        return candidates.subList(0, Math.min(candidates.size(), trialsLeft));
+        return Stream.iterate(largest, batch -> batch > 0, batch -> batch / 2)
+                .flatMap(batch -> {
+                    List<Part> untried = parts.stream()
+                            .filter(part -> refusedIn.getOrDefault(part, Integer.MAX_VALUE) > batch)
+                            .toList();
+                    Cutter cutter = new Cutter(original.subject(), best, inventory, untried, batch);
+                    return Stream.generate(cutter::next)
+                            .limit(Math.max(1, kind.patience / batch))
+                            .flatMap(Optional::stream);
+                })
+                .filter(cut -> seen.add(cut.identity()))
+                .limit((int) Math.ceil(released * limits.trials()) - tried);
     }
 
     private boolean isGoodEnough(int program, Outcome.Run run) {

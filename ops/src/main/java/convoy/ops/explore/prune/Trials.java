@@ -6,7 +6,10 @@ import convoy.ops.explore.measure.Bench;
 import convoy.ops.explore.measure.Outcome;
 import convoy.ops.explore.measure.Subject;
 import convoy.ops.explore.measure.Workload;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +26,7 @@ final class Trials implements AutoCloseable {
     private final Bench bench;
     private final List<Workload> programs;
 
+    private final int parallel;
     private final ExecutorService threads;
 
     /** The programs' positions, with the one that last refused a machine first: it is likely to refuse the next. */
@@ -31,10 +35,13 @@ final class Trials implements AutoCloseable {
     Trials(Bench bench, List<Workload> programs, int parallel) {
         this.bench = bench;
         this.programs = programs;
+        this.parallel = parallel;
 
         threads = Threads.pool("trial", parallel);
         IntStream.range(0, programs.size()).forEach(order::add);
     }
+
+    record Success(Cutter.Cut cut, Design design) {}
 
     /** Says whether a program, given by its position, may run as it did. */
     @FunctionalInterface
@@ -65,19 +72,24 @@ final class Trials implements AutoCloseable {
      *
      * @param refused is told of each candidate before that one
      */
-    Optional<Design> firstGood(List<Cutter.Cut> candidates, Demand demand, Consumer<Cutter.Cut> refused)
+    Optional<Success> firstGood(Iterator<Cutter.Cut> candidates, Demand demand, Consumer<Cutter.Cut> refused)
             throws InterruptedException {
-        List<Trial> started =
-                candidates.stream().map(cut -> new Trial(cut.subject(), demand)).toList();
+        Deque<Trial> started = new ArrayDeque<>();
         try {
-            for (int i = 0; i < started.size(); i++) {
-                Optional<Design> design = started.get(i).await();
-                if (design.isPresent()) {
-                    return design;
+            while (true) {
+                while (started.size() < parallel && candidates.hasNext()) {
+                    started.add(new Trial(candidates.next(), demand));
                 }
-                refused.accept(candidates.get(i));
+                Trial trial = started.poll();
+                if (trial == null) {
+                    return Optional.empty();
+                }
+                Optional<Design> design = trial.await();
+                if (design.isPresent()) {
+                    return Optional.of(new Success(trial.cut, design.get()));
+                }
+                refused.accept(trial.cut);
             }
-            return Optional.empty();
         } finally {
             started.forEach(trial -> trial.over = true);
         }
@@ -90,18 +102,18 @@ final class Trials implements AutoCloseable {
 
     /** One candidate. Its programs queue up behind those of earlier candidates, and are skipped once one has failed. */
     private final class Trial {
-        private final Subject subject;
+        private final Cutter.Cut cut;
         private final Map<Integer, Future<Optional<Outcome.Run>>> runs = new LinkedHashMap<>();
         private volatile boolean over;
 
-        Trial(Subject subject, Demand demand) {
-            this.subject = subject;
+        Trial(Cutter.Cut cut, Demand demand) {
+            this.cut = cut;
             order.forEach(program -> runs.put(program, threads.submit(() -> run(program, demand))));
         }
 
         private Optional<Outcome.Run> run(int program, Demand demand) throws InterruptedException {
             if (!over
-                    && bench.measure(programs.get(program), subject).outcome() instanceof Outcome.Run run
+                    && bench.measure(programs.get(program), cut.subject()).outcome() instanceof Outcome.Run run
                     && demand.isMetBy(program, run)) {
                 return Optional.of(run);
             }
@@ -120,7 +132,7 @@ final class Trials implements AutoCloseable {
                 }
                 good.put(entry.getKey(), run.get());
             }
-            return Optional.of(new Design(subject, List.copyOf(good.values())));
+            return Optional.of(new Design(cut.subject(), List.copyOf(good.values())));
         }
     }
 }

@@ -25,7 +25,8 @@ function findings(run) {
     return [html("p", { class: "finding failed" }, html("b", {}, run.status), "\n", run.reason)];
   }
   return [
-    html("div", { class: "finding" }, html("p", {}, html("b", {}, "Bottleneck"), " is ", run.bottleneck), html("p", { class: "faint" }, LIMITS[run.limit].advice)),
+    html("h3", {}, "Bottleneck"),
+    html("div", { class: "finding" }, html("b", {}, run.bottleneck), html("p", { class: "faint" }, LIMITS[run.limit].advice)),
     run.output !== "same" && html("p", { class: "finding failed" }, "The program's output differs from that on other machines."),
     ...bars("Buses, cycles with a move", run.buses),
     ...bars("Units, cycles with a trigger", run.units),

@@ -4,10 +4,10 @@ const MARGIN = { left: 62, right: 14, top: 12, bottom: 40 };
 const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 5 });
 
 /** Maps values to pixels. It turns logarithmic where a few large values would flatten the rest. */
-function axis(values, from, to) {
+function axis(values, from, to, widestLinearRatio) {
   const least = values.reduce((a, b) => Math.min(a, b));
   const most = values.reduce((a, b) => Math.max(a, b));
-  const logarithmic = least > 0 && most / least > 5;
+  const logarithmic = least > 0 && most / least > widestLinearRatio;
   const warp = logarithmic ? Math.log : value => value;
   const pad = (warp(most) - warp(least)) * 0.05 || Math.max(1, most * 0.05);
   const [low, high] = [warp(least) - pad, warp(most) + pad];
@@ -35,7 +35,7 @@ function decades(low, high) {
 function colouring(rows) {
   if (view.colour < 0) {
     const present = Object.keys(LIMITS).filter(limit => rows.some(row => row.run.limit === limit));
-    return { of: row => LIMITS[row.run.limit].colour, entries: present.map(limit => LIMITS[limit]) };
+    return { of: row => LIMITS[row.run.limit].colour, title: "bottleneck:", entries: present.map(limit => LIMITS[limit]) };
   }
   const values = valuesOf(view.colour);
   const shade = value => {
@@ -43,7 +43,11 @@ function colouring(rows) {
     return `hsl(${275 - 215 * share} 58% 47%)`;
   };
   const listed = values.filter((_, i) => i % Math.ceil(values.length / 10) === 0);
-  return { of: row => shade(row.machine.settings[view.colour]), entries: listed.map(value => ({ name: String(value), colour: shade(value) })) };
+  return {
+    of: row => shade(row.machine.settings[view.colour]),
+    title: `${sweep.varied[view.colour]}:`,
+    entries: listed.map(value => ({ name: String(value), colour: shade(value) })),
+  };
 }
 
 function drawPlot(allRows) {
@@ -58,14 +62,15 @@ function drawPlot(allRows) {
   show(
     "legend",
     entry("Pareto front", { class: "swatch front" }),
-    colours.entries.map(each => entry(each.name, { class: "swatch", style: `background:${each.colour}` })),
     rows.some(row => row.output === "differs") && entry("another output", { class: "swatch differs" }),
+    html("b", {}, colours.title),
+    colours.entries.map(each => entry(each.name, { class: "swatch", style: `background:${each.colour}` })),
   );
 
   const { clientWidth: width, clientHeight: height } = show("plot");
   const [left, right, top, bottom] = [MARGIN.left, width - MARGIN.right, MARGIN.top, height - MARGIN.bottom];
-  const x = axis(rows.map(row => row.cost), left, right);
-  const y = axis(rows.map(row => row.cycles), bottom, top);
+  const x = axis(rows.map(row => row.cost), left, right, 20);
+  const y = axis(rows.map(row => row.cycles), bottom, top, 5);
   const front = rows.filter(row => row.front).sort((a, b) => a.cost - b.cost);
   const steps = front.map((row, i) => (i ? `H${x.at(row.cost)}` : `M${x.at(row.cost)} ${top}`) + `V${y.at(row.cycles)}`).join("") + `H${right}`;
   const point = row => svg(

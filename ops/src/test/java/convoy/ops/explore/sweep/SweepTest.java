@@ -1,0 +1,129 @@
+package convoy.ops.explore.sweep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import convoy.common.job.Diagnostic;
+import convoy.common.job.Job;
+import convoy.common.job.MachineFiles;
+import convoy.common.job.Progress;
+import convoy.common.machine.AdfWriter;
+import convoy.common.operation.OperationSet;
+import convoy.common.store.DiskCache;
+import convoy.ops.compile.Compiler;
+import convoy.ops.compile.Request;
+import convoy.ops.explore.measure.Bench;
+import convoy.ops.explore.measure.JobRunner;
+import convoy.ops.explore.measure.Workload;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SweepTest {
+    private static final Path ROOT = Path.of(System.getProperty("convoy.root"));
+    private static final MachineFiles DSP = Request.readMachine(ROOT.resolve("examples/machines/dsp.adf"));
+
+    @TempDir
+    Path directory;
+
+    private final List<Job> jobs = new CopyOnWriteArrayList<>();
+    private final List<Diagnostic> warnings = new CopyOnWriteArrayList<>();
+    private int jobsUntilInterruption = Integer.MAX_VALUE;
+
+    private Results sweep(String source, MachineFiles base, String range) throws IOException, InterruptedException {
+        Path file = Files.writeString(directory.resolve("program.c"), source);
+        try (Compiler compiler = new Compiler(ROOT.resolve("ops/target/test-cache"), 2)) {
+            JobRunner runner = job -> {
+                if (jobs.size() == jobsUntilInterruption) {
+                    throw new InterruptedException();
+                }
+                jobs.add(job);
+                return compiler.run(job, Progress.NONE);
+            };
+            Bench bench = new Bench(compiler, runner, new DiskCache(directory), 2, warnings::add);
+            return new Sweep(bench, OperationSet.BASE, List.of(Workload.of(file, 1_000_000)), (row, remembered) -> {})
+                    .run(Candidate.variations(base, List.of(Range.parse(range))), 1);
+        }
+    }
+
+    private static Row.Ran ran(Results results, int row) {
+        return (Row.Ran) results.rows().get(row).result();
+    }
+
+    @Test
+    void theFrontEndRunsOnceAndAnInterruptedSweepResumes() throws IOException, InterruptedException {
+        String source = "#warning once\nint main(void) { return 0; }\n";
+        jobsUntilInterruption = 2;
+        assertThatThrownBy(() -> sweep(source, DSP, "buses=1..4")).isInstanceOf(InterruptedException.class);
+        assertThat(warnings).hasSize(1);
+        assertThat(jobs.get(1).modules()).isSameAs(jobs.get(0).modules());
+
+        jobsUntilInterruption = Integer.MAX_VALUE;
+        assertThat(sweep(source, DSP, "buses=1..4").rows()).hasSize(4).allMatch(row -> row.result() instanceof Row.Ran);
+        assertThat(jobs)
+                .extracting(job -> job.machine().machine().buses().size())
+                .containsExactly(1, 2, 3, 4);
+
+        sweep(source.replace("0", "1"), DSP, "buses=1");
+        assertThat(jobs).as("an edited program is measured again").hasSize(5);
+    }
+
+    @Test
+    void aProgramThatReadsTheClockIsAlwaysRunAndItsStreamIsItsOutput() throws IOException, InterruptedException {
+        String adf = new String(AdfWriter.write(DSP.machine()), StandardCharsets.UTF_8)
+                .replace("<name>abs</name>", "<name>ecc</name>")
+                .replace("<name>stdout</name>", "<name>stream_out</name>");
+        MachineFiles machine = new MachineFiles("clock.adf", adf.getBytes(StandardCharsets.UTF_8), OperationSet.BASE);
+        String source = "volatile int v; int main(void) { int t; v = v + 1; _TCE_ECC(v, t); _TCE_STREAM_OUT(t); }";
+
+        Results results = sweep(source, machine, "latency.lsu=2,9");
+        sweep(source, machine, "latency.lsu=2,9");
+
+        assertThat(ran(results, 0).output()).isNotEqualTo(ran(results, 1).output());
+        assertThat(jobs).hasSize(4);
+        assertThat(Path.of("io.out")).doesNotExist();
+    }
+
+    @Test
+    void theBottleneckIsWhatTheMachineLacks() throws IOException, InterruptedException {
+        String source = """
+                volatile int seed = 12345;
+                int main(void) {
+                    unsigned x = seed;
+                    for (int i = seed & 1023; i > 0; i--) x = x * x + 1;
+                    return x;
+                }
+                """;
+        assertThat(ran(sweep(source, DSP, "copies.mul=0"), 0)
+                        .usage()
+                        .bottleneck()
+                        .limit())
+                .isEqualTo(Usage.Limit.EMULATION);
+        assertThat(ran(sweep(source, DSP, "latency.mul=30"), 0)
+                        .usage()
+                        .bottleneck()
+                        .limit())
+                .isEqualTo(Usage.Limit.LATENCY);
+        assertThat(ran(sweep(source, DSP, "buses=1"), 0).usage().bottleneck().describe())
+                .startsWith("buses: B0 ");
+    }
+
+    @Test
+    void rangesMultiplyInTheOrderGiven() {
+        List<Range> ranges = List.of(Range.parse("registers=8..24:8,12"), Range.parse("buses=2,1"));
+        assertThat(Candidate.variations(DSP, ranges))
+                .extracting(Candidate::name)
+                .hasSize(8)
+                .startsWith(
+                        "dsp+registers=8+buses=2.adf", "dsp+registers=8+buses=1.adf", "dsp+registers=16+buses=2.adf")
+                .endsWith("dsp+registers=12+buses=1.adf");
+        assertThatThrownBy(() -> Candidate.variations(
+                        DSP, List.of(Range.parse("registers=1..60000"), Range.parse("buses=1..64"))))
+                .hasMessageContaining("more than 100000 machines");
+    }
+}
