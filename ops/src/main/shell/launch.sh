@@ -58,12 +58,13 @@ record_classes() {
     rm -rf "$trial"
 }
 
-# Whether the command ends before Java's optimizing compiler pays off. It takes 40 s of CPU time to make code generation
-# about a sixth faster.
-is_brief() {
+# Whether Java's optimizing compiler would cost more than it gains. It takes 40 s of CPU time to make code generation
+# about a sixth faster. Services only move messages, and choose for themselves how their compilers run.
+is_light() {
     local argument files=(/dev/null)
     case ${1:-} in
         asm | disasm | machine | status | cancel | wait | cache | completion) return 0 ;;
+        cluster | coordinator | worker) return 0 ;;
         cc | submit) ;;
         *) return 1 ;;
     esac
@@ -79,7 +80,7 @@ launch() {
     java_command
     [[ ! -s $1 ]] || command+=(-XX:SharedArchiveFile="$1")
     shift
-    if [[ -z ${CONVOY_MAIN_CLASS:-} ]] && is_brief "$@"; then
+    if [[ -z ${CONVOY_MAIN_CLASS:-} ]] && is_light "$@"; then
         command+=(-XX:TieredStopAtLevel=1)
     fi
     if [[ -t 2 && ${TERM:-dumb} != dumb ]]; then

@@ -27,7 +27,7 @@ public final class IsolatedJobStep implements JobStep {
 
     public IsolatedJobStep(ChildCommand command) {
         this.command = command;
-        shared = new ChildProcess(command);
+        shared = new ChildProcess(command, ChildCommand.QUICK_START);
     }
 
     @Override
@@ -45,7 +45,7 @@ public final class IsolatedJobStep implements JobStep {
             }
         }
         privateChildren.acquire();
-        try (ChildProcess own = new ChildProcess(command)) {
+        try (ChildProcess own = new ChildProcess(command, ChildCommand.QUICK_START)) {
             return run(own, job, host);
         } finally {
             privateChildren.release();
@@ -58,7 +58,7 @@ public final class IsolatedJobStep implements JobStep {
 
     private synchronized ChildProcess shared() {
         if (!shared.isAlive()) {
-            shared = new ChildProcess(command);
+            shared = new ChildProcess(command, ChildCommand.QUICK_START);
         }
         return shared;
     }

@@ -28,19 +28,27 @@ public final class DiskCache implements Cache {
     private static final int FORMAT = 0x43564301;
     private static final int HEADER_BYTES = 2 * Integer.BYTES;
 
-    /** Keys spread evenly over the shards, so trimming each to its share bounds the whole without a global scan. */
+    /** An entry's directory is the first byte of its key. */
     private static final int SHARDS = 256;
 
-    private final Path entries;
-    private final long shardLimit;
+    /** A group of shards gets at least this much, if the whole has it. Larger entries may not be stored. */
+    private static final long MIN_SHARE = 16 << 20;
 
+    private final Path entries;
+    private final long limit;
+
+    /** Keys spread evenly, so trimming each group of shards to its share bounds the whole without a global scan. */
+    private final int groups;
+
+    /** With the limit that the directory has been given, or else the default. */
     public DiskCache(Path directory) {
-        this(directory, DEFAULT_LIMIT);
+        this(directory, new CacheDirectory(directory).limit());
     }
 
     public DiskCache(Path directory, long limitBytes) {
-        this.entries = directory.resolve("entries");
-        this.shardLimit = limitBytes / SHARDS;
+        this.entries = directory.resolve(CacheDirectory.ENTRIES);
+        this.limit = limitBytes;
+        this.groups = (int) Long.highestOneBit(Math.max(1, Math.min(SHARDS, limitBytes / MIN_SHARE)));
     }
 
     /** Where caches live unless the user names a place, following the XDG convention. */
@@ -77,9 +85,11 @@ public final class DiskCache implements Cache {
         ByteBuffer entry = ByteBuffer.allocate(HEADER_BYTES + value.length);
         entry.putInt(FORMAT).putInt(checksum(key, value)).put(value);
         try {
-            Path shard = Files.createDirectories(requireNonNull(file.getParent()));
-            trim(shard, shardLimit - entry.limit());
-            AtomicFile.replace(file, entry.array());
+            if (entry.limit() <= limit / groups) {
+                trim(HexFormat.fromHexDigits(key.hex(), 0, 2) % groups, entry.limit());
+                Files.createDirectories(requireNonNull(file.getParent()));
+                AtomicFile.replace(file, entry.array());
+            }
         } catch (IOException ignored) {
             // A full or read-only disk costs time later, not correctness.
         }
@@ -100,25 +110,43 @@ public final class DiskCache implements Cache {
 
     private record Entry(Path file, long size, FileTime used) {}
 
-    private static void trim(Path shard, long limit) throws IOException {
+    /** Drops the entries used longest ago until the cache is within its limit, as after lowering that. */
+    void trim() throws IOException {
+        for (int group = 0; group < groups; group++) {
+            trim(group, 0);
+        }
+    }
+
+    private void trim(int group, long room) throws IOException {
         List<Entry> found = new ArrayList<>();
-        long total = 0;
+        for (int shard = group; shard < SHARDS; shard += groups) {
+            list(entries.resolve(HexFormat.of().toHexDigits((byte) shard)), found);
+        }
+        long excess = room - limit / groups;
+        for (Entry entry : found) {
+            excess += entry.size();
+        }
+        if (excess > 0) {
+            found.sort(Comparator.comparing(Entry::used));
+            for (int i = 0; i < found.size() && excess > 0; i++) {
+                Files.deleteIfExists(found.get(i).file());
+                excess -= found.get(i).size();
+            }
+        }
+    }
+
+    private static void list(Path shard, List<Entry> found) throws IOException {
+        if (!Files.isDirectory(shard)) {
+            return;
+        }
         try (var files = Files.newDirectoryStream(shard)) {
             for (Path file : files) {
                 try {
                     BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
                     found.add(new Entry(file, attributes.size(), attributes.lastModifiedTime()));
-                    total += attributes.size();
                 } catch (NoSuchFileException ignored) {
                     // Another process renamed or trimmed it.
                 }
-            }
-        }
-        if (total > limit) {
-            found.sort(Comparator.comparing(Entry::used));
-            for (int i = 0; i < found.size() && total > limit; i++) {
-                Files.deleteIfExists(found.get(i).file());
-                total -= found.get(i).size();
             }
         }
     }

@@ -14,6 +14,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DiskCacheTest {
     private static final ContentKey KEY = ContentKey.ofText("key");
@@ -70,16 +72,32 @@ class DiskCacheTest {
 
     @Test
     void staysWithinItsLimit() throws IOException {
-        long limit = 256 * 250;
+        long limit = 64_000;
         Cache cache = new DiskCache(directory, limit);
 
-        for (int i = 0; i < 2000; i++) {
-            cache.put(ContentKey.ofText("entry " + i), new byte[100]);
+        for (int i = 0; i < 200; i++) {
+            cache.put(ContentKey.ofText("entry " + i), new byte[1000]);
         }
 
         assertThat(entries().stream().mapToLong(file -> file.toFile().length()).sum())
                 .isBetween(limit / 2, limit);
-        assertThat(cache.get(ContentKey.ofText("entry 1999"))).isPresent();
+        assertThat(cache.get(ContentKey.ofText("entry 199"))).isPresent();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 40})
+    void largeEntriesDoNotBreakTheLimit(int mebibytes) {
+        CacheDirectory whole = new CacheDirectory(directory);
+        whole.setLimit((long) mebibytes << 20);
+        Cache cache = new DiskCache(directory);
+        for (int i = 0; i < 12; i++) {
+            cache.put(ContentKey.ofText("entry " + i), new byte[mebibytes * 200_000]);
+        }
+        cache.put(KEY, new byte[mebibytes << 20]);
+
+        assertThat(whole.usage().entryBytes()).isBetween(whole.limit() / 3, whole.limit());
+        assertThat(cache.get(ContentKey.ofText("entry 11"))).isPresent();
+        assertThat(cache.get(KEY)).isEmpty();
     }
 
     @Test

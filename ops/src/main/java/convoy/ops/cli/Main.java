@@ -54,6 +54,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             WaitCommand.class,
             StatusCommand.class,
             CancelCommand.class,
+            CacheCommand.class,
+            CompletionCommand.class,
         })
 public final class Main {
     public static void main(String[] arguments) throws InterruptedException {

@@ -34,7 +34,7 @@ class ClusterCommandsTest {
 
     @BeforeEach
     void openLab() throws IOException {
-        lab = new Lab(directory, true);
+        lab = new Lab(directory);
         try (Stream<Path> files = Files.list(Invocation.ROOT.resolve("examples/demo"))) {
             demo = List.of(
                     "--partitions",

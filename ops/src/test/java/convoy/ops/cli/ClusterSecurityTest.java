@@ -48,7 +48,7 @@ class ClusterSecurityTest {
 
     @BeforeAll
     static void startServers() throws Exception {
-        lab = new Lab(directory, true);
+        lab = new Lab(directory);
         cluster = Address.unused();
         keys = lab.path("keys.p12");
         Lab.run(

@@ -38,16 +38,19 @@ final class WorkerOptions {
     @Option(
             names = "--cache-size",
             paramLabel = "MiB",
-            description = "The limit of the worker's cache on disk (default: 4096).")
-    private int cacheSize = (int) (DiskCache.DEFAULT_LIMIT >> 20);
+            description = "The limit of the worker's cache on disk (default: as 'convoy cache' shows).")
+    private @Nullable Integer cacheSize;
 
     /** {@code workers} is how many share this host's cores. */
     void addTo(Services services, Path cacheDirectory, int workers, BaseCommand command) throws InterruptedException {
         int count = slots != null ? slots : Math.max(1, Runtime.getRuntime().availableProcessors() / workers);
         Pool pool = new Pool(BuildId.current().hex(), command.inRange("--memory", memory, MIN_MEMORY, MAX_MEMORY));
         services.addWorker(
-                new DiskCache(
-                        cacheDirectory, (long) command.inRange("--cache-size", cacheSize, 1, Integer.MAX_VALUE) << 20),
+                cacheSize == null
+                        ? new DiskCache(cacheDirectory)
+                        : new DiskCache(
+                                cacheDirectory,
+                                (long) command.inRange("--cache-size", cacheSize, 1, Integer.MAX_VALUE) << 20),
                 Services.isolatedCompiler(pool),
                 new WorkerSettings(pool, command.inRange("--slots", count, 1, MAX_SLOTS), timeout));
     }

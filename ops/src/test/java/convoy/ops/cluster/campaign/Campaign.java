@@ -31,11 +31,6 @@ abstract class Campaign implements Callable<Integer> {
 
     abstract void run(Lab lab) throws Exception;
 
-    /** Whether the processes should start quickly rather than run quickly. */
-    boolean quickStart() {
-        return false;
-    }
-
     @Override
     public Integer call() throws Exception {
         Path directory = Files.createTempDirectory("convoy-campaign");
@@ -49,7 +44,7 @@ abstract class Campaign implements Callable<Integer> {
             say("FAILED: not finished after %d minutes", minutes);
             System.exit(1);
         });
-        try (Lab lab = new Lab(directory, quickStart())) {
+        try (Lab lab = new Lab(directory)) {
             run(lab);
         } catch (AssertionError e) {
             say("FAILED: %s", e.getMessage());

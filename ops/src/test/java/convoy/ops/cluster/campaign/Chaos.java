@@ -52,11 +52,6 @@ final class Chaos extends Campaign {
     private record Fault(Kind kind, Node victim, boolean kill, int millis, int gapMillis) {}
 
     @Override
-    boolean quickStart() {
-        return true;
-    }
-
-    @Override
     void run(Lab lab) throws Exception {
         Workloads workloads = workloads(lab);
         List<Job> jobs = new ArrayList<>();

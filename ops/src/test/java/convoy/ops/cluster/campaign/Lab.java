@@ -23,13 +23,12 @@ public final class Lab implements AutoCloseable {
     public static final Path MACHINE = ROOT.resolve("examples/machines/dsp.adf");
 
     private final Path directory;
-    private final boolean quickStart;
+
     private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
 
-    /** With {@code quickStart}, processes do without the optimizing JIT, which suits those that live briefly. */
-    public Lab(Path directory, boolean quickStart) {
+    public Lab(Path directory) {
         this.directory = directory;
-        this.quickStart = quickStart;
+
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(
                         () -> parts.stream().filter(Node.class::isInstance).forEach(node -> ((Node) node).kill())));
@@ -44,21 +43,19 @@ public final class Lab implements AutoCloseable {
         return part;
     }
 
-    /** Starts a main class with a heap of 1 GB. */
+    /** Starts a main class with a heap of 1 GB, and otherwise as the launcher starts a service. */
     public Node java(String name, Class<?> main, Object... arguments) {
         List<String> line = new ArrayList<>(List.of(
                 tool("java"),
                 "-Xmx1g",
                 "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
                 "-cp",
                 System.getProperty("java.class.path"),
                 main.getName()));
         words(List.of(arguments)).forEach(line::add);
-        ProcessBuilder builder = new ProcessBuilder(line);
-        if (quickStart) {
-            builder.environment().put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
-        }
-        return own(new Node(name, path(name + ".log"), builder));
+
+        return own(new Node(name, path(name + ".log"), new ProcessBuilder(line)));
     }
 
     private static Stream<String> words(Object argument) {

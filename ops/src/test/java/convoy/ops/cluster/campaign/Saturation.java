@@ -24,12 +24,6 @@ final class Saturation extends Campaign {
     @Option(names = "--jobs", description = "Of 50 tasks each (default: 60).")
     int jobs = 60;
 
-    /** Seven processes share the host, and their optimizing JITs alone would fill two cores. */
-    @Override
-    boolean quickStart() {
-        return true;
-    }
-
     @Override
     void run(Lab lab) throws Exception {
         Address cluster = Address.unused();
@@ -87,11 +81,6 @@ final class Saturation extends Campaign {
     }
 
     private static double cpuMillis(List<Node> nodes) {
-        return (double) nodes.stream()
-                .mapToLong(node -> ProcessHandle.of(node.pid())
-                        .flatMap(process -> process.info().totalCpuDuration())
-                        .orElseThrow()
-                        .toMillis())
-                .sum();
+        return 1000 * nodes.stream().mapToDouble(Node::cpuSeconds).sum();
     }
 }
