@@ -54,7 +54,7 @@ public final class IrTuning {
         module.runPasses(pipeline, options);
     }
 
-    /** Has all later passes leave the named functions as they are. */
+    /** Has later passes leave the named functions as they are. */
     public static void skip(LlvmModule module, Collection<String> functions) {
         Globals globals = new Globals(module.ref());
         functions.stream().map(globals::find).filter(Objects::nonNull).forEach(function -> {
@@ -66,5 +66,12 @@ public final class IrTuning {
                         LLVMCreateEnumAttribute(module.context().ref(), Globals.attributeKind(name), 0));
             }
         });
+    }
+
+    /** Lets passes at every function again, also at those that their source marks {@code optnone}. */
+    public static void skipNone(LlvmModule module) {
+        for (LLVMValueRef function : IrWalk.definedFunctions(module)) {
+            LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, Globals.attributeKind("optnone"));
+        }
     }
 }

@@ -59,4 +59,28 @@ class LanguageTest {
         assertThat(Build.of(Build.example("dsp"), source.toString()).fault())
                 .contains("in function main: inline assembly", reason);
     }
+
+    @Test
+    void aFunctionThatIsNotOptimizedStillHasItsBuiltinsLowered() throws Exception {
+        Path source = Files.writeString(directory.resolve("m.c"), """
+                #include <stdio.h>
+                _Atomic int count;
+                __attribute__((optnone)) int main(void) {
+                    char text[7], *p = text;
+                    count += 2;
+                    printf("%d %d %d", count, __builtin_constant_p(*p), __builtin_object_size(p, 0) >= 7);
+                }""");
+        assertThat(Build.of(Build.example("dsp"), source.toString()).output()).isEqualTo("2 0 1");
+    }
+
+    @Test
+    void aThreadLocalObjectIsDestroyedAtTheEnd() throws Exception {
+        Path source = Files.writeString(directory.resolve("m.cpp"), """
+                #include <cstdio>
+                struct Noisy { Noisy() { puts("made"); } ~Noisy() { puts("gone"); } };
+                int main() { thread_local Noisy noisy; puts("used"); }""");
+        assertThat(Build.of(Build.example("dsp"), source.toString(), "--abi=c99")
+                        .output())
+                .isEqualTo("made\nused\ngone\n");
+    }
 }

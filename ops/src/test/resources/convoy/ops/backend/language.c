@@ -112,6 +112,17 @@ int main(void) {
     CHECK(atomic_fetch_add(&shared, N(2)) == 5 && atomic_compare_exchange_strong(&shared, &expected, 1));
     CHECK(!atomic_compare_exchange_strong(&shared, &expected, 2) && expected == 1 && atomic_exchange(&shared, 9) == 1);
     CHECK((small += N(10)) == 4);
+    shared = N(6);
+    shared *= N(7);
+    CHECK(shared == 42 && atomic_is_lock_free(&shared));
+    static _Atomic struct triple { int a, b, c; } record;
+    struct triple first = {1, 2, N(3)}, second = {4, 5, N(6)};
+    record = first;
+    second = atomic_exchange(&record, second);
+    CHECK(second.c == 3 && !atomic_compare_exchange_strong(&record, &first, first));
+    CHECK(first.c == 6 && atomic_compare_exchange_strong(&record, &first, second));
+    first = record;
+    CHECK(first.c == 3);
 
     CHECK((N(0) && counted(1)) == 0 && (N(1) || counted(1)) == 1 && evaluated == 0);
     CHECK((N(1) && counted(2) ? N(-4) : counted(5)) == -4 && evaluated == 1);

@@ -1,6 +1,7 @@
 package convoy.worker.backend;
 
 import convoy.common.ConvoyException;
+import convoy.common.Trail;
 import convoy.common.ir.IrFunction;
 import convoy.common.ir.IrModule;
 import convoy.common.job.CodeOptions;
@@ -87,10 +88,13 @@ public final class Backend {
     }
 
     private static <T> T about(String subject, Supplier<T> work) {
+        Trail.enter(subject);
         try {
             return work.get();
         } catch (ConvoyException e) {
             throw new ConvoyException("in " + subject + ": " + e.getMessage(), e);
+        } catch (RuntimeException | AssertionError | StackOverflowError e) {
+            throw new ConvoyException(Diagnostic.of("in " + subject, e).message(), e);
         }
     }
 }

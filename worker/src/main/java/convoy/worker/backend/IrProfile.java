@@ -31,7 +31,7 @@ record IrProfile(
     private static final String WITHOUT_LOOP_TRANSFORMATIONS =
             "cgscc(inline),function(sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,"
                     + "loop-mssa(licm),gvn,sccp,bdce,instcombine<no-verify-fixpoint>,dse,adce,"
-                    + "simplifycfg<switch-to-lookup;hoist-common-insts;sink-common-insts>)," + LOWERING;
+                    + "simplifycfg<switch-to-lookup;hoist-common-insts;sink-common-insts>)";
 
     static IrProfile of(Target target) {
         OperationNames names = OperationNames.of(target.machine());
@@ -50,9 +50,15 @@ record IrProfile(
         IrTuning.foldCalls(module, "__convoy_has_shifter", shifter ? 1 : 0);
         IrTuning.foldCalls(module, "__convoy_has_divider", divider ? 1 : 0);
         if (options.level() == OptimizationLevel.O0) {
-            IrTuning.runPasses(module, "always-inline,function(mem2reg),globaldce," + LOWERING, CodeOptions.DEFAULT);
-            return;
+            IrTuning.runPasses(module, "always-inline,function(mem2reg),globaldce", CodeOptions.DEFAULT);
+        } else {
+            improve(module, options);
         }
+        IrTuning.skipNone(module);
+        module.runPasses(LOWERING);
+    }
+
+    private void improve(LlvmModule module, CodeOptions options) {
         WorkItems.declareIndependent(module);
         ParallelLoops.keepWhole(module);
         List<FunctionOutline> functions = FunctionOutline.of(module);
@@ -72,6 +78,6 @@ record IrProfile(
         String level =
                 options.level() == OptimizationLevel.OS ? "Os" : options.level().name();
         String unrolling = forSpeed && options.unrollThreshold() != 0 ? SHORT_LOOPS : "";
-        IrTuning.runPasses(module, "default<" + level + ">" + unrolling + "," + LOWERING, threshold);
+        IrTuning.runPasses(module, "default<" + level + ">" + unrolling, threshold);
     }
 }

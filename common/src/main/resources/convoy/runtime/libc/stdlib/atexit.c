@@ -31,3 +31,8 @@ __attribute__((destructor)) static void run_handlers(void) {
         entry->function(entry->argument);
     }
 }
+
+/* The only thread ends with the program. */
+int __cxa_thread_atexit(void (*function)(void *), void *argument, void *module) {
+    return __cxa_atexit(function, argument, module);
+}

@@ -112,7 +112,9 @@ public final class DelaySlots {
         Bank destination = work.network.bankAt(move.destination);
         boolean operand = destination.kind() == Bank.Kind.OPERAND || destination.kind() == Bank.Kind.TRIGGER;
         Segment written = requireNonNull(target.residence.at(move.destination, operand ? move.time : move.time + 1));
-        boolean harmless = isFree(written, shift, operand ? leaves - 1 : leaves, records);
+        // A call on the other path may have set the return address, which nothing there marks as in use.
+        boolean harmless = move.destination != work.target.convention().returnAddress()
+                && isFree(written, shift, operand ? leaves - 1 : leaves, records);
         if (!harmless && (operand || isInUse(move.destination, time + 1))) {
             return false;
         }

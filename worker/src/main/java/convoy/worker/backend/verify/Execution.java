@@ -46,6 +46,9 @@ final class Execution {
     private final int length;
     private int time;
 
+    /** Whether a call has set the return address. */
+    private boolean calling;
+
     Execution(Hardware hardware, Terms terms, Expectation expected, List<Instruction> trace, List<String> problems) {
         this.hardware = hardware;
         this.terms = terms;
@@ -142,7 +145,11 @@ final class Execution {
         Terminal.UnitPort target = (Terminal.UnitPort) move.destination();
         Port port = requireNonNull(hardware.index.port(target.unit(), target.port()));
         Term value = busWidth < port.width() ? terms.narrowed(source, busWidth) : source;
-        int visible = hardware.index.isReturnAddress(target.unit(), target.port()) ? time + 1 : time;
+        boolean returnAddress = hardware.index.isReturnAddress(target.unit(), target.port());
+        if (returnAddress && calling && !squashed) {
+            problems.add("cycle " + time + ": the return address is overwritten in the delay slots of a call");
+        }
+        int visible = returnAddress ? time + 1 : time;
         if (port.triggers() && target.operation() != null) {
             triggers.add(new Trigger(
                     requireNonNull(hardware.index.unit(target.unit())),
@@ -178,6 +185,7 @@ final class Execution {
         if (meaning.transfers) {
             transfers.add(start);
             if (!squashed && meaning.definition.has(Operation.Property.CALL)) {
+                calling = true;
                 port(unit.name(), requireNonNull(hardware.control.returnAddressPort()))
                         .set(time + 1, terms.garbage());
             }
