@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <locale.h>
 #include <string.h>
 
 static int count_class(int (*belongs)(int)) {
@@ -11,6 +12,7 @@ static int count_class(int (*belongs)(int)) {
 }
 
 int main(void) {
+    CHECK(!strcmp(setlocale(LC_ALL, ""), "C") && !setlocale(LC_ALL, "fi_FI") && *localeconv()->decimal_point == '.');
     char text[32];
     CHECK(strlen("") == 0 && strlen("move") == 4 && strnlen("move", 2) == 2);
     CHECK(strcmp("a", "b") < 0 && strcmp("ab", "a") > 0 && strcmp("\x80", "a") > 0 && !strcmp("bus", "bus"));
