@@ -24,8 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A shard's jobs, and their copy in the state topic, from which the next leader starts. For the leader's thread. */
 final class Ledger {
-    /** Progress waits this long for company, so a quick job costs a single transaction. */
+    /** A job's arrival or start waits this long for company, so a quick job costs a single transaction. */
     private static final Duration BATCH = Duration.ofMillis(250);
+
+    /** Mere progress waits longer, since a transaction costs Kafka more than a task does. */
+    private static final Duration PROGRESS_BATCH = Duration.ofSeconds(1);
 
     /**
      * What is kept of an ended job until it expires.
@@ -43,8 +46,7 @@ final class Ledger {
     private final Map<JobId, Integer> earlierPages = new HashMap<>();
     private final Set<LiveJob> changed = new LinkedHashSet<>();
     private String waitingFor = "";
-    private boolean urgent;
-    private long quietSince = System.nanoTime();
+    private long dueAt = System.nanoTime();
 
     Ledger(Log state, FencedWriter writer) {
         this.state = state;
@@ -85,7 +87,7 @@ final class Ledger {
         LiveJob job = new LiveJob(
                 request, offset, Objects.requireNonNullElse(earlierStarts.remove(id), 0), takeEarlierPages(id));
         live.put(id, job);
-        touch(job);
+        announce(job);
         return Optional.of(job);
     }
 
@@ -98,7 +100,7 @@ final class Ledger {
         writeTimeline(job);
         job.starts++;
         job.timeline = new Timeline(job.starts, System.currentTimeMillis(), job.pages());
-        touch(job);
+        announce(job);
     }
 
     Optional<LiveJob> find(JobId id) {
@@ -109,18 +111,25 @@ final class Ledger {
         return live.values();
     }
 
+    /** Notes that the job has got further. */
     void touch(LiveJob job) {
-        if (changed.isEmpty()) {
-            quietSince = System.nanoTime();
-        }
         changed.add(job);
+    }
+
+    private void announce(LiveJob job) {
+        touch(job);
+        flushWithin(BATCH);
+    }
+
+    private void flushWithin(Duration time) {
+        dueAt = Math.min(dueAt, System.nanoTime() + time.toNanos());
     }
 
     /** Says in every job's status what they all wait for, or nothing. */
     void explainWait(String reason) {
         if (!reason.equals(waitingFor)) {
             waitingFor = reason;
-            live.values().forEach(this::touch);
+            live.values().forEach(this::announce);
         }
     }
 
@@ -132,20 +141,19 @@ final class Ledger {
         // No page may follow the last status: a successor learns their number on the way to it.
         writeTimeline(job);
         write(status);
-        urgent = true;
+        flushWithin(Duration.ZERO);
     }
 
     /** Commits what is due, together with whatever else the leader has written. */
     void flush() {
-        if (urgent || System.nanoTime() - quietSince > BATCH.toNanos()) {
+        if (System.nanoTime() >= dueAt) {
             for (LiveJob job : changed) {
                 writeTimeline(job);
                 write(job.status(job.run == null ? JobStatus.Phase.QUEUED : JobStatus.Phase.RUNNING, waitingFor, null));
             }
             changed.clear();
             writer.commit();
-            urgent = false;
-            quietSince = System.nanoTime();
+            dueAt = System.nanoTime() + PROGRESS_BATCH.toNanos();
         }
     }
 
@@ -159,7 +167,7 @@ final class Ledger {
                     writer.send(state, new TimelinePage.Key(job.getKey(), page).toString(), null);
                 }
                 writer.send(state, job.getKey().toString(), null);
-                urgent = true;
+                flushWithin(Duration.ZERO);
             }
             return expired;
         });

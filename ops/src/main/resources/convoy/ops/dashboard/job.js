@@ -76,7 +76,8 @@ function timeline({job, starts, spans, now}) {
   return [
     h('div.line', h('h3', 'Tasks by worker'), h('div.legend', Object.entries(OUTCOMES)
         .filter(([outcome]) => attempts.some(span => span.outcome === outcome))
-        .map(([outcome, words]) => h('span', h(`i.bar.${outcome}`), words)))),
+        .map(([outcome, words]) => h('span', h(`i.bar.${outcome}`), words)),
+        starts.length > 1 && h('span', h('i.restart'), 'started again'))),
     h('div.timeline', h('div.lanes',
         h('div.grid', ticks.map(tick => h('i', {style: at(from + tick)})),
             starts.slice(1).map(start => h('i.restart', {style: at(start), title: 'The job was started again'}))),

@@ -37,7 +37,8 @@ export function states({counts}, chosen) {
   return [choice('', sum(Object.values(counts))), STATES.map(state => choice(state, counts[state] ?? 0))];
 }
 
-export function jobs({jobs, matching, counts, cluster, now}, chosen) {
+export function jobs({jobs, matching, counts, cluster, problem, now}, chosen) {
+  if (problem && !jobs.length) return empty('No jobs are known');
   if (!Object.keys(counts).length) {
     return empty('No jobs yet', 'They appear here as soon as they are submitted:',
         h('code', `convoy cc --cluster ${cluster.replace(', namespace', ' --namespace')} -a machine.adf *.c`));
@@ -83,7 +84,8 @@ export function queue({queue, now}) {
           [number(line.running), number(line.queued), age(now - line.oldest)].map(text => h('td.number', text))))));
 }
 
-export function workers({workers}) {
+export function workers({workers, problem}) {
+  if (problem && !workers.length) return empty('No workers are known');
   if (!workers.length) return empty('No worker is running', 'Jobs wait until one is started with', h('code', 'convoy worker'));
   return workers.map(worker => h('div.worker',
       h('div.line', h('strong', {title: worker.id}, worker.id), h('span.quiet', `${number(worker.memory)} MiB a slot`)),

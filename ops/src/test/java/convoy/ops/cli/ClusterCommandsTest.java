@@ -122,6 +122,7 @@ class ClusterCommandsTest {
                         .errors())
                 .contains("partitions: 0 compiled", "library: 0 compiled");
         assertThat(get(cluster, "ready")).isEqualTo("ready\n");
+        assertThat(get(cluster, "")).contains("<title>Convoy</title>");
         assertThat(get(cluster, "metrics"))
                 .contains("convoy_jobs_ended_total{outcome=\"succeeded\"", "convoy_cache_lookups_total");
         assertThat(up.lines()).anyMatch(line -> line.contains("job " + id + ": succeeded"));

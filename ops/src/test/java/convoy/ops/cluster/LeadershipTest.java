@@ -3,6 +3,7 @@ package convoy.ops.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.kafka.Appender;
 import convoy.common.cluster.kafka.FencedWriter;
@@ -13,6 +14,7 @@ import convoy.common.cluster.kafka.Topic;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.zookeeper.Registry;
 import convoy.coordinator.service.CoordinatorService;
+import convoy.ops.dashboard.Site;
 import convoy.ops.service.Services;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.ArrayList;
@@ -38,6 +40,34 @@ class LeadershipTest extends ClusterFixture {
         release.countDown();
         assertThat(programOf(id)).isEqualTo("ABHOLD");
         assertThat(compiled).containsExactlyInAnyOrder("a", "b", "hold");
+    }
+
+    @Test
+    void theDashboardFollowsAJobFromBeforeItsFirstLeaderToAfterItsSecond() throws Exception {
+        Site site = own(Site.of(services().dashboard(Site.local())));
+        JobId id = submit("warn of this", "hold");
+        eventually(() -> site.json("api/overview").at("/counts/queued").asInt() == 1);
+        Services first = coordinator();
+        worker(2);
+        eventually(() ->
+                site.json("api/overview").at("/workers/0/tasks").toString().equals("[\"hold\"]")
+                        && client.status(id).done() == 1);
+
+        first.close();
+        coordinator();
+        eventually(() -> site.json("api/jobs/" + id).get("spans").size() == 3);
+        release.countDown();
+        eventually(() -> site.json("api/jobs/" + id).hasNonNull("statistics"));
+
+        JsonNode job = site.json("api/jobs/" + id);
+        assertThat(job.get("starts")).hasSize(2);
+        assertThat(job.get("spans")
+                        .valueStream()
+                        .map(span -> span.get("label").asText() + " "
+                                + span.get("outcome").asText()))
+                .containsExactlyInAnyOrder("warn of this finished", "hold withdrawn", "hold finished");
+        assertThat(job.at("/job/tally/hits").asInt()).isEqualTo(1);
+        assertThat(job.at("/diagnostics/0/message").asText()).isEqualTo("warn of this");
     }
 
     @Test

@@ -17,13 +17,19 @@ public final class QueueOptions {
     private @Nullable String submitter;
 
     Submission submission(Job job) {
-        String first = job.modules().isEmpty() ? "" : job.modules().get(0).name();
+        String first =
+                job.modules().isEmpty() ? "" : fileName(job.modules().get(0).name());
         String others = job.modules().size() > 1 ? " and " + (job.modules().size() - 1) + " more" : "";
-        return submission(first + others + " for " + job.machine().name());
+        return submission(first + others + " for " + fileName(job.machine().name()));
     }
 
     Submission submission(String name) {
         Submission submission = Submission.named(name).withPriority(priority);
         return submitter == null ? submission : submission.by(submitter);
+    }
+
+    /** Directories would crowd the rest out of a list of jobs. */
+    private static String fileName(String path) {
+        return path.substring(path.lastIndexOf('/') + 1);
     }
 }

@@ -1,21 +1,33 @@
 package convoy.ops.cluster.campaign;
 
+import convoy.common.cluster.kafka.Kafka;
+import convoy.common.cluster.kafka.Log;
+import convoy.common.cluster.kafka.Topic;
+import convoy.common.cluster.message.JobId;
+import convoy.common.cluster.message.Messages;
+import convoy.common.cluster.message.TimelinePage;
+import convoy.common.job.CodeOptions;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
 import convoy.ops.client.ConvoyClient;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Locale;
+import java.util.LongSummaryStatistics;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "scaling",
-        description = "Times code generation with one one-slot worker and with two, then rebuilds on a fresh worker.")
+        description = "Times code generation with two one-slot workers and with one, then rebuilds on a fresh worker.")
 final class Scaling extends Campaign {
     private static final double TARGET = 1.7;
+
+    /** Java compiles the services' code, and Kafka's, only once it has run some hundred times. */
+    private static final int WARM_UP_JOBS = 100;
 
     @Option(names = "--files", description = "The size of the program (default: 100).")
     int files = 100;
@@ -23,18 +35,36 @@ final class Scaling extends Campaign {
     @Override
     void run(Lab lab) throws Exception {
         Workloads workloads = workloads(lab);
-        Job warmUp = workloads.large(Math.max(2, files / 10), 2);
         Job job = workloads.large(files, 1);
-        Address servers = Address.unused();
-        Node broker = lab.clusterUp(servers, "--coordinators", 0, "--workers", 0);
-        double one = time(lab, broker, servers.in("one"), 1, warmUp, job);
-        Address cluster = servers.in("two");
-        double two = time(lab, broker, cluster, 2, warmUp, job);
+        Address cluster = Address.unused();
+        Node broker = lab.clusterUp(cluster, "--coordinators", 0, "--workers", 0);
+        Node coordinator = lab.service("coordinator", "coordinator", cluster);
+        Node first = lab.service("first-worker", "worker", cluster, "--slots", 1);
+        Node second =
+                lab.service("second-worker", "worker", cluster, "--slots", 1).awaitReady();
+        first.awaitReady();
+        ConvoyClient client = lab.client(cluster);
+        Kafka kafka = lab.own(Kafka.connect(cluster.kafka()));
+        warmUp(workloads, client);
+
+        // Asking for remarks makes the same work new to every cache. What little that adds counts against two workers.
+        CodeOptions plain = job.codeOptions();
+        CodeOptions remarking =
+                new CodeOptions(plain.level(), plain.effort(), plain.inlineThreshold(), plain.unrollThreshold(), true);
+        double two = time(
+                "two workers",
+                new Job(job.modules(), job.machine(), job.linkOptions(), remarking),
+                client,
+                kafka,
+                List.of(broker, coordinator, first, second));
+        second.signal("TERM");
+        second.awaitExit();
+        double one = time("one worker", job, client, kafka, List.of(broker, coordinator, first));
         say("two workers are %.2f times as fast as one", one / two);
 
+        List.of(coordinator, first).forEach(Node::kill);
         lab.service("fresh-coordinator", "coordinator", cluster);
         lab.service("fresh-worker", "worker", cluster).awaitReady();
-        ConvoyClient client = lab.client(cluster);
         JobResult.Statistics again =
                 client.await(client.submit(job, SUBMISSION)).statistics();
         say(
@@ -46,36 +76,59 @@ final class Scaling extends Campaign {
         Lab.require(one / two >= TARGET, "the target is " + TARGET + " times");
     }
 
-    /** From the first partition's being queued to the start of reassembly. The cutting of later ones falls within that. */
-    private static double time(Lab lab, Node broker, Address cluster, int workers, Job warmUp, Job job)
+    private void warmUp(Workloads workloads, ConvoyClient client) throws Exception {
+        List<JobId> ids =
+                new ArrayList<>(List.of(client.submit(workloads.large(Math.max(2, files / 10), 2), SUBMISSION)));
+        for (int i = 0; i < WARM_UP_JOBS; i++) {
+            ids.add(client.submit(workloads.small(i, 2), SUBMISSION));
+        }
+        for (JobId id : ids) {
+            Workloads.hashOf(client.await(id));
+        }
+    }
+
+    /** The seconds from the first task's start to the last one's end. */
+    private static double time(String name, Job job, ConvoyClient client, Kafka kafka, List<Node> nodes)
             throws InterruptedException {
-        String name = cluster.kafka().namespace();
-        List<Node> nodes = new ArrayList<>(List.of(lab.service(name + "-coordinator", "coordinator", cluster)));
-        for (int i = 0; i < workers; i++) {
-            nodes.add(lab.service(name + "-worker" + i, "worker", cluster, "--slots", 1)
-                    .awaitReady());
-        }
-        ConvoyClient client = lab.client(cluster);
-        Workloads.hashOf(client.await(client.submit(warmUp, SUBMISSION)));
-        List<Node> all = Stream.concat(Stream.of(broker), nodes.stream()).toList();
-        double[] before = all.stream().mapToDouble(Node::cpuSeconds).toArray();
-        Map<String, Long> began = new HashMap<>();
-        JobResult result = client.await(
-                client.submit(job, SUBMISSION),
-                status -> began.putIfAbsent(status.hasEnded() ? "reassemble" : status.step(), System.nanoTime()));
+        double[] before = nodes.stream().mapToDouble(Node::cpuSeconds).toArray();
+        long start = System.nanoTime();
+        JobId id = client.submit(job, SUBMISSION);
+        JobResult result = client.await(id);
+        double whole = Lab.secondsSince(start);
         Workloads.hashOf(result);
-        double seconds = (began.get("reassemble") - began.get("compile")) / 1e9;
+        Lab.require(result.statistics().cached() == 0, "the timed job must find nothing in a cache");
+
+        LongSummaryStatistics moments = spans(kafka, id).stream()
+                .filter(span -> span.outcome() == TimelinePage.Outcome.FINISHED)
+                .flatMapToLong(span -> LongStream.of(span.startMillis(), span.endMillis()))
+                .summaryStatistics();
+        double seconds = (moments.getMax() - moments.getMin()) / 1e3;
         say(
-                "%d worker(s): %d partitions in %.1f s, the program after %.1f s, with %.1f s of the compiler's CPU time",
-                workers,
-                result.statistics().partitions(),
-                seconds,
-                Lab.secondsSince(began.get("compile")),
-                result.statistics().codegen());
-        for (int i = 0; i < all.size(); i++) {
-            say("  %s used %.1f s of CPU time", all.get(i), all.get(i).cpuSeconds() - before[i]);
-        }
-        nodes.forEach(Node::kill);
+                "%s: %d partitions in %.1f s, the whole job in %.1f s",
+                name, result.statistics().partitions(), seconds, whole);
+        say(
+                "  CPU time: %.1f s in the compiler; by process, %s",
+                result.statistics().codegen(),
+                IntStream.range(0, nodes.size())
+                        .mapToObj(i -> String.format(
+                                Locale.ROOT,
+                                "%s %.1f",
+                                nodes.get(i),
+                                nodes.get(i).cpuSeconds() - before[i]))
+                        .collect(Collectors.joining(", ")));
         return seconds;
+    }
+
+    private static List<TimelinePage.Span> spans(Kafka kafka, JobId id) {
+        Log state = kafka.log(Topic.STATE, id.shard());
+        List<TimelinePage.Span> spans = new ArrayList<>();
+        kafka.read(reader -> reader.scan(state, id.stateOffset(), reader.visibleEnd(state), entry -> {
+            if (TimelinePage.Key.tryParse(entry.key())
+                    .filter(key -> key.job().equals(id))
+                    .isPresent()) {
+                spans.addAll(Messages.decode(entry.value(), TimelinePage.class).spans());
+            }
+        }));
+        return spans;
     }
 }
