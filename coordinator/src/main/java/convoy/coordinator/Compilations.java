@@ -6,7 +6,8 @@ import convoy.common.Threads;
 import convoy.common.codec.Codec;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
-import convoy.common.job.MachineFiles;
+import convoy.common.job.Job;
+import convoy.common.job.JobResult;
 import convoy.common.job.PackedObject;
 import convoy.common.job.Progress;
 import convoy.common.job.SizeClass;
@@ -16,6 +17,7 @@ import convoy.common.job.TaskResult;
 import convoy.common.program.ObjectFile;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
+import convoy.coordinator.partition.Partition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,28 +30,52 @@ import org.jspecify.annotations.Nullable;
 final class Compilations implements AutoCloseable {
     private static final int MAX_LOST_OBJECTS = 3;
 
+    private final Job job;
     private final TaskQueue queue;
     private final BlobStore blobs;
     private final Progress progress;
     private final BlobRef machine;
     private final ContentKey machineKey;
     private final List<Unit> units = new ArrayList<>();
+    private final List<Partition> saved = new ArrayList<>();
     private final AtomicInteger submitted = new AtomicInteger();
     private final AtomicInteger finished = new AtomicInteger();
     private double cpuSeconds;
 
-    Compilations(MachineFiles machine, TaskQueue queue, BlobStore blobs, Progress progress) {
+    Compilations(Job job, TaskQueue queue, BlobStore blobs, Progress progress) {
+        this.job = job;
         this.queue = queue;
         this.blobs = blobs;
         this.progress = progress;
-        this.machineKey = machine.key();
-        this.machine = blobs.put(Codec.encode(machine));
+        this.machineKey = job.machine().key();
+        this.machine = blobs.put(Codec.encode(job.machine()));
     }
 
     Unit start(String label, byte[] bitcode, CodeOptions options, SizeClass sizeClass) {
         Unit unit = new Unit(Task.of(label, blobs.put(bitcode), machine, machineKey, options, sizeClass));
         units.add(unit);
         return unit;
+    }
+
+    Unit start(Partition partition, SizeClass sizeClass) {
+        if (job.linkOptions().saveTemporaries()) {
+            saved.add(partition);
+        }
+        return start(partition.label(), partition.bitcode(), job.codeOptions(), sizeClass);
+    }
+
+    /** Has the workers return the optimized IR of each partition so far, if the job asked for that. */
+    List<JobResult.PartitionIr> temporaries() throws InterruptedException {
+        CodeOptions options = job.codeOptions().with(CodeOptions.Product.OPTIMIZED_BITCODE);
+        List<Unit> optimized = saved.stream()
+                .map(partition -> start(partition.label(), partition.bitcode(), options, SizeClass.NONE))
+                .toList();
+        List<JobResult.PartitionIr> files = new ArrayList<>();
+        for (int i = 0; i < saved.size(); i++) {
+            files.add(new JobResult.PartitionIr(
+                    saved.get(i).bitcode(), optimized.get(i).awaitBytes().orElse(null)));
+        }
+        return files;
     }
 
     /** What the workers spent on the results that were waited for. */
@@ -73,6 +99,7 @@ final class Compilations implements AutoCloseable {
     final class Unit {
         private Task task;
         private Future<TaskResult> pending;
+        private byte @Nullable [] content;
         private @Nullable ObjectFile object;
         private List<Diagnostic> diagnostics = List.of();
         private boolean cached = true;
@@ -88,13 +115,21 @@ final class Compilations implements AutoCloseable {
 
         void recompile(SizeClass sizeClass) {
             task = Task.of(task.label(), task.bitcode(), machine, machineKey, task.options(), sizeClass);
+            content = null;
             object = null;
             pending = submit(task);
         }
 
         /** Waits for the object. Without one, the diagnostics say why. */
         Optional<ObjectFile> await() throws InterruptedException {
-            for (int lost = 0; object == null; lost++) {
+            if (object == null) {
+                object = awaitBytes().map(PackedObject::decode).orElse(null);
+            }
+            return Optional.ofNullable(object);
+        }
+
+        Optional<byte[]> awaitBytes() throws InterruptedException {
+            for (int lost = 0; content == null; lost++) {
                 TaskResult result = Threads.await(pending);
                 diagnostics = result.diagnostics();
                 cached &= result.cached();
@@ -104,14 +139,14 @@ final class Compilations implements AutoCloseable {
                 }
                 Optional<byte[]> bytes = blobs.get(result.object());
                 if (bytes.isPresent()) {
-                    object = PackedObject.decode(bytes.get());
+                    content = bytes.get();
                 } else if (lost < MAX_LOST_OBJECTS) {
                     pending = submit(task);
                 } else {
                     throw new ConvoyException("the object of " + task.label() + " keeps getting lost from the store");
                 }
             }
-            return Optional.of(object);
+            return Optional.of(content);
         }
 
         List<Diagnostic> diagnostics() {

@@ -3,13 +3,11 @@ package convoy.coordinator;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.ConvoyException;
-import convoy.common.Threads;
 import convoy.common.frontend.Abi;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
-import convoy.common.job.LinkOptions;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.job.Progress;
 import convoy.common.job.SizeClass;
@@ -34,7 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The steps of one job. */
+/** The steps of one job for a TTA. */
 final class JobRun {
     private static final int MAX_UNDEFINED_REPORTED = 20;
 
@@ -52,7 +50,7 @@ final class JobRun {
     private final Map<String, Compilations.Unit> started = new HashMap<>();
 
     private final Map<String, LibraryMember> members = new HashMap<>();
-    private double clock = Threads.cpuSeconds();
+    private final Stopwatch clock = new Stopwatch();
 
     JobRun(Job job, Compilations compilations, Progress progress, List<Diagnostic> diagnostics) {
         this.job = job;
@@ -64,14 +62,11 @@ final class JobRun {
     }
 
     JobResult run() throws InterruptedException {
-        int requested = job.linkOptions().partitions();
-        if (requested < 0 || requested > LinkOptions.MAX_PARTITIONS) {
-            throw new ConvoyException("a program can have at most " + LinkOptions.MAX_PARTITIONS + " partitions");
-        }
+
         progress.report("link", 0, 0);
         Abi abi = Abi.of(machine, job.linkOptions().wideTypes());
         LinkedProgram program = Linker.link(job, abi, RuntimeLibrary.of(abi), diagnostics::add);
-        double link = lap();
+        double link = clock.lap();
         SizeClass guess;
         try {
             guess = startCompiling(program);
@@ -79,7 +74,7 @@ final class JobRun {
             program.module().close();
         }
         int partitions = linked.size();
-        double split = lap();
+        double split = clock.lap();
 
         Reassembly.Done done = reassemble(program, guess).orElse(null);
         Set<Diagnostic> messages = new LinkedHashSet<>(diagnostics);
@@ -100,7 +95,7 @@ final class JobRun {
                 link,
                 split,
                 compilations.cpuSeconds(),
-                lap(),
+                clock.lap(),
                 units.size() - partitions - libraryCached,
                 libraryCached);
         return new JobResult(tpef, List.copyOf(messages), statistics, done.map());
@@ -114,10 +109,8 @@ final class JobRun {
         Partitioner.split(
                 program,
                 job.linkOptions().partitions(),
-                job.codeOptions().level(),
-                partition -> linked.put(
-                        "partition " + linked.size(),
-                        compilations.start(partition.label(), partition.bitcode(), job.codeOptions(), guess)));
+                job.codeOptions(),
+                partition -> linked.put("partition " + linked.size(), compilations.start(partition, guess)));
         likely.forEach(member -> start(member, guess));
         return guess;
     }
@@ -211,12 +204,5 @@ final class JobRun {
 
     private static int countCached(List<Compilations.Unit> units) {
         return (int) units.stream().filter(Compilations.Unit::cached).count();
-    }
-
-    /** This thread's processor time since the last call. */
-    private double lap() {
-        double before = clock;
-        clock = Threads.cpuSeconds();
-        return clock - before;
     }
 }

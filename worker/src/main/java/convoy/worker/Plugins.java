@@ -4,22 +4,19 @@ import convoy.common.BuildId;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
 import convoy.common.Recent;
-import convoy.common.codec.Codec;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.StepOutput;
 import convoy.common.store.Cache;
 import convoy.worker.backend.Plugin;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** Builds each machine's backend plugin once, keeps the recent ones in memory and the rest in the cache. */
 final class Plugins {
     private static final int MAX_IN_MEMORY = 32;
 
     private final Cache cache;
-    private final Recent<ContentKey, Plugin> byMeaning = new Recent<>(MAX_IN_MEMORY);
-    private final Recent<ContentKey, Plugin> byBlob = new Recent<>(MAX_IN_MEMORY);
+    private final Recent<ContentKey, Plugin> recent = new Recent<>(MAX_IN_MEMORY);
 
     Plugins(Cache cache) {
         this.cache = cache;
@@ -29,12 +26,7 @@ final class Plugins {
     Plugin get(MachineFiles files) {
         ContentKey key =
                 ContentKey.ofText("plugin", BuildId.current().hex(), files.key().hex());
-        return byMeaning.get(key, () -> load(key, files));
-    }
-
-    /** Reads the encoded {@link MachineFiles} only the first time that it sees their hash. */
-    Plugin get(ContentKey blobHash, Supplier<byte[]> blob) {
-        return byBlob.get(blobHash, () -> get(Codec.decode(blob.get(), MachineFiles.class)));
+        return recent.get(key, () -> load(key, files));
     }
 
     private Plugin load(ContentKey key, MachineFiles files) {

@@ -1,40 +1,56 @@
 package convoy.worker;
 
-import convoy.common.BuildId;
 import convoy.common.ContentKey;
+import convoy.common.Recent;
 import convoy.common.Threads;
 import convoy.common.codec.Codec;
 import convoy.common.job.Diagnostic;
+import convoy.common.job.LlvmOptions;
 import convoy.common.job.MachineFiles;
-import convoy.common.job.OptimizationLevel;
-import convoy.common.job.PackedObject;
+import convoy.common.job.NativeTarget;
 import convoy.common.job.StepOutput;
 import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
-import convoy.common.llvm.LlvmModule;
-import convoy.common.llvm.ModuleEditor;
-import convoy.common.program.ObjectFile;
+import convoy.common.job.Trust;
+import convoy.common.llvm.ProcessOptions;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
 import convoy.common.store.Cache;
-import convoy.worker.backend.Backend;
-import convoy.worker.backend.Plugin;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Compiles partitions. Thread-safe. */
 public final class Worker {
+    private static final int MAX_MACHINES = 32;
+
     private final Cache cache;
+    private final Trust trust;
+    private final boolean ownsProcess;
     private final Plugins plugins;
+    private final OptionProcesses children;
+
+    /** By the hash of the machine's blob, which spares a task from fetching and reading it. */
+    private final Recent<ContentKey, Generator> generators = new Recent<>(MAX_MACHINES);
 
     public Worker(Cache cache) {
+        this(cache, Trust.ANY_JOB);
+    }
+
+    public Worker(Cache cache, Trust trust) {
+        this(cache, trust, false);
+    }
+
+    /** Only a worker that has the process to itself may set LLVM's options. */
+    Worker(Cache cache, Trust trust, boolean ownsProcess) {
         this.cache = cache;
+        this.trust = trust;
+        this.ownsProcess = ownsProcess;
         this.plugins = new Plugins(cache);
+        this.children = new OptionProcesses(cache, trust);
     }
 
     /** Gets ready to compile for a machine. Throws, listing the reasons, if that is impossible. */
     public void prepare(MachineFiles machine) throws InterruptedException {
-        Threads.onDeepStack("plugin", () -> plugins.get(machine));
+        Threads.onDeepStack("plugin", () -> generator(machine));
     }
 
     /** Bad input gives a result with errors. Any thread may call: the work runs on one with a deep stack. */
@@ -48,27 +64,71 @@ public final class Worker {
         }
     }
 
-    private TaskResult runHere(Task task, BlobStore blobs) {
+    /** Ends the processes that tasks with LLVM's options ran in. Otherwise they end with this one. */
+    public void stopChildren() {
+        children.close();
+    }
+
+    private TaskResult runHere(Task task, BlobStore blobs) throws InterruptedException {
         double start = Threads.cpuSeconds();
-        StepOutput object = StepOutput.find(cache, task.key()).orElse(null);
-        boolean cached = object != null;
-        if (object == null) {
-            try {
-                Plugin plugin = plugins.get(task.machine().hash(), () -> fetch(blobs, task.machine()));
-                object = compile(task, plugin, fetch(blobs, task.bitcode()));
-            } catch (StoreFault e) {
-                throw e.cause;
-            } catch (RuntimeException | AssertionError | StackOverflowError e) {
-                List<Diagnostic> errors = List.of(Diagnostic.of(task.label(), e));
-                return new TaskResult(task.key(), null, errors, false, Threads.cpuSeconds() - start);
-            }
-            if (object.diagnostics().stream().anyMatch(Diagnostic::isError)) {
-                return new TaskResult(task.key(), null, object.diagnostics(), false, Threads.cpuSeconds() - start);
-            }
-            object.store(cache, task.key());
+        StepOutput hit = StepOutput.find(cache, task.key()).orElse(null);
+        if (hit != null) {
+            return new TaskResult(
+                    task.key(), blobs.put(hit.content()), hit.diagnostics(), true, Threads.cpuSeconds() - start);
         }
-        BlobRef stored = blobs.put(object.content());
-        return new TaskResult(task.key(), stored, object.diagnostics(), cached, Threads.cpuSeconds() - start);
+        Generator generator;
+        List<String> llvmOptions;
+        try {
+            LlvmOptions.check(task.options().llvmOptions());
+            generator = generators.get(
+                    task.machine().hash(),
+                    () -> generator(Codec.decode(fetch(blobs, task.machine()), MachineFiles.class)));
+            llvmOptions = OptionProcesses.neededFor(task.options(), generator instanceof NativeGenerator);
+        } catch (StoreFault e) {
+            throw e.cause;
+        } catch (RuntimeException | AssertionError | StackOverflowError e) {
+            return failure(task, List.of(Diagnostic.of(task.label(), e)), start);
+        }
+        if (ownsProcess) {
+            ProcessOptions.apply(llvmOptions);
+        } else if (!llvmOptions.isEmpty()) {
+            return children.run(task, blobs, llvmOptions);
+        }
+        return compile(task, generator, blobs, start);
+    }
+
+    private TaskResult compile(Task task, Generator generator, BlobStore blobs, double start) {
+        Generator.Outcome outcome;
+        try {
+            outcome = generator.run(task, fetch(blobs, task.bitcode()));
+        } catch (StoreFault e) {
+            throw e.cause;
+        } catch (RuntimeException | AssertionError | StackOverflowError e) {
+            return failure(task, List.of(Diagnostic.of(task.label(), e)), start);
+        }
+        StepOutput output = outcome.output();
+        if (output.diagnostics().stream().anyMatch(Diagnostic::isError)) {
+            return failure(task, output.diagnostics(), start);
+        }
+        if (outcome.repeatable()) {
+            output.store(cache, task.key());
+        }
+        BlobRef stored = blobs.put(output.content());
+        return new TaskResult(
+                task.key(),
+                stored,
+                output.diagnostics(),
+                false,
+                Threads.cpuSeconds() - start + outcome.otherCpuSeconds());
+    }
+
+    private static TaskResult failure(Task task, List<Diagnostic> diagnostics, double start) {
+        return new TaskResult(task.key(), null, diagnostics, false, Threads.cpuSeconds() - start);
+    }
+
+    private Generator generator(MachineFiles machine) {
+        NativeTarget target = machine.nativeTarget();
+        return target == null ? new TtaGenerator(plugins.get(machine), cache) : new NativeGenerator(target, trust);
     }
 
     private static byte[] fetch(BlobStore blobs, BlobRef reference) {
@@ -78,35 +138,6 @@ public final class Worker {
         } catch (RuntimeException e) {
             throw new StoreFault(e);
         }
-    }
-
-    private StepOutput compile(Task task, Plugin plugin, byte[] bitcode) {
-        StepOutput optimized = optimize(task, plugin, bitcode);
-        List<Diagnostic> diagnostics = new ArrayList<>(optimized.diagnostics());
-        // Always from bitcode, so that a cache hit and a miss give the code generator the very same module.
-        try (LlvmModule module = LlvmModule.parse(task.label(), optimized.content())) {
-            ObjectFile object = Backend.generate(module, plugin, task.options(), task.sizeClass(), diagnostics::add);
-            return new StepOutput(PackedObject.encode(object), diagnostics);
-        }
-    }
-
-    /** Similar machines, and all size classes, share the optimized IR. */
-    private StepOutput optimize(Task task, Plugin plugin, byte[] bitcode) {
-        ContentKey key = ContentKey.ofText(
-                "optimized",
-                BuildId.current().hex(),
-                task.bitcode().hash().hex(),
-                plugin.profile(),
-                ContentKey.of(Codec.encode(task.options())).hex());
-        return StepOutput.find(cache, key).orElseGet(() -> {
-            try (LlvmModule module = LlvmModule.parse(task.label(), bitcode)) {
-                if (task.options().level() == OptimizationLevel.OS) {
-                    new ModuleEditor(module).optimizeForSize();
-                }
-                Backend.optimize(module, plugin, task.options());
-                return new StepOutput(module.toBitcode(), module.takeDiagnostics()).store(cache, key);
-            }
-        });
     }
 
     /** A fault of the store is not the task's: it is thrown, so that the queue can try again. */

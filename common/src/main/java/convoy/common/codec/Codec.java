@@ -7,6 +7,7 @@ import convoy.common.job.Job;
 import convoy.common.job.JobResult;
 import convoy.common.job.LinkOptions;
 import convoy.common.job.MachineFiles;
+import convoy.common.job.NativeTarget;
 import convoy.common.job.PackedObject;
 import convoy.common.job.SizeClass;
 import convoy.common.job.StepOutput;
@@ -58,6 +59,8 @@ public final class Codec {
                 .add(13, LinkOptions.DataStart.class)
                 .add(14, StepOutput.class)
                 .add(15, PackedObject.class)
+                .add(16, NativeTarget.class)
+                .add(17, JobResult.PartitionIr.class)
                 // Objects.
                 .add(40, ObjectFile.class)
                 .add(41, ObjectFile.Procedure.class)

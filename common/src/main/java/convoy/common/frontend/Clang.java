@@ -3,46 +3,42 @@ package convoy.common.frontend;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.LlvmTools;
-import convoy.common.llvm.ModuleEditor;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs Clang for one ABI, on Convoy's headers. */
+/** Runs Clang for one platform. */
 public final class Clang {
+    /** Has the bitcode carry source positions for LLVM's remarks, without debug information. */
+    public static final String KEEP_POSITIONS = "-Rpass-missed=^$";
+
     /** What every pipeline starts with anyway. Done per file, it shrinks the work of the serial link. */
     private static final String CLEAN_UP = "function(lower-expect,simplifycfg,sroa,early-cse)";
 
     private static final List<String> FIXED_FLAGS = List.of(
             "--no-default-config",
-            "-nostdlibinc",
             "-fno-ident",
             "-fdiscard-value-names",
-            "-ffp-contract=off",
-            "-fno-math-errno",
             "-fno-vectorize",
             "-fno-slp-vectorize",
             "-fno-crash-diagnostics",
             "-fdebug-compilation-dir=.",
-            "-Wno-atomic-alignment",
             "-Wno-unknown-warning-option",
             "-Xclang",
             "-disable-llvm-passes",
             "-Xclang",
             "-disable-O0-optnone");
-
-    private static final List<String> C_FLAGS = List.of("-D__TCEMC__");
-    private static final List<String> CPP_FLAGS =
-            List.of("-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-fno-use-cxa-atexit");
     private static final List<String> CPP_EXTENSIONS = List.of(".cc", ".cpp", ".cxx", ".c++", ".C", ".ii");
 
-    private final Abi abi;
-    private final Path headers;
+    private final Platform platform;
+
+    public Clang(Platform platform) {
+        this.platform = platform;
+    }
 
     /** {@code headers} holds the C library's headers and {@code tceops.h}. */
     public Clang(Abi abi, Path headers) {
-        this.abi = abi;
-        this.headers = headers.toAbsolutePath();
+        this(new Platform.Tta(abi, headers));
     }
 
     public static boolean isCpp(String file) {
@@ -51,9 +47,8 @@ public final class Clang {
 
     /** The flags that decide the bitcode, apart from the place of the headers. */
     public List<String> flags(String file, OptimizationLevel level, List<String> extra) {
-        List<String> flags = new ArrayList<>(abi.clangFlags());
+        List<String> flags = new ArrayList<>(platform.clangFlags(isCpp(file) || extra.contains("c++")));
         flags.addAll(FIXED_FLAGS);
-        flags.addAll(isCpp(file) || extra.contains("c++") ? CPP_FLAGS : C_FLAGS);
         flags.add(level == OptimizationLevel.OS ? "-Os" : "-" + level.name());
         flags.addAll(extra);
         return flags;
@@ -68,8 +63,10 @@ public final class Clang {
     public ToolRun run(Path directory, String file, List<String> flags, List<String> action)
             throws InterruptedException {
         List<String> arguments = new ArrayList<>(flags);
-        arguments.addAll(List.of("-isystem", headers.toString(), "-include", OperationHeader.NAME));
-        arguments.add("-ffile-prefix-map=" + headers + "=convoy/include");
+        platform.headers().ifPresent(headers -> {
+            arguments.addAll(List.of("-isystem", headers.toString(), "-include", OperationHeader.NAME));
+            arguments.add("-ffile-prefix-map=" + headers + "=convoy/include");
+        });
         arguments.add("-ffile-prefix-map=" + LlvmTools.path("lib") + "=convoy/clang");
         arguments.addAll(action);
         arguments.addAll(List.of("-o", "-", "--", file));
@@ -78,7 +75,11 @@ public final class Clang {
 
     /** Prepares Clang's raw module for linking. */
     public void finish(LlvmModule module, OptimizationLevel level) {
-        new ModuleEditor(module).retarget(abi.triple(), abi.dataLayout());
+        finish(module, level, List.of());
+    }
+
+    public void finish(LlvmModule module, OptimizationLevel level, List<String> flags) {
+        platform.finish(module, flags);
         if (level != OptimizationLevel.O0) {
             module.runPasses(CLEAN_UP);
         }

@@ -5,14 +5,15 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Bitcode or IR text of unknown origin. Damage can crash LLVM's reader, so a child process always reads it first. */
 public final class ForeignIr {
     private ForeignIr() {}
 
-    /** Verified bitcode for linking, which lacks the local symbols that nothing uses. */
+    /** Verified bitcode for linking. A plain input would lose the local and link-once symbols that no IR of its own uses. */
     public static byte[] forLinking(String name, byte[] content) throws InterruptedException {
-        return pipe("llvm-link", name, screen(name, content));
+        return pipe("llvm-link", name, screen(name, content), "/dev/null", "--override");
     }
 
     /** Verified bitcode with every symbol. */
@@ -38,8 +39,11 @@ public final class ForeignIr {
                 .equals(bytes);
     }
 
-    private static byte[] pipe(String program, String name, byte[] input) throws InterruptedException {
-        ToolRun run = ToolRun.of(program, List.of("-", "-o", "-"), Path.of(""), input);
+    private static byte[] pipe(String program, String name, byte[] input, String... options)
+            throws InterruptedException {
+        List<String> arguments =
+                Stream.concat(Stream.of(options), Stream.of("-", "-o", "-")).toList();
+        ToolRun run = ToolRun.of(program, arguments, Path.of(""), input);
         if (!run.succeeded()) {
             throw new ConvoyException(name + ": not valid LLVM bitcode or IR: " + cause(run.messages()));
         }

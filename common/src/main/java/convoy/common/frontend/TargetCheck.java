@@ -2,11 +2,12 @@ package convoy.common.frontend;
 
 import convoy.common.ConvoyException;
 import convoy.common.job.Diagnostic;
+import convoy.common.job.NativeTarget;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ModuleEditor;
 import java.util.function.Consumer;
 
-/** Decides whether bitcode of unknown origin fits an ABI. */
+/** Decides whether bitcode of unknown origin fits a target. */
 public final class TargetCheck {
     private TargetCheck() {}
 
@@ -37,6 +38,20 @@ public final class TargetCheck {
                     Diagnostic.Severity.WARNING,
                     module.name() + " aligns 64-bit values differently from this program; see --abi"));
         }
+    }
+
+    /** Gives the module a native target's triple and layout, or throws if it was made for another processor. */
+    public static void adopt(LlvmModule module, String triple, String dataLayout) {
+        ModuleEditor editor = new ModuleEditor(module);
+        String given = editor.triple();
+        boolean sameProcessor =
+                given.isEmpty() || NativeTarget.architectureOf(given).equals(NativeTarget.architectureOf(triple));
+        if (!sameProcessor
+                || !(editor.dataLayout().isEmpty() || editor.dataLayout().equals(dataLayout))) {
+            throw new ConvoyException(module.name() + " was compiled for "
+                    + (given.isEmpty() ? "another data layout" : given) + "; compile it again with --target " + triple);
+        }
+        editor.setTarget(triple, dataLayout);
     }
 
     private static String order(boolean littleEndian) {

@@ -1,5 +1,9 @@
 package convoy.common.job;
 
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * Every option that a worker reads. The whole record goes into cache keys, so a new option cannot be left out of them.
  *
@@ -7,12 +11,68 @@ package convoy.common.job;
  * @param inlineThreshold LLVM's inlining threshold, or {@link #DEFAULT}
  * @param unrollThreshold the largest size of an unrolled loop in IR instructions, or {@link #DEFAULT}
  * @param remarks whether to explain each inner loop's schedule
+ * @param llvmOptions LLVM's own options, of those that {@link LlvmOptions} admits
  */
 public record CodeOptions(
-        OptimizationLevel level, int effort, int inlineThreshold, int unrollThreshold, boolean remarks) {
+        OptimizationLevel level,
+        int effort,
+        int inlineThreshold,
+        int unrollThreshold,
+        boolean remarks,
+        List<Step> disabled,
+        List<String> llvmOptions,
+        Product product) {
     public static final int DEFAULT = -1;
+
+    /** What can be switched off. */
+    public enum Step {
+        /** Functions marked {@code always_inline} are inlined regardless. */
+        INLINING,
+        /** GVN's removal of partly redundant loads. */
+        LOAD_PRE,
+        VECTORIZATION,
+        /** Of each partition's IR. Inputs and TTA schedules are always verified. */
+        VERIFICATION
+    }
+
+    /** What a task returns. */
+    public enum Product {
+        OBJECT,
+        OPTIMIZED_BITCODE
+    }
+
+    public CodeOptions(OptimizationLevel level, int effort, int inlineThreshold, int unrollThreshold, boolean remarks) {
+        this(level, effort, inlineThreshold, unrollThreshold, remarks, List.of(), List.of(), Product.OBJECT);
+    }
 
     public static CodeOptions of(OptimizationLevel level) {
         return new CodeOptions(level, 1, DEFAULT, DEFAULT, false);
+    }
+
+    public boolean runs(Step step) {
+        return !disabled.contains(step);
+    }
+
+    public CodeOptions with(OptimizationLevel other) {
+        return new CodeOptions(
+                other, effort, inlineThreshold, unrollThreshold, remarks, disabled, llvmOptions, product);
+    }
+
+    public CodeOptions with(Product other) {
+        return new CodeOptions(level, effort, inlineThreshold, unrollThreshold, remarks, disabled, llvmOptions, other);
+    }
+
+    public CodeOptions without(Collection<Step> steps) {
+        List<Step> all = Stream.concat(disabled.stream(), steps.stream())
+                .distinct()
+                .sorted()
+                .toList();
+        return new CodeOptions(level, effort, inlineThreshold, unrollThreshold, remarks, all, llvmOptions, product);
+    }
+
+    /** Adds to those that are there. */
+    public CodeOptions withLlvmOptions(List<String> more) {
+        List<String> all = Stream.concat(llvmOptions.stream(), more.stream()).toList();
+        return new CodeOptions(level, effort, inlineThreshold, unrollThreshold, remarks, disabled, all, product);
     }
 }

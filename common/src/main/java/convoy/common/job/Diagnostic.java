@@ -2,6 +2,12 @@ package convoy.common.job;
 
 import convoy.common.ConvoyException;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** A message for the user. Its text includes the place. */
 public record Diagnostic(Severity severity, String message) {
@@ -10,6 +16,36 @@ public record Diagnostic(Severity severity, String message) {
         WARNING,
         REMARK,
         NOTE
+    }
+
+    /** A place in a source file. The column is 0 if it is not known. */
+    public record Position(String file, int line, int column) {
+        private static final Pattern IN_MESSAGE = Pattern.compile(
+                "(?m)^(\\S.*?):(\\d{1,9})(?::(\\d{1,9}))?: (?:fatal error|error|warning|remark|note): ");
+    }
+
+    /** Words a message as Clang does. */
+    public static Diagnostic at(Position position, Severity severity, String text) {
+        String place = position.file + ":" + position.line + (position.column == 0 ? "" : ":" + position.column);
+        return new Diagnostic(severity, place + ": " + severity.name().toLowerCase(Locale.ROOT) + ": " + text);
+    }
+
+    /** The first place in a source file that the message is about. */
+    public Optional<Position> position() {
+        Matcher place = Position.IN_MESSAGE.matcher(message);
+        if (!place.find()) {
+            return Optional.empty();
+        }
+        int column = place.group(3) == null ? 0 : Integer.parseInt(place.group(3));
+        return Optional.of(new Position(place.group(1), Integer.parseInt(place.group(2)), column));
+    }
+
+    /** The errors among the diagnostics, to be thrown. */
+    public static ConvoyException failure(List<Diagnostic> diagnostics) {
+        return new ConvoyException(diagnostics.stream()
+                .filter(Diagnostic::isError)
+                .map(Diagnostic::message)
+                .collect(Collectors.joining("\n")));
     }
 
     public static Diagnostic error(String message) {

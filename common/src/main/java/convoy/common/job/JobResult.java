@@ -2,15 +2,26 @@ package convoy.common.job;
 
 import convoy.common.ConvoyException;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a job ended: with a TPEF file, or with at least one error among the diagnostics.
+ * How a job ended: with a TPEF file or native objects, or with at least one error among the diagnostics.
  *
  * @param map lists where each procedure and variable went, if the job asked for that; otherwise empty
+ * @param objects an ELF object for each partition, if the target is native
+ * @param temporaries each partition's IR, if the job asked for that, even if it failed
  */
-public record JobResult(byte @Nullable [] tpef, List<Diagnostic> diagnostics, Statistics statistics, String map) {
+public record JobResult(
+        byte @Nullable [] tpef,
+        List<Diagnostic> diagnostics,
+        Statistics statistics,
+        String map,
+        List<byte[]> objects,
+        List<PartitionIr> temporaries) {
+    public JobResult(byte @Nullable [] tpef, List<Diagnostic> diagnostics, Statistics statistics, String map) {
+        this(tpef, diagnostics, statistics, map, List.of(), List.of());
+    }
+
     public JobResult(byte @Nullable [] tpef, List<Diagnostic> diagnostics, Statistics statistics) {
         this(tpef, diagnostics, statistics, "");
     }
@@ -19,16 +30,37 @@ public record JobResult(byte @Nullable [] tpef, List<Diagnostic> diagnostics, St
         return new JobResult(null, diagnostics, new Statistics(0, 0, 0, 0, 0, 0, 0));
     }
 
+    public boolean succeeded() {
+        return tpef != null || !objects.isEmpty();
+    }
+
+    /** Throws the errors if the job failed. */
+    public JobResult orThrow() {
+        if (!succeeded()) {
+            throw Diagnostic.failure(diagnostics);
+        }
+        return this;
+    }
+
     /** The TPEF file. Throws the errors if there is none. */
     public byte[] program() {
+        orThrow();
         if (tpef == null) {
-            throw new ConvoyException(diagnostics.stream()
-                    .filter(Diagnostic::isError)
-                    .map(Diagnostic::message)
-                    .collect(Collectors.joining("\n")));
+            throw new ConvoyException("the job made native objects, not a TPEF program");
         }
         return tpef;
     }
+
+    public JobResult withDiagnostics(List<Diagnostic> others) {
+        return new JobResult(tpef, others, statistics, map, objects, temporaries);
+    }
+
+    public JobResult withTemporaries(List<PartitionIr> others) {
+        return new JobResult(tpef, diagnostics, statistics, map, objects, others);
+    }
+
+    /** A partition as bitcode, before and after LLVM's passes; the latter is null if they failed. */
+    public record PartitionIr(byte[] split, byte @Nullable [] optimized) {}
 
     /** Counts of the program's own partitions, CPU seconds by step, and counts of the C library's partitions. */
     public record Statistics(

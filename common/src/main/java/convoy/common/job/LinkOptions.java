@@ -1,6 +1,8 @@
 package convoy.common.job;
 
+import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Every option that only the coordinator reads.
@@ -10,6 +12,8 @@ import java.util.List;
  * @param keep symbols that stay in the program even if nothing uses them
  * @param initialStackPointer where the stack starts, or {@link #TOP_OF_MEMORY}
  * @param map whether the result lists where everything went
+ * @param internalize if false, every external symbol is kept
+ * @param saveTemporaries whether the result holds each partition's IR
  */
 public record LinkOptions(
         int partitions,
@@ -17,12 +21,45 @@ public record LinkOptions(
         List<String> keep,
         long initialStackPointer,
         List<DataStart> dataStarts,
-        boolean map) {
+        boolean map,
+        boolean internalize,
+        boolean saveTemporaries) {
     public static final long TOP_OF_MEMORY = -1;
     public static final int MAX_PARTITIONS = 4096;
 
     public LinkOptions(int partitions) {
         this(partitions, false, List.of(), TOP_OF_MEMORY, List.of(), false);
+    }
+
+    public LinkOptions(
+            int partitions,
+            boolean wideTypes,
+            List<String> keep,
+            long initialStackPointer,
+            List<DataStart> dataStarts,
+            boolean map) {
+        this(partitions, wideTypes, keep, initialStackPointer, dataStarts, map, true, false);
+    }
+
+    public LinkOptions withPartitions(int count) {
+        return new LinkOptions(
+                count, wideTypes, keep, initialStackPointer, dataStarts, map, internalize, saveTemporaries);
+    }
+
+    /** Adds to those that are there. */
+    public LinkOptions keeping(Collection<String> symbols) {
+        List<String> all =
+                Stream.concat(keep.stream(), symbols.stream()).distinct().toList();
+        return new LinkOptions(
+                partitions, wideTypes, all, initialStackPointer, dataStarts, map, internalize, saveTemporaries);
+    }
+
+    public LinkOptions withInternalize(boolean on) {
+        return new LinkOptions(partitions, wideTypes, keep, initialStackPointer, dataStarts, map, on, saveTemporaries);
+    }
+
+    public LinkOptions withTemporaries(boolean on) {
+        return new LinkOptions(partitions, wideTypes, keep, initialStackPointer, dataStarts, map, internalize, on);
     }
 
     /** The lowest address for global data in the named address space, or in every one if the name is empty. */

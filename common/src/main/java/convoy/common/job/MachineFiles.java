@@ -1,6 +1,7 @@
 package convoy.common.job;
 
 import convoy.common.ContentKey;
+import convoy.common.ConvoyException;
 import convoy.common.Recent;
 import convoy.common.codec.Codec;
 import convoy.common.machine.AdfReader;
@@ -9,8 +10,16 @@ import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import org.jspecify.annotations.Nullable;
 
-/** A machine as it travels with a job: the ADF file's bytes and the user's own operations. */
-public record MachineFiles(String name, byte[] adf, OperationSet operations) {
+/**
+ * A machine as it travels with a job: the ADF file's bytes and the user's own operations.
+ *
+ * @param nativeTarget takes the place of both if the job makes native objects
+ */
+public record MachineFiles(
+        String name,
+        byte[] adf,
+        OperationSet operations,
+        @Nullable NativeTarget nativeTarget) {
     private static final int MAX_REMEMBERED = 256;
 
     /** A machine, and a hash of the ADF that Convoy would write for it. */
@@ -33,16 +42,30 @@ public record MachineFiles(String name, byte[] adf, OperationSet operations) {
     /** Client, coordinator and worker are often one process, and then read the same files. */
     private static final Recent<ContentKey, Parsed> PARSED = new Recent<>(MAX_REMEMBERED);
 
+    public MachineFiles(String name, byte[] adf, OperationSet operations) {
+        this(name, adf, operations, null);
+    }
+
+    public static MachineFiles of(NativeTarget target) {
+        return new MachineFiles(target.triple(), new byte[0], OperationSet.BASE, target);
+    }
+
     public Machine machine() {
         return parse().machine;
     }
 
     private Parsed parse() {
+        if (nativeTarget != null) {
+            throw new ConvoyException(name + " is a native target, and this needs a TTA machine");
+        }
         return PARSED.get(ContentKey.of(adf), () -> new Parsed(AdfReader.read(name, adf)));
     }
 
     /** A hash of what the files mean: the name, comments and layout of the ADF do not count. */
     public ContentKey key() {
+        if (nativeTarget != null) {
+            return ContentKey.of(Codec.encode(nativeTarget));
+        }
         return ContentKey.of(Codec.encode(parse().meaning()), Codec.encode(operations));
     }
 }

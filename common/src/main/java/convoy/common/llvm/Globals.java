@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.SizeTPointer;
+import org.bytedeco.llvm.LLVM.LLVMBasicBlockRef;
+import org.bytedeco.llvm.LLVM.LLVMComdatRef;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import org.bytedeco.llvm.global.LLVM;
@@ -30,8 +32,39 @@ final class Globals {
         return chain(LLVM.LLVMGetFirstFunction(module), LLVM::LLVMGetNextFunction);
     }
 
+    /** With the indirect functions, which likewise stand for another symbol of their module. */
     List<LLVMValueRef> aliases() {
-        return chain(LLVM.LLVMGetFirstGlobalAlias(module), LLVM::LLVMGetNextGlobalAlias);
+        List<LLVMValueRef> aliases = chain(LLVM.LLVMGetFirstGlobalAlias(module), LLVM::LLVMGetNextGlobalAlias);
+        aliases.addAll(chain(LLVM.LLVMGetFirstGlobalIFunc(module), LLVM::LLVMGetNextGlobalIFunc));
+        return aliases;
+    }
+
+    /** The calls, invokes and {@code asm goto} statements of a function. */
+    static List<LLVMValueRef> calls(LLVMValueRef function) {
+        List<LLVMValueRef> calls = new ArrayList<>();
+        for (LLVMBasicBlockRef block = LLVM.LLVMGetFirstBasicBlock(function);
+                block != null;
+                block = LLVM.LLVMGetNextBasicBlock(block)) {
+            for (LLVMValueRef each = LLVM.LLVMGetFirstInstruction(block);
+                    each != null;
+                    each = LLVM.LLVMGetNextInstruction(each)) {
+                int opcode = LLVM.LLVMGetInstructionOpcode(each);
+                if (opcode == LLVM.LLVMCall || opcode == LLVM.LLVMInvoke || opcode == LLVM.LLVMCallBr) {
+                    calls.add(each);
+                }
+            }
+        }
+        return calls;
+    }
+
+    static @Nullable LLVMComdatRef comdat(LLVMValueRef value) {
+        return kind(value) == Symbol.Kind.ALIAS ? null : LLVM.LLVMGetComdat(value);
+    }
+
+    static String nameOf(LLVMValueRef value) {
+        try (SizeTPointer size = new SizeTPointer(1)) {
+            return NativeText.read(LLVM.LLVMGetValueName2(value, size), size.get());
+        }
     }
 
     private static List<LLVMValueRef> chain(@Nullable LLVMValueRef first, UnaryOperator<LLVMValueRef> next) {
@@ -49,7 +82,10 @@ final class Globals {
             if (value == null) {
                 value = LLVM.LLVMGetNamedGlobal(module, text);
             }
-            return value != null ? value : LLVM.LLVMGetNamedGlobalAlias(module, text, text.limit());
+            if (value == null) {
+                value = LLVM.LLVMGetNamedGlobalAlias(module, text, text.limit());
+            }
+            return value != null ? value : LLVM.LLVMGetNamedGlobalIFunc(module, text, text.limit());
         }
     }
 
@@ -66,7 +102,7 @@ final class Globals {
     static Symbol.Kind kind(LLVMValueRef value) {
         return switch (LLVM.LLVMGetValueKind(value)) {
             case LLVM.LLVMFunctionValueKind -> Symbol.Kind.FUNCTION;
-            case LLVM.LLVMGlobalAliasValueKind -> Symbol.Kind.ALIAS;
+            case LLVM.LLVMGlobalAliasValueKind, LLVM.LLVMGlobalIFuncValueKind -> Symbol.Kind.ALIAS;
             default -> Symbol.Kind.VARIABLE;
         };
     }

@@ -3,11 +3,7 @@ package convoy.common.llvm;
 import static org.bytedeco.llvm.global.LLVM.LLVMContextCreate;
 import static org.bytedeco.llvm.global.LLVM.LLVMContextDispose;
 import static org.bytedeco.llvm.global.LLVM.LLVMContextSetDiagnosticHandler;
-import static org.bytedeco.llvm.global.LLVM.LLVMDSError;
-import static org.bytedeco.llvm.global.LLVM.LLVMDSNote;
-import static org.bytedeco.llvm.global.LLVM.LLVMDSWarning;
-import static org.bytedeco.llvm.global.LLVM.LLVMGetDiagInfoDescription;
-import static org.bytedeco.llvm.global.LLVM.LLVMGetDiagInfoSeverity;
+import static org.bytedeco.llvm.global.LLVM.LLVMGetMDKindIDInContext;
 
 import convoy.common.ConvoyException;
 import convoy.common.job.Diagnostic;
@@ -22,6 +18,11 @@ import org.bytedeco.llvm.LLVM.LLVMDiagnosticInfoRef;
 
 /** An LLVM context that collects its diagnostics; by default LLVM prints an error and exits the process. */
 final class LlvmContext implements AutoCloseable {
+    // Making a pointer or a callback first can deadlock with another thread that is loading the library.
+    static {
+        LlvmTools.loadLibrary();
+    }
+
     private static final Map<Long, LlvmContext> OPEN = new ConcurrentHashMap<>();
 
     /** JavaCPP has room for only a few callbacks of a type, so all contexts share one. */
@@ -29,6 +30,7 @@ final class LlvmContext implements AutoCloseable {
 
     private final LLVMContextRef ref = LLVMContextCreate();
     private final List<Diagnostic> diagnostics = new ArrayList<>();
+    private final DiagnosticReader reader = new DiagnosticReader();
 
     LlvmContext() {
         OPEN.put(ref.address(), this);
@@ -37,6 +39,14 @@ final class LlvmContext implements AutoCloseable {
 
     LLVMContextRef ref() {
         return ref;
+    }
+
+    int metadataKind(String name) {
+        return LLVMGetMDKindIDInContext(ref, name, name.length());
+    }
+
+    DiagnosticReader reader() {
+        return reader;
     }
 
     List<Diagnostic> takeDiagnostics() {
@@ -50,12 +60,12 @@ final class LlvmContext implements AutoCloseable {
         List<String> errors = new ArrayList<>();
         for (Diagnostic diagnostic : diagnostics) {
             if (diagnostic.isError()) {
-                errors.add(diagnostic.message());
+                errors.add((diagnostic.position().isPresent() ? "" : place + ": ") + diagnostic.message());
             }
         }
         if (!errors.isEmpty()) {
-            diagnostics.clear();
-            throw new ConvoyException(place + ": " + String.join("\n", errors));
+            diagnostics.removeIf(Diagnostic::isError);
+            throw new ConvoyException(String.join("\n", errors));
         }
     }
 
@@ -68,17 +78,9 @@ final class LlvmContext implements AutoCloseable {
     private static final class Handler extends LLVMDiagnosticHandler {
         @Override
         public void call(LLVMDiagnosticInfoRef info, Pointer owner) {
-            Diagnostic.Severity severity =
-                    switch (LLVMGetDiagInfoSeverity(info)) {
-                        case LLVMDSError -> Diagnostic.Severity.ERROR;
-                        case LLVMDSWarning -> Diagnostic.Severity.WARNING;
-                        case LLVMDSNote -> Diagnostic.Severity.NOTE;
-                        default -> Diagnostic.Severity.REMARK;
-                    };
             LlvmContext context = OPEN.get(owner.address());
-            // The C API hands over every pass's remarks, asked for or not.
-            if (context != null && severity != Diagnostic.Severity.REMARK) {
-                context.diagnostics.add(new Diagnostic(severity, NativeText.take(LLVMGetDiagInfoDescription(info))));
+            if (context != null) {
+                context.reader.read(info).ifPresent(context.diagnostics::add);
             }
         }
     }

@@ -1,6 +1,7 @@
 package convoy.common.llvm;
 
 import convoy.common.ConvoyException;
+import convoy.common.Trail;
 import convoy.common.job.Diagnostic;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -10,7 +11,9 @@ import org.bytedeco.llvm.LLVM.LLVMErrorRef;
 import org.bytedeco.llvm.LLVM.LLVMMemoryBufferRef;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMPassBuilderOptionsRef;
+import org.bytedeco.llvm.LLVM.LLVMTargetMachineRef;
 import org.bytedeco.llvm.global.LLVM;
+import org.jspecify.annotations.Nullable;
 
 /** A module of LLVM IR in a context of its own. Only one thread may use it at a time. */
 public final class LlvmModule implements AutoCloseable {
@@ -104,7 +107,12 @@ public final class LlvmModule implements AutoCloseable {
 
     /** Disposes of the options. */
     void runPasses(String pipeline, LLVMPassBuilderOptionsRef options) {
-        LLVMErrorRef error = LLVM.LLVMRunPasses(ref(), pipeline, null, options);
+        runPasses(pipeline, null, options);
+    }
+
+    void runPasses(String pipeline, @Nullable LLVMTargetMachineRef machine, LLVMPassBuilderOptionsRef options) {
+        LLVM.LLVMPassBuilderOptionsSetDebugLogging(options, Trail.IS_ON ? 1 : 0);
+        LLVMErrorRef error = LLVM.LLVMRunPasses(ref(), pipeline, machine, options);
         LLVM.LLVMDisposePassBuilderOptions(options);
         if (error != null) {
             BytePointer message = LLVM.LLVMGetErrorMessage(error);
@@ -125,7 +133,7 @@ public final class LlvmModule implements AutoCloseable {
         }
     }
 
-    /** Returns the warnings and notes that LLVM gave since the last call. */
+    /** Returns the diagnostics that LLVM gave since the last call. */
     public List<Diagnostic> takeDiagnostics() {
         return context.takeDiagnostics();
     }
@@ -135,6 +143,10 @@ public final class LlvmModule implements AutoCloseable {
         byte[] bitcode = NativeText.bytes(LLVM.LLVMGetBufferStart(buffer), LLVM.LLVMGetBufferSize(buffer));
         LLVM.LLVMDisposeMemoryBuffer(buffer);
         return bitcode;
+    }
+
+    public boolean hasDebugInformation() {
+        return LLVM.LLVMGetNamedMetadataNumOperands(ref(), "llvm.dbg.cu") > 0;
     }
 
     public String toText() {

@@ -3,9 +3,16 @@ package convoy.common.llvm;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.SizeTPointer;
 import org.bytedeco.llvm.LLVM.LLVMAttributeRef;
+import org.bytedeco.llvm.LLVM.LLVMComdatRef;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMTargetDataRef;
 import org.bytedeco.llvm.LLVM.LLVMTypeRef;
@@ -28,7 +35,7 @@ public final class ModuleEditor {
         for (LLVMValueRef value : globals.all()) {
             String name = globals.name(value);
             if (name.isEmpty() || Globals.linkage(value) == Symbol.Linkage.LOCAL) {
-                Globals.rename(value, (name.isEmpty() ? "unnamed." + unnamed++ : name) + suffix);
+                Globals.rename(value, (name.isEmpty() ? "unnamed." + unnamed++ : stableName(value, name)) + suffix);
             }
             // LLVM's linker drops a link-once definition that only a later module needs.
             switch (LLVM.LLVMGetLinkage(value)) {
@@ -37,6 +44,75 @@ public final class ModuleEditor {
                 default -> {}
             }
         }
+    }
+
+    /** Clang numbers a file's string literals, so a new one would rename all that follow. */
+    private static String stableName(LLVMValueRef value, String name) {
+        if (!name.startsWith(".str") || LLVM.LLVMIsAGlobalVariable(value) == null) {
+            return name;
+        }
+        LLVMValueRef text = LLVM.LLVMGetInitializer(value);
+        if (text == null || LLVM.LLVMIsAConstantDataArray(text) == null || LLVM.LLVMIsConstantString(text) == 0) {
+            return name;
+        }
+        try (SizeTPointer length = new SizeTPointer(1)) {
+            return ".str."
+                    + Integer.toHexString(
+                            Arrays.hashCode(NativeText.bytes(LLVM.LLVMGetAsString(text, length), length.get())));
+        }
+    }
+
+    public void rename(String name, String other) {
+        Globals.rename(requireNonNull(globals.find(name)), other);
+    }
+
+    /** Makes a local symbol reachable from other objects of the same program or library, and from nowhere else. */
+    public void promote(String name, String other) {
+        LLVMValueRef value = requireNonNull(globals.find(name));
+        Globals.rename(value, other);
+        LLVM.LLVMSetLinkage(value, LLVM.LLVMExternalLinkage);
+        LLVM.LLVMSetVisibility(value, LLVM.LLVMHiddenVisibility);
+    }
+
+    /** Hides definitions from a later link. The preserved ones stay as they are, with the rest of their comdats. */
+    public void internalizeUnless(Predicate<String> preserved) {
+        List<LLVMValueRef> candidates = new ArrayList<>();
+        Set<LLVMComdatRef> visible = new HashSet<>();
+        for (LLVMValueRef value : globals.all()) {
+            String name = globals.name(value);
+            Symbol.Linkage linkage = Globals.linkage(value);
+            if (LLVM.LLVMIsDeclaration(value) != 0 || linkage == Symbol.Linkage.COPY || Globals.isLlvmsOwn(name)) {
+                continue;
+            }
+            if (linkage == Symbol.Linkage.LOCAL || !preserved.test(name)) {
+                candidates.add(value);
+            } else if (Globals.comdat(value) != null) {
+                visible.add(Globals.comdat(value));
+            }
+        }
+        for (LLVMValueRef value : candidates) {
+            if (!visible.contains(Globals.comdat(value))) {
+                if (Globals.comdat(value) != null) {
+                    LLVM.LLVMSetComdat(value, null);
+                }
+                if (Globals.linkage(value) != Symbol.Linkage.LOCAL) {
+                    LLVM.LLVMSetLinkage(value, LLVM.LLVMInternalLinkage);
+                }
+            }
+        }
+    }
+
+    /** The variables in sections that the programmer named, which code may find by the section alone. */
+    public List<String> variablesInNamedSections() {
+        List<String> names = new ArrayList<>();
+        for (LLVMValueRef value : globals.all()) {
+            boolean variable = Globals.kind(value) == Symbol.Kind.VARIABLE && LLVM.LLVMIsDeclaration(value) == 0;
+            BytePointer section = variable ? LLVM.LLVMGetSection(value) : null;
+            if (section != null && section.get() != 0 && !Globals.isLlvmsOwn(section.getString())) {
+                names.add(globals.name(value));
+            }
+        }
+        return names;
     }
 
     /** Settles the definitions of a whole program: the named ones become external and all others internal. */
@@ -82,11 +158,26 @@ public final class ModuleEditor {
         LLVMValueRef declaration = LLVM.LLVMGetTypeKind(type) == LLVM.LLVMFunctionTypeKind
                 ? LLVM.LLVMAddFunction(module, "", type)
                 : LLVM.LLVMAddGlobalInAddressSpace(module, type, "", space);
+        if (Globals.kind(declaration) == Symbol.Kind.VARIABLE) {
+            LLVM.LLVMSetThreadLocalMode(declaration, threadLocalMode(alias));
+        }
+        LLVM.LLVMSetVisibility(declaration, LLVM.LLVMGetVisibility(alias));
         LLVM.LLVMReplaceAllUsesWith(alias, declaration);
         // The C API cannot delete an alias. A local one that nothing uses is left behind by the next link.
         Globals.rename(alias, "");
         LLVM.LLVMSetLinkage(alias, LLVM.LLVMPrivateLinkage);
         Globals.rename(declaration, name);
+    }
+
+    /** The C API tells this only of variables. */
+    private static int threadLocalMode(LLVMValueRef alias) {
+        LLVMValueRef target = alias;
+        while (LLVM.LLVMIsAGlobalAlias(target) != null || LLVM.LLVMIsAConstantExpr(target) != null) {
+            target = LLVM.LLVMGetOperand(target, 0);
+        }
+        return LLVM.LLVMIsAGlobalVariable(target) == null
+                ? LLVM.LLVMNotThreadLocal
+                : LLVM.LLVMGetThreadLocalMode(target);
     }
 
     /** Decides a weak reference: to an ordinary one if something will define the symbol, otherwise to null. */
@@ -117,6 +208,16 @@ public final class ModuleEditor {
         }
     }
 
+    /** Leaves only the functions that ask for it to be inlined. */
+    public void forbidInlining() {
+        int always = Globals.attributeKind("alwaysinline");
+        for (LLVMValueRef function : globals.functions()) {
+            if (LLVM.LLVMIsDeclaration(function) == 0 && !Globals.hasAttribute(function, always)) {
+                addAttribute(function, "noinline");
+            }
+        }
+    }
+
     /** Gives every function the attribute that Clang gives it under {@code -Os}. */
     public void optimizeForSize() {
         int unoptimized = Globals.attributeKind("optnone");
@@ -137,6 +238,10 @@ public final class ModuleEditor {
         return LLVM.LLVMGetDataLayoutStr(module.ref()).getString(StandardCharsets.UTF_8);
     }
 
+    public String triple() {
+        return LLVM.LLVMGetTarget(module.ref()).getString(StandardCharsets.UTF_8);
+    }
+
     /** What a data layout says of the target. */
     public record Layout(boolean littleEndian, int pointerBits, int longAlignment) {}
 
@@ -149,9 +254,14 @@ public final class ModuleEditor {
                         layout, LLVM.LLVMInt64TypeInContext(module.context().ref())));
     }
 
-    public void retarget(String triple, String dataLayout) {
+    public void setTarget(String triple, String dataLayout) {
         LLVM.LLVMSetTarget(module.ref(), triple);
         LLVM.LLVMSetDataLayout(module.ref(), dataLayout);
+    }
+
+    /** Also forgets the processor that the functions were compiled for. */
+    public void retarget(String triple, String dataLayout) {
+        setTarget(triple, dataLayout);
         for (LLVMValueRef function : globals.functions()) {
             removeAttribute(function, "target-cpu");
             removeAttribute(function, "target-features");
@@ -165,13 +275,6 @@ public final class ModuleEditor {
     public void setSourceName(String name) {
         try (BytePointer text = NativeText.of(name)) {
             LLVM.LLVMSetSourceFileName(module.ref(), text, text.limit());
-        }
-    }
-
-    public boolean hasFileScopeAssembly() {
-        try (var length = new org.bytedeco.javacpp.SizeTPointer(1)) {
-            LLVM.LLVMGetModuleInlineAsm(module.ref(), length);
-            return length.get() > 0;
         }
     }
 }

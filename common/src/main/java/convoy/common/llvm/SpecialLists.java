@@ -2,9 +2,15 @@ package convoy.common.llvm;
 
 import convoy.common.ConvoyException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.bytedeco.javacpp.PointerPointer;
 import org.bytedeco.llvm.LLVM.LLVMBuilderRef;
@@ -13,8 +19,14 @@ import org.bytedeco.llvm.LLVM.LLVMTypeRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import org.bytedeco.llvm.global.LLVM;
 
-/** Replaces the lists that LLVM keeps in variables named {@code llvm.*}, which mean nothing to the backend. */
+/** Edits the lists that LLVM keeps in variables named {@code llvm.*}, which neither the backend nor a split can take. */
 public final class SpecialLists {
+    static final String COMPILER_USED = "llvm.compiler.used";
+    static final List<String> USED_LISTS = List.of("llvm.used", COMPILER_USED);
+
+    private static final String ANNOTATIONS = "llvm.global.annotations";
+    private static final long DEFAULT_PRIORITY = 65535;
+
     private final LlvmModule module;
     private final Globals globals;
 
@@ -26,17 +38,89 @@ public final class SpecialLists {
     /** Removes the lists of symbols marked {@code used} or annotated, and returns the names of the former. */
     public List<String> takeUsed() {
         List<String> names = new ArrayList<>();
-        for (String list : List.of("llvm.used", "llvm.compiler.used")) {
-            for (LLVMValueRef entry : take(list)) {
-                LLVMValueRef symbol = entry;
-                while (LLVM.LLVMIsAConstantExpr(symbol) != null) {
-                    symbol = LLVM.LLVMGetOperand(symbol, 0);
+        USED_LISTS.forEach(list -> names.addAll(takeNames(list)));
+        take(ANNOTATIONS);
+        return names;
+    }
+
+    List<String> takeNames(String list) {
+        List<String> names = new ArrayList<>();
+        for (LLVMValueRef entry : take(list)) {
+            LLVMValueRef symbol = entry;
+            while (LLVM.LLVMIsAConstantExpr(symbol) != null) {
+                symbol = LLVM.LLVMGetOperand(symbol, 0);
+            }
+            names.add(globals.name(symbol));
+        }
+        return names;
+    }
+
+    /** Has every pass leave these symbols in place. */
+    public void markUsed(Collection<String> names) {
+        add(COMPILER_USED, names);
+    }
+
+    void add(String list, Collection<String> names) {
+        if (names.isEmpty()) {
+            return;
+        }
+        Set<String> all = new LinkedHashSet<>(takeNames(list));
+        all.addAll(names);
+        LLVMValueRef array = defineArray(
+                list, all.stream().map(globals::find).filter(Objects::nonNull).toList());
+        LLVM.LLVMSetLinkage(array, LLVM.LLVMAppendingLinkage);
+        LLVM.LLVMSetSection(array, "llvm.metadata");
+    }
+
+    /**
+     * Turns the lists of constructors and destructors into ordinary arrays in ELF's sections for them. Each array lands in
+     * one object, so the order of objects does not matter. Through the C API, LLVM would use the obsolete {@code .ctors}.
+     */
+    public void lowerForElf() {
+        take(ANNOTATIONS);
+        lower("llvm.global_ctors", ".init_array");
+        lower("llvm.global_dtors", ".fini_array");
+    }
+
+    private void lower(String list, String section) {
+        SortedMap<Long, List<LLVMValueRef>> byPriority = new TreeMap<>();
+        for (LLVMValueRef entry : take(list)) {
+            LLVMValueRef function = LLVM.LLVMGetAggregateElement(entry, 1);
+            if (LLVM.LLVMIsNull(function) == 0) {
+                // The array outlives a comdat that the linker drops. C++ guards such a variable against a second run.
+                if (LLVM.LLVMIsAFunction(function) != null && Globals.linkage(function) == Symbol.Linkage.LOCAL) {
+                    LLVM.LLVMSetComdat(function, null);
                 }
-                names.add(globals.name(symbol));
+                byPriority
+                        .computeIfAbsent(priority(entry), absent -> new ArrayList<>())
+                        .add(function);
             }
         }
-        take("llvm.global.annotations");
-        return names;
+        byPriority.forEach((priority, functions) -> {
+            String name = priority == DEFAULT_PRIORITY ? section : section + "." + priority;
+            LLVMValueRef array = defineArray("convoy" + name, functions);
+            LLVM.LLVMSetLinkage(array, LLVM.LLVMPrivateLinkage);
+            LLVM.LLVMSetSection(array, name);
+            LLVM.LLVMSetAlignment(array, LLVM.LLVMPointerSize(LLVM.LLVMGetModuleDataLayout(module.ref())));
+            markUsed(List.of(globals.name(array)));
+        });
+    }
+
+    private LLVMValueRef defineArray(String name, List<LLVMValueRef> symbols) {
+        LLVMTypeRef pointer = LLVM.LLVMPointerTypeInContext(module.context().ref(), 0);
+        LLVMValueRef[] elements = symbols.stream()
+                .map(symbol -> LLVM.LLVMConstPointerCast(symbol, pointer))
+                .toArray(LLVMValueRef[]::new);
+        try (PointerPointer<LLVMValueRef> vector = new PointerPointer<>(elements)) {
+            LLVMValueRef content = LLVM.LLVMConstArray2(pointer, vector, elements.length);
+            LLVMValueRef array = LLVM.LLVMAddGlobal(module.ref(), LLVM.LLVMTypeOf(content), name);
+            LLVM.LLVMSetInitializer(array, content);
+            return array;
+        }
+    }
+
+    private static long priority(LLVMValueRef entry) {
+        return LLVM.LLVMConstIntGetZExtValue(LLVM.LLVMGetAggregateElement(entry, 0));
     }
 
     /** Removes the list of constructors, and returns their names in the order in which they run. */
@@ -53,8 +137,7 @@ public final class SpecialLists {
 
     private List<String> byPriority(String list) {
         return take(list).stream()
-                .sorted(Comparator.comparing(
-                        entry -> LLVM.LLVMConstIntGetZExtValue(LLVM.LLVMGetAggregateElement(entry, 0))))
+                .sorted(Comparator.comparing(SpecialLists::priority))
                 .map(entry -> LLVM.LLVMGetAggregateElement(entry, 1))
                 .filter(function -> LLVM.LLVMIsNull(function) == 0)
                 .map(globals::name)

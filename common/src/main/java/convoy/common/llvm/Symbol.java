@@ -1,13 +1,16 @@
 package convoy.common.llvm;
 
+import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a linker needs to know of a function, variable or alias.
  *
  * @param size a function's IR instructions or a variable's bytes; 0 without a definition
  * @param references the symbols that its definition mentions, sorted
- * @param ties those of them that must be in the same partition: an alias's target, the function of a label's address
+ * @param ties those of them that must be in the same partition: an alias's target, the function of a label's address,
+ *     another member of its comdat
  */
 public record Symbol(
         String name,
@@ -40,6 +43,8 @@ public record Symbol(
     public enum Trait {
         /** A constant, or a function that may be inlined: a copy of it helps the optimizer. */
         COPYABLE,
+        /** A function that must be inlined, and may have no definition to call. */
+        ALWAYS_INLINE,
         HAS_LOOP,
         /** Passes a floating-point value as an unnamed argument. */
         PASSES_FLOATS
@@ -64,6 +69,17 @@ public record Symbol(
 
     public boolean isExported() {
         return linkage == Linkage.STRONG || linkage == Linkage.WEAK;
+    }
+
+    /** The same symbol, held in one partition with the named ones. A copy elsewhere could not reach them. */
+    public Symbol tiedTo(Collection<String> others) {
+        List<Trait> remaining =
+                traits.stream().filter(trait -> trait != Trait.COPYABLE).toList();
+        List<String> allTies = Stream.concat(ties.stream(), others.stream())
+                .distinct()
+                .sorted()
+                .toList();
+        return new Symbol(name, kind, linkage, size, addressSpace, remaining, references, allTies);
     }
 
     public boolean has(Trait trait) {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.bytedeco.llvm.LLVM.LLVMBasicBlockRef;
+import org.bytedeco.llvm.LLVM.LLVMComdatRef;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMTypeRef;
 import org.bytedeco.llvm.LLVM.LLVMUseRef;
@@ -18,11 +19,14 @@ import org.bytedeco.llvm.global.LLVM;
 /** Lists the symbols of a module. */
 public final class SymbolReader {
     private static final int NO_INLINE = Globals.attributeKind("noinline");
+    private static final int ALWAYS_INLINE = Globals.attributeKind("alwaysinline");
 
     private final LLVMModuleRef module;
     private final Globals globals;
     private final Map<Long, Set<String>> references = new HashMap<>();
     private final Map<Long, Set<String>> ties = new HashMap<>();
+
+    private final Map<Long, String> comdatLeaders = new HashMap<>();
 
     private SymbolReader(LlvmModule module) {
         this.module = module.ref();
@@ -45,13 +49,27 @@ public final class SymbolReader {
             if (!Globals.isLlvmsOwn(name)) {
                 values.put(name, value);
                 if (deeply) {
-                    noteUsers(name, value, false, new HashSet<>());
+                    // The system's linker may drop a comdat, so its local members must not be seen from outside.
+                    noteUsers(name, value, isLocalInComdat(value), new HashSet<>());
+                    tieToComdat(name, value);
                 }
             }
         }
         List<Symbol> symbols = new ArrayList<>();
         values.forEach((name, value) -> symbols.add(describe(name, value, deeply)));
         return symbols;
+    }
+
+    private static boolean isLocalInComdat(LLVMValueRef value) {
+        return Globals.comdat(value) != null && Globals.linkage(value) == Symbol.Linkage.LOCAL;
+    }
+
+    private void tieToComdat(String name, LLVMValueRef value) {
+        LLVMComdatRef comdat = Globals.comdat(value);
+        String leader = comdat == null ? null : comdatLeaders.putIfAbsent(comdat.address(), name);
+        if (leader != null) {
+            ties.computeIfAbsent(value.address(), address -> new TreeSet<>()).add(leader);
+        }
     }
 
     /** Following a symbol's uses visits far fewer values than reading every operand would. */
@@ -63,7 +81,7 @@ public final class SymbolReader {
                 case LLVM.LLVMInstructionValueKind ->
                     note(LLVM.LLVMGetBasicBlockParent(LLVM.LLVMGetInstructionParent(user)), name, tied);
                 case LLVM.LLVMFunctionValueKind, LLVM.LLVMGlobalVariableValueKind -> note(user, name, tied);
-                case LLVM.LLVMGlobalAliasValueKind -> note(user, name, true);
+                case LLVM.LLVMGlobalAliasValueKind, LLVM.LLVMGlobalIFuncValueKind -> note(user, name, true);
                 default -> {
                     if (seenConstants.add(user.address())) {
                         noteUsers(name, user, tied || kind == LLVM.LLVMBlockAddressValueKind, seenConstants);
@@ -90,11 +108,15 @@ public final class SymbolReader {
             if (kind == Symbol.Kind.FUNCTION) {
                 size = readBody(value, traits);
                 copyable = LLVM.LLVMIsFunctionVarArg(type) == 0 && !Globals.hasAttribute(value, NO_INLINE);
+                if (Globals.hasAttribute(value, ALWAYS_INLINE)) {
+                    traits.add(Symbol.Trait.ALWAYS_INLINE);
+                }
             } else if (kind == Symbol.Kind.VARIABLE) {
                 size = LLVM.LLVMABISizeOfType(LLVM.LLVMGetModuleDataLayout(module), type);
                 copyable = LLVM.LLVMIsGlobalConstant(value) != 0;
             }
-            if (copyable && !ties.containsKey(value.address())) {
+            boolean replaceable = LLVM.LLVMGetLinkage(value) == LLVM.LLVMWeakAnyLinkage;
+            if (copyable && !replaceable && !ties.containsKey(value.address())) {
                 traits.add(Symbol.Trait.COPYABLE);
             }
         }

@@ -7,6 +7,7 @@ import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
 import convoy.common.store.MemoryBlobStore;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TaskTest {
@@ -33,7 +34,11 @@ class TaskTest {
                         key(CODE, MACHINE, new CodeOptions(OptimizationLevel.O3, 2, unset, unset, false), SIZE),
                         key(CODE, MACHINE, new CodeOptions(OptimizationLevel.O3, 1, 5, unset, false), SIZE),
                         key(CODE, MACHINE, new CodeOptions(OptimizationLevel.O3, 1, unset, 5, false), SIZE),
-                        key(CODE, MACHINE, new CodeOptions(OptimizationLevel.O3, 1, unset, unset, true), SIZE)))
+                        key(CODE, MACHINE, new CodeOptions(OptimizationLevel.O3, 1, unset, unset, true), SIZE),
+                        key(CODE, MACHINE, OPTIONS.withLlvmOptions(List.of("-unroll-count=2")), SIZE),
+                        key(CODE, MACHINE, OPTIONS.with(CodeOptions.Product.OPTIMIZED_BITCODE), SIZE),
+                        key(CODE, MACHINE, OPTIONS.without(List.of(CodeOptions.Step.INLINING)), SIZE),
+                        key(CODE, MACHINE, OPTIONS.without(List.of(CodeOptions.Step.LOAD_PRE)), SIZE)))
                 .doesNotHaveDuplicates();
     }
 
@@ -43,5 +48,18 @@ class TaskTest {
 
         assertThat(Task.of("other", moved, moved, MACHINE, OPTIONS, SIZE).key())
                 .isEqualTo(key(CODE, MACHINE, OPTIONS, SIZE));
+    }
+
+    @Test
+    void soDoesEveryPartOfANativeTarget() {
+        NativeTarget x86 = NativeTarget.of("x86_64");
+        assertThat(Stream.of(
+                                x86,
+                                NativeTarget.of("aarch64"),
+                                x86.withCpu("haswell", ""),
+                                x86.withCpu("", "+avx"),
+                                x86.with(NativeTarget.Relocation.PIC))
+                        .map(target -> MachineFiles.of(target).key()))
+                .doesNotHaveDuplicates();
     }
 }

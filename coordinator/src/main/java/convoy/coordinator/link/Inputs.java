@@ -1,12 +1,13 @@
 package convoy.coordinator.link;
 
 import convoy.common.ConvoyException;
-import convoy.common.frontend.Abi;
-import convoy.common.frontend.TargetCheck;
-import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
+import convoy.common.llvm.AssemblyEditor;
+import convoy.common.llvm.AssemblyText;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ModuleEditor;
+import convoy.common.llvm.ObjcArc;
+import convoy.common.llvm.SpecialLists;
 import convoy.common.llvm.Symbol;
 import convoy.common.llvm.SymbolReader;
 import convoy.common.runtime.LibraryMember;
@@ -17,34 +18,42 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Decides which modules join the program, and which of them defines each symbol, as a linker does. */
 final class Inputs {
     private static final int MAX_REPORTED = 20;
 
-    private final LlvmModule context;
-    private final Abi abi;
-    private final String machineName;
-    private final Consumer<Diagnostic> diagnostics;
+    private final LlvmModule program;
+    private final Admission admission;
     private final Set<String> unitNames = new HashSet<>();
     private final List<Input> chosen = new ArrayList<>();
     private final Map<String, Input> strongDefiners = new HashMap<>();
     private final Set<String> defined = new HashSet<>();
     private final Set<String> needed = new HashSet<>();
     private final List<String> duplicates = new ArrayList<>();
+    private final Map<String, String> units = new HashMap<>();
+    private final Map<String, String> users = new HashMap<>();
+    private final Set<String> namedByAssembly = new TreeSet<>();
+    private boolean hasAssembly;
 
     /** {@code unit} is a name that is unique in the program and does not depend on the working directory. */
-    record Input(LlvmModule module, String unit, List<Symbol> symbols) {}
-
-    Inputs(LlvmModule context, Abi abi, String machineName, Consumer<Diagnostic> diagnostics) {
-        this.context = context;
-        this.abi = abi;
-        this.machineName = machineName;
-        this.diagnostics = diagnostics;
+    private record Input(LlvmModule module, String unit, List<Symbol> symbols, List<AssemblyText> assembly) {
+        Set<String> namedByAssembly() {
+            return assembly.stream()
+                    .flatMap(text -> text.symbols().stream())
+                    .collect(Collectors.toCollection(TreeSet::new));
+        }
     }
 
-    List<Input> choose(List<Job.Module> modules, List<String> keep, List<LibraryMember> library) {
+    Inputs(LlvmModule program, Admission admission) {
+        this.program = program;
+        this.admission = admission;
+    }
+
+    /** Links the modules, the needed members of archives and the library's start-up code into the program. */
+    Inputs merge(List<Job.Module> modules, List<String> keep, List<LibraryMember> library) {
         needed.add(Names.MAIN);
         needed.addAll(keep);
         List<Input> archived = new ArrayList<>();
@@ -66,12 +75,34 @@ final class Inputs {
             throw new ConvoyException(
                     String.join("\n", duplicates.subList(0, Math.min(duplicates.size(), MAX_REPORTED))));
         }
-        return chosen;
+        chosen.forEach(this::noteOrigins);
+        chosen.forEach(this::pinLocals);
+        absorb();
+        return this;
+    }
+
+    /** For each symbol that an input defines, that input's stable name. */
+    Map<String, String> units() {
+        return units;
+    }
+
+    /** For each symbol that an input leaves undefined, the first such input's name as the user wrote it. */
+    Map<String, String> users() {
+        return users;
+    }
+
+    /** The words of the inputs' assembly that may be external symbols. */
+    Set<String> namedByAssembly() {
+        return namedByAssembly;
+    }
+
+    boolean hasAssembly() {
+        return hasAssembly;
     }
 
     private Input read(String name, byte[] bitcode) {
-        LlvmModule module = context.parseSibling(name, bitcode);
-        TargetCheck.adopt(module, abi, machineName, diagnostics);
+        LlvmModule module = program.parseSibling(name, bitcode);
+        List<AssemblyText> assembly = admission.admit(module);
         String stem = name.substring(name.lastIndexOf('/') + 1)
                 .replaceFirst("\\.[^.]*$", "")
                 .replaceAll("[^A-Za-z0-9]", "_");
@@ -80,7 +111,7 @@ final class Inputs {
             unit = stem + "_" + number;
         }
         new ModuleEditor(module).qualifyLocals(Symbol.LOCAL_MARK + unit);
-        return new Input(module, unit, SymbolReader.declarations(module));
+        return new Input(module, unit, SymbolReader.declarations(module), assembly);
     }
 
     /** Searches all archives as one group, so that their order matters only between rival definitions. */
@@ -115,6 +146,8 @@ final class Inputs {
 
     private void add(Input input) {
         chosen.add(input);
+        needed.addAll(input.namedByAssembly());
+        needed.addAll(ObjcArc.runtimeFunctions(input.module()));
         for (Symbol symbol : input.symbols()) {
             if (symbol.isExported()) {
                 defined.add(symbol.name());
@@ -127,6 +160,57 @@ final class Inputs {
                 duplicates.add("duplicate symbol '" + symbol.name() + "': defined in "
                         + rival.module().name() + " and again in "
                         + input.module().name());
+            }
+        }
+    }
+
+    private void noteOrigins(Input input) {
+        for (Symbol symbol : input.symbols()) {
+            if (symbol.isDefined()) {
+                units.putIfAbsent(symbol.name(), input.unit());
+            } else {
+                users.putIfAbsent(symbol.name(), input.module().name());
+            }
+        }
+    }
+
+    /**
+     * Keeps the local symbols that assembly names. Each gets its own name back if that is free, because only a guess
+     * can tell a symbol from the other words. Otherwise the text has to change.
+     */
+    private void pinLocals(Input input) {
+        hasAssembly |= !input.assembly().isEmpty();
+        ModuleEditor editor = new ModuleEditor(input.module());
+        Map<String, String> rewritten = new HashMap<>();
+        List<String> pinned = new ArrayList<>();
+        for (String word : input.namedByAssembly()) {
+            String qualified = word + Symbol.LOCAL_MARK + input.unit();
+            if (!editor.declares(qualified)) {
+                namedByAssembly.add(word);
+            } else if (users.containsKey(word) || units.putIfAbsent(word, input.unit()) != null) {
+                rewritten.put(word, qualified);
+                pinned.add(qualified);
+            } else {
+                editor.rename(qualified, word);
+                pinned.add(word);
+            }
+        }
+        if (!rewritten.isEmpty()) {
+            new AssemblyEditor(input.module()).renameSymbols(rewritten);
+        }
+        new SpecialLists(input.module()).markUsed(pinned);
+    }
+
+    /** Each call of LLVM's linker scans all of its destination, so the inputs are merged in two levels. */
+    private void absorb() {
+        int groupSize = Math.max(16, (int) Math.sqrt(chosen.size()));
+        for (int from = 0; from < chosen.size(); from += groupSize) {
+            LlvmModule group = from == 0 ? program : program.emptySibling();
+            for (Input input : chosen.subList(from, Math.min(chosen.size(), from + groupSize))) {
+                group.absorb(input.module());
+            }
+            if (from > 0) {
+                program.absorb(group);
             }
         }
     }

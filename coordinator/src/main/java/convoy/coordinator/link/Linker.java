@@ -6,6 +6,7 @@ import convoy.common.job.Job;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ModuleEditor;
+import convoy.common.llvm.ObjcArc;
 import convoy.common.llvm.SpecialLists;
 import convoy.common.llvm.Symbol;
 import convoy.common.llvm.SymbolReader;
@@ -13,7 +14,6 @@ import convoy.common.runtime.LibraryMember;
 import convoy.common.runtime.RuntimeLibrary;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The one serial step of a job, which does only what needs the whole program. */
+/** The one serial step of a job for a TTA, which does only what needs the whole program. */
 public final class Linker {
     private static final String NAME = "program";
     private static final int MAX_INLINED_LIBRARY_SIZE = 24;
@@ -42,8 +42,9 @@ public final class Linker {
     public static LinkedProgram link(Job job, Abi abi, RuntimeLibrary archive, Consumer<Diagnostic> diagnostics) {
         LlvmModule program = LlvmModule.empty(NAME);
         try {
-            List<Inputs.Input> inputs = new Inputs(program, abi, job.machine().name(), diagnostics)
-                    .choose(job.modules(), job.linkOptions().keep(), archive.members());
+            Inputs inputs = new Inputs(
+                            program, Admission.forTta(abi, job.machine().name(), diagnostics))
+                    .merge(job.modules(), job.linkOptions().keep(), archive.members());
             LinkedProgram linked = new Linker(job, archive, program).link(inputs);
             program.takeDiagnostics().forEach(diagnostics);
             return linked;
@@ -56,18 +57,10 @@ public final class Linker {
     /** Only merges modules, without the runtime, into one that can be an input again. */
     public static LlvmModule merge(
             List<Job.Module> modules, Abi abi, String machineName, Consumer<Diagnostic> diagnostics) {
-        LlvmModule merged = LlvmModule.empty(NAME);
-        try {
-            absorb(merged, new Inputs(merged, abi, machineName, diagnostics).choose(modules, List.of(), List.of()));
-            return merged;
-        } catch (RuntimeException | Error e) {
-            merged.close();
-            throw e;
-        }
+        return OpenLinker.merge(modules, Admission.forTta(abi, machineName, diagnostics), List.of(), diagnostics);
     }
 
-    private LinkedProgram link(List<Inputs.Input> inputs) {
-        absorb(program, inputs);
+    private LinkedProgram link(Inputs inputs) {
         SpecialLists lists = new SpecialLists(program);
         List<String> roots = new ArrayList<>(List.of(Names.START, Names.EXIT));
         roots.addAll(job.linkOptions().keep());
@@ -76,6 +69,11 @@ public final class Linker {
         List<Symbol> declared = SymbolReader.declarations(program);
         Set<String> own = new HashSet<>();
         declared.stream().filter(Symbol::isExported).forEach(symbol -> own.add(symbol.name()));
+        boolean keepAll = !job.linkOptions().internalize();
+        own.stream()
+                .filter(name -> keepAll || inputs.namedByAssembly().contains(name))
+                .sorted()
+                .forEach(roots::add);
         List<String> undefined = new ArrayList<>(Symbol.names(declared, Symbol.Linkage.UNDEFINED));
         undefined.addAll(roots);
         List<LibraryMember> named = new Library(archive, own, true).closure(undefined);
@@ -95,34 +93,11 @@ public final class Linker {
         boolean printsFloats = Stream.concat(
                         symbols.stream(), named.stream().flatMap(member -> member.symbols().stream()))
                 .anyMatch(symbol -> symbol.has(Symbol.Trait.PASSES_FLOATS));
-        Map<String, String> units = new HashMap<>();
-        Map<String, String> users = new HashMap<>();
-        for (Inputs.Input input : inputs) {
-            for (Symbol symbol : input.symbols()) {
-                if (symbol.isDefined()) {
-                    units.putIfAbsent(symbol.name(), input.unit());
-                } else {
-                    users.putIfAbsent(symbol.name(), input.module().name());
-                }
-            }
-        }
+        Map<String, String> units = inputs.units();
         units.put(Names.CONSTRUCT, units.getOrDefault(Names.START, ""));
         units.put(Names.DESTRUCT, units.getOrDefault(Names.START, ""));
-        return new LinkedProgram(program, symbols, new Library(archive, own, printsFloats), roots, units, users);
-    }
-
-    /** Each call of LLVM's linker scans all of its destination, so the inputs are merged in two levels. */
-    private static void absorb(LlvmModule program, List<Inputs.Input> inputs) {
-        int groupSize = Math.max(16, (int) Math.sqrt(inputs.size()));
-        for (int from = 0; from < inputs.size(); from += groupSize) {
-            LlvmModule group = from == 0 ? program : program.emptySibling();
-            for (Inputs.Input input : inputs.subList(from, Math.min(inputs.size(), from + groupSize))) {
-                group.absorb(input.module());
-            }
-            if (from > 0) {
-                program.absorb(group);
-            }
-        }
+        return new LinkedProgram(
+                program, symbols, new Library(archive, own, printsFloats), roots, units, inputs.users());
     }
 
     /** The library is ready before the program's constructors run, and exit handlers run before its destructors. */
@@ -180,6 +155,7 @@ public final class Linker {
     private Set<String> exported(List<String> roots, List<LibraryMember> named) {
         Set<String> exported = new HashSet<>(roots);
         exported.addAll(Names.ALWAYS_EXPORTED);
+        exported.addAll(ObjcArc.runtimeFunctions(program));
         for (LibraryMember member : archive.members()) {
             if (!member.isStartUp()) {
                 member.symbols().stream().filter(Symbol::isExported).forEach(symbol -> exported.add(symbol.name()));

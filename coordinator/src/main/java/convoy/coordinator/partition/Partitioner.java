@@ -1,65 +1,144 @@
 package convoy.coordinator.partition;
 
+import convoy.common.ConvoyException;
+import convoy.common.job.CodeOptions;
+import convoy.common.job.LinkOptions;
 import convoy.common.job.OptimizationLevel;
+import convoy.common.llvm.AssemblyEditor;
 import convoy.common.llvm.ConstantArguments;
 import convoy.common.llvm.LlvmModule;
-import convoy.common.llvm.ModuleEditor;
 import convoy.common.llvm.ModuleSplitter;
+import convoy.common.llvm.SpecialLists;
 import convoy.common.llvm.Symbol;
 import convoy.common.llvm.SymbolReader;
 import convoy.coordinator.link.LinkedProgram;
-import java.util.ArrayList;
+import convoy.coordinator.link.OpenLinker;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** Cuts a program, as a function of the program and the options alone. */
 public final class Partitioner {
-    /** In IR instructions. Up to here, optimizing the program as a whole is worth more than using several cores. */
-    private static final long MAX_WHOLE_PROGRAM = 8000;
-
-    private static final long MAX_PARTITION = 4000;
-
     /** Taking a part out of a module reads all its symbols, so beyond this many parts it is done in stages. */
     private static final int MAX_PARTS_AT_ONCE = 128;
 
-    private Partitioner() {}
+    /** It also reads all debug information, which is far more. */
+    private static final int MAX_PARTS_WITH_DEBUG_INFORMATION = 12;
+
+    private final LlvmModule module;
+    private final Map<String, String> units;
+    private final Sizes sizes;
+    private final int requested;
+    private final CodeOptions options;
+    private final Consumer<Partition> receiver;
+
+    private Partitioner(
+            LlvmModule module,
+            Map<String, String> units,
+            Sizes sizes,
+            int requested,
+            CodeOptions options,
+            Consumer<Partition> receiver) {
+        if (requested < 0 || requested > LinkOptions.MAX_PARTITIONS) {
+            throw new ConvoyException("a program can have at most " + LinkOptions.MAX_PARTITIONS + " partitions");
+        }
+        this.module = module;
+        this.units = units;
+        this.sizes = sizes;
+        this.requested = requested;
+        this.options = options;
+        this.receiver = receiver;
+    }
+
+    public static void split(
+            LinkedProgram program, int requested, OptimizationLevel level, Consumer<Partition> receiver) {
+        split(program, requested, CodeOptions.of(level), receiver);
+    }
 
     /**
      * Hands over each partition as soon as it is ready, the largest first. Spoils the program's module.
      *
      * @param requested the number of partitions, or 0 to go by size
      */
-    public static void split(
-            LinkedProgram program, int requested, OptimizationLevel level, Consumer<Partition> receiver) {
-        LlvmModule module = program.module();
-        long size = program.symbols().stream().mapToLong(Cluster::weight).sum();
-        boolean whole = requested == 0 ? size <= MAX_WHOLE_PROGRAM : requested == 1;
-        // File-scope assembly may name any symbol.
-        if (whole || new ModuleEditor(module).hasFileScopeAssembly()) {
-            receiver.accept(new Partition(Partition.label(program.symbols().stream()), module.toBitcode(), size));
-            return;
-        }
+    public static void split(LinkedProgram program, int requested, CodeOptions options, Consumer<Partition> receiver) {
+        Partitioner cutter =
+                new Partitioner(program.module(), program.units(), Sizes.TTA, requested, options, receiver);
         List<Symbol> symbols = program.symbols();
-        boolean optimizing = level != OptimizationLevel.O0;
-        if (optimizing) {
-            // No partition can see these facts for itself: which variables are constant, and which arguments.
-            ConstantArguments.propagate(module);
-            module.runPasses("globalopt");
-            symbols = SymbolReader.definitions(module);
+        // The backend refuses file-scope assembly, and need say so only once.
+        if (cutter.staysWhole(symbols)
+                || !AssemblyEditor.fileScope(program.module()).isEmpty()) {
+            cutter.handOverWhole(symbols);
+        } else {
+            cutter.extract(cutter.plan(cutter.propagateFacts(symbols)));
         }
-        List<List<Cluster>> runs = requested == 0
-                ? Cuts.bySize(Cluster.group(symbols, program.units(), MAX_PARTITION), MAX_PARTITION)
-                : Cuts.byCount(Cluster.group(symbols, program.units(), size / (2L * requested)), requested);
-        List<Plan> plans = new ArrayList<>(Plan.of(runs, symbols, optimizing));
-        plans.sort(Comparator.comparingLong(plan -> -plan.size()));
-        extract(new ModuleSplitter(module), plans, receiver);
     }
 
-    private static void extract(ModuleSplitter splitter, List<Plan> plans, Consumer<Partition> receiver) {
-        if (plans.size() <= MAX_PARTS_AT_ONCE) {
+    /** Likewise for native objects, whose symbols other objects will see. */
+    public static void split(
+            OpenLinker.Result program, int requested, CodeOptions options, Consumer<Partition> receiver) {
+        Partitioner cutter =
+                new Partitioner(program.module(), program.units(), Sizes.NATIVE, requested, options, receiver);
+        new SpecialLists(program.module()).lowerForElf();
+        List<Symbol> symbols = SymbolReader.definitions(program.module());
+        if (cutter.staysWhole(symbols)) {
+            cutter.handOverWhole(symbols);
+        } else {
+            symbols = AssemblyTies.add(cutter.propagateFacts(symbols), program.assembly());
+            cutter.extract(Promotion.apply(program.module(), symbols, cutter.plan(symbols)));
+        }
+    }
+
+    private boolean staysWhole(List<Symbol> symbols) {
+        return requested == 0 ? size(symbols) <= sizes.whole() : requested == 1;
+    }
+
+    private void handOverWhole(List<Symbol> symbols) {
+        receiver.accept(new Partition(Partition.label(symbols.stream()), module.toBitcode(), size(symbols)));
+    }
+
+    private static long size(List<Symbol> symbols) {
+        return symbols.stream().mapToLong(Cluster::weight).sum();
+    }
+
+    /** No partition can see these for itself: which arguments are constant, and which variables. */
+    private List<Symbol> propagateFacts(List<Symbol> symbols) {
+        if (options.level() == OptimizationLevel.O0) {
+            return symbols;
+        }
+        ConstantArguments.propagate(module);
+        module.runPasses("globalopt");
+        return SymbolReader.definitions(module);
+    }
+
+    private List<Plan> plan(List<Symbol> symbols) {
+        List<List<Cluster>> runs = requested == 0
+                ? Cuts.bySize(Cluster.group(symbols, units, sizes.partition()), sizes.partition())
+                : Cuts.byCount(Cluster.group(symbols, units, size(symbols) / (2L * requested)), requested);
+        return Plan.of(runs, symbols, this::isWorthCopying);
+    }
+
+    private boolean isWorthCopying(Symbol symbol) {
+        if (options.level() == OptimizationLevel.O0) {
+            return false;
+        }
+        return symbol.kind() == Symbol.Kind.FUNCTION
+                ? options.runs(CodeOptions.Step.INLINING) && symbol.size() <= sizes.copied()
+                : symbol.size() <= Plan.MAX_COPIED_BYTES;
+    }
+
+    private void extract(List<Plan> plans) {
+        extract(
+                new ModuleSplitter(module),
+                plans.stream()
+                        .sorted(Comparator.comparingLong(plan -> -plan.size()))
+                        .toList());
+    }
+
+    private void extract(ModuleSplitter splitter, List<Plan> plans) {
+        if (plans.size() <= (splitter.hasDebugInformation() ? MAX_PARTS_WITH_DEBUG_INFORMATION : MAX_PARTS_AT_ONCE)) {
             for (Plan plan : plans) {
                 try (LlvmModule part = splitter.extract(plan.exported(), plan.internal(), plan.copies())) {
                     receiver.accept(new Partition(plan.label(), part.toBitcode(), plan.size()));
@@ -72,9 +151,7 @@ public final class Partitioner {
             List<Plan> stage = plans.subList(from, Math.min(plans.size(), from + step));
             Set<String> contents = new TreeSet<>();
             stage.forEach(plan -> contents.addAll(plan.contents()));
-            try (LlvmModule part = splitter.extract(contents, List.of(), List.of())) {
-                extract(new ModuleSplitter(part), stage, receiver);
-            }
+            extract(splitter.narrowedTo(contents), stage);
         }
     }
 }

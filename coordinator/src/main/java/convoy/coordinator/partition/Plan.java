@@ -11,6 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * What one partition holds.
@@ -20,11 +23,10 @@ import java.util.TreeSet;
  * @param copies small definitions of other partitions, present only to be inlined or folded
  */
 record Plan(String label, long size, Set<String> exported, Set<String> internal, Set<String> copies) {
-    private static final int MAX_COPIED_INSTRUCTIONS = 50;
-    private static final int MAX_COPIED_BYTES = 256;
+    static final int MAX_COPIED_BYTES = 256;
     private static final int MAX_COPY_DEPTH = 3;
 
-    static List<Plan> of(List<List<Cluster>> runs, List<Symbol> symbols, boolean withCopies) {
+    static List<Plan> of(List<List<Cluster>> runs, List<Symbol> symbols, Predicate<Symbol> worthCopying) {
         Map<String, Symbol> byName = new HashMap<>();
         symbols.forEach(symbol -> byName.put(symbol.name(), symbol));
         Set<String> shared = new HashSet<>();
@@ -40,9 +42,10 @@ record Plan(String label, long size, Set<String> exported, Set<String> internal,
                     for (String name : requireNonNull(byName.get(user)).references()) {
                         if (!own.contains(name)) {
                             shared.add(name);
-                            boolean worthCopying =
-                                    withCopies && depth < MAX_COPY_DEPTH && isSmall(requireNonNull(byName.get(name)));
-                            if (worthCopying && copies.add(name)) {
+                            Symbol used = requireNonNull(byName.get(name));
+                            boolean wanted = used.has(Symbol.Trait.ALWAYS_INLINE)
+                                    || (depth < MAX_COPY_DEPTH && worthCopying.test(used));
+                            if (wanted && used.has(Symbol.Trait.COPYABLE) && copies.add(name)) {
                                 copied.add(name);
                             }
                         }
@@ -64,9 +67,10 @@ record Plan(String label, long size, Set<String> exported, Set<String> internal,
         return plans;
     }
 
-    private static boolean isSmall(Symbol symbol) {
-        int limit = symbol.kind() == Symbol.Kind.FUNCTION ? MAX_COPIED_INSTRUCTIONS : MAX_COPIED_BYTES;
-        return symbol.has(Symbol.Trait.COPYABLE) && symbol.size() <= limit;
+    Plan renamed(Map<String, String> names) {
+        UnaryOperator<Set<String>> rename = old ->
+                old.stream().map(name -> names.getOrDefault(name, name)).collect(Collectors.toCollection(TreeSet::new));
+        return new Plan(label, size, rename.apply(exported), internal, rename.apply(copies));
     }
 
     Set<String> contents() {

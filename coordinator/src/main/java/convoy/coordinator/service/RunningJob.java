@@ -105,8 +105,7 @@ final class RunningJob implements TaskQueue {
                     .map(Diagnostic::message)
                     .findFirst()
                     .orElse("");
-            listener.ended(
-                    result.tpef() != null ? JobStatus.Phase.SUCCEEDED : JobStatus.Phase.FAILED, firstError, stored);
+            listener.ended(result.succeeded() ? JobStatus.Phase.SUCCEEDED : JobStatus.Phase.FAILED, firstError, stored);
         } catch (ClusterException e) {
             listener.disrupted(e);
         } catch (RuntimeException | OutOfMemoryError e) {

@@ -8,6 +8,7 @@ import convoy.common.store.AtomicFile;
 import convoy.ops.cli.cluster.ClusterOptions;
 import convoy.ops.cli.cluster.ClusterSession;
 import convoy.ops.compile.Compiler;
+import convoy.ops.compile.Outputs;
 import convoy.ops.compile.Request;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -28,18 +29,24 @@ import picocli.CommandLine.Spec;
 /** {@code convoy cc}. */
 @Command(
         name = "cc",
-        description = "Compiles C to a program for a TTA machine.",
-        customSynopsis = "convoy cc -a M.adf [-o P.tpef] [OPTION]... FILE...",
-        footerHeading = "%nThe options -g, -w, -W..., -f..., -std=..., -x, -include, -isystem and -M... work as in"
-                + " Clang, and oacc's own are accepted.%n%nExamples:%n",
+        description = "Compiles C to a program for a TTA machine, or to native objects.",
+        customSynopsis = {
+            "convoy cc -a M.adf [-o P.tpef] [OPTION]... FILE...",
+            "   or: convoy cc --target TRIPLE [-o FILE.o|DIR/] [OPTION]... FILE..."
+        },
+        footerHeading =
+                "%nThe options -g, -w, -W..., -f..., -Rpass..., -std=..., -x, -include, -isystem and -M... work as in"
+                        + " Clang, and oacc's own are accepted.%n%nExamples:%n",
         footer = {
             "  convoy cc -a dsp.adf -o fir.tpef fir.c       compile one file",
             "  convoy cc -a dsp.adf *.c --run               compile and simulate",
             "  convoy cc -a dsp.adf -Os -c fir.c            make fir.o, to link later",
-            "  convoy cc -a dsp.adf --cluster embedded *.c  compile through Kafka"
+            "  convoy cc -a dsp.adf --cluster embedded *.c  compile through Kafka",
+            "  convoy cc --target x86_64 *.c -o all.o       make a native object"
         })
 public final class CcCommand implements Callable<Integer> {
-    private static final Path DEFAULT_OUTPUT = Path.of("a.out");
+    /** {@link CompilerDialect} rewrites {@code --save-temps=DIR} to this. */
+    static final String TEMPORARIES = "--save-temps-in";
 
     @Spec
     private @Nullable CommandSpec command;
@@ -56,17 +63,20 @@ public final class CcCommand implements Callable<Integer> {
     @Mixin
     private final ClusterOptions clusterOptions = new ClusterOptions();
 
-    @Option(
-            names = {"-a", "--adf-file"},
-            paramLabel = "M.adf",
-            description = "The machine to compile for.")
-    private @Nullable Path machine;
+    @Mixin
+    private final TargetOptions target = new TargetOptions();
 
     @Option(
             names = {"-o", "--output-name"},
             paramLabel = "FILE",
-            description = "Where to write (default: a.out).")
-    private @Nullable Path output;
+            description = "Where to write (default: a.out, or a.o). DIR/ takes a native object for each partition.")
+    private @Nullable String outputName;
+
+    @Option(names = "--save-temps", description = "Keep each partition's IR in OUTPUT.temps, or with =DIR there.")
+    private boolean saveTemporaries;
+
+    @Option(names = TEMPORARIES, hidden = true)
+    private @Nullable Path temporaries;
 
     @Option(names = "--map", paramLabel = "FILE", description = "List where each function and variable went.")
     private @Nullable Path map;
@@ -93,27 +103,35 @@ public final class CcCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        refuseOverwritingInputs();
+        Path output = outputName == null ? null : Path.of(outputName);
+        refuseOverwritingInputs(output);
         runOptions.validate();
+        target.validate(options);
         if (partialBuild.isRequested(output)) {
             if (runOptions.isRequested()) {
                 throw wrong("--run needs a whole program, which -c, -E and --emit-llvm do not make");
             }
             try (Console console = newConsole()) {
-                partialBuild.run(options, machine, output, console);
+                partialBuild.run(options, target, output, console);
             }
             return ExitCode.OK;
         }
-        if (machine == null) {
-            throw wrong("name the machine with -a M.adf, or stop before code generation with -c or --emit-llvm");
+        if (!target.isGiven()) {
+            throw wrong(
+                    "name the machine with -a M.adf or a native target with --target, or stop before code generation with -c or --emit-llvm");
         }
+        return build(outputName != null ? outputName : target.isNative() ? "a.o" : "a.out");
+    }
+
+    private int build(String destination) throws InterruptedException {
         CompileReport timing = new CompileReport();
         Job job;
         JobResult result;
         try (Console console = newConsole();
                 Compiler compiler = options.newCompiler();
                 ClusterSession cluster = clusterOptions.open(options.cacheDirectory(), options.threadCount())) {
-            Request request = options.request(machine, map != null);
+            Request request = options.request(target.read(), map != null);
+            request = request.with(request.linkOptions().withTemporaries(saveTemporaries || temporaries != null));
             if (report != null) {
                 timing.startFrontEnd();
             }
@@ -123,12 +141,15 @@ public final class CcCommand implements Callable<Integer> {
             }
             result = cluster == null ? compiler.run(job, console) : cluster.run(job, console, console::print);
             result.diagnostics().forEach(console::print);
-            if (verbose && result.tpef() != null) {
+            if (verbose && result.succeeded()) {
                 console.print(CompileReport.summary(result.statistics()));
             }
         }
-        byte[] tpef = result.tpef();
-        if (tpef == null) {
+        if (!result.temporaries().isEmpty()) {
+            Outputs.writeTemporaries(
+                    result, temporaries != null ? temporaries : Path.of(Path.of(destination) + ".temps"));
+        }
+        if (!result.succeeded()) {
             return ExitCode.SOFTWARE;
         }
         // The program comes last, so that it is only replaced by a command that succeeds.
@@ -138,15 +159,17 @@ public final class CcCommand implements Callable<Integer> {
         if (report != null) {
             AtomicFile.write(report, timing.json(result.statistics()));
         }
-        if (output != null || !runOptions.isRequested()) {
-            AtomicFile.write(output != null ? output : DEFAULT_OUTPUT, tpef);
+        if (outputName != null || !runOptions.isRequested()) {
+            Outputs.write(result, destination);
         }
-        return runOptions.isRequested() ? runOptions.run(machine, job.machine(), tpef) : ExitCode.OK;
+        return runOptions.isRequested()
+                ? runOptions.run(requireNonNull(target.adf()), job.machine(), result.program())
+                : ExitCode.OK;
     }
 
-    private void refuseOverwritingInputs() {
+    private void refuseOverwritingInputs(@Nullable Path output) {
         Set<Path> inputs = new HashSet<>();
-        Stream.concat(options.sources().files().stream(), Stream.ofNullable(machine))
+        Stream.concat(options.inputs(), Stream.ofNullable(target.adf()))
                 .forEach(file -> inputs.add(file.toAbsolutePath().normalize()));
         for (Path written : Arrays.asList(output, map, report)) {
             if (written != null && inputs.contains(written.toAbsolutePath().normalize())) {

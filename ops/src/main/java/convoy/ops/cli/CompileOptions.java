@@ -13,6 +13,7 @@ import convoy.ops.compile.Sources;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,6 +34,9 @@ public final class CompileOptions {
     @Mixin
     private final SourceOptions sources = new SourceOptions();
 
+    @Mixin
+    private final LinkControls controls = new LinkControls();
+
     private OptimizationLevel level = OptimizationLevel.O3;
     private boolean wideTypes;
     private int partitions;
@@ -42,13 +46,6 @@ public final class CompileOptions {
     private int threads = Runtime.getRuntime().availableProcessors();
     private long stackPointer = LinkOptions.TOP_OF_MEMORY;
     private final List<LinkOptions.DataStart> dataStarts = new ArrayList<>();
-
-    @Option(
-            names = {"-k", "--keep-symbols"},
-            split = ",",
-            paramLabel = "NAME",
-            description = "Keep these symbols even if nothing uses them.")
-    private List<String> keep = new ArrayList<>();
 
     @Option(names = "--remarks", description = "Explain the schedule of each inner loop.")
     private boolean remarks;
@@ -131,7 +128,7 @@ public final class CompileOptions {
 
     /** Reads the machine, and gathers the options for it. */
     public Request request(Path machine) {
-        return request(machine, false);
+        return request(Request.readMachine(machine));
     }
 
     /** Gathers the options for a machine that is at hand. */
@@ -139,16 +136,22 @@ public final class CompileOptions {
         return request(machine, false);
     }
 
-    Request request(Path machine, boolean map) {
-        return request(Request.readMachine(machine), map);
+    Request request(MachineFiles machine, boolean map) {
+        CodeOptions code = controls.apply(new CodeOptions(level, effort, inlineThreshold, unrollThreshold, remarks));
+        if (remarks && machine.nativeTarget() != null) {
+            code = code.withLlvmOptions(List.of("-pass-remarks=loop-", "-pass-remarks-missed=loop-"));
+        }
+        return new Request(machine, sources(), linkOptions(map), code);
     }
 
-    private Request request(MachineFiles machine, boolean map) {
-        return new Request(
-                machine,
-                sources(),
-                new LinkOptions(partitions, wideTypes, List.copyOf(keep), stackPointer, List.copyOf(dataStarts), map),
-                new CodeOptions(level, effort, inlineThreshold, unrollThreshold, remarks));
+    LinkOptions linkOptions(boolean map) {
+        return controls.apply(
+                new LinkOptions(partitions, wideTypes, List.of(), stackPointer, List.copyOf(dataStarts), map));
+    }
+
+    /** The files that the options have the command read, apart from headers. */
+    Stream<Path> inputs() {
+        return Stream.concat(sources().files().stream(), controls.files().stream());
     }
 
     public Compiler newCompiler() {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Stack;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -21,15 +22,17 @@ public final class CompilerDialect implements IParameterPreprocessor {
     static final String CLANG_FLAG = "--clang-flag";
 
     private static final Pattern FOR_CLANG =
-            Pattern.compile("-W.*|-f.+|-std=.+|-w|-ansi|-pedantic(-errors)?|-MMD|-MP|-MG|-nostdinc|-P|-C|-dM");
+            Pattern.compile("-W.*|-f.+|-std=.+|-w|-ansi|-pedantic(-errors)?|-MMD|-MP|-MG|-nostdinc|-P|-C|-dM|-g0");
     private static final Pattern FOR_CLANG_WITH_VALUE =
             Pattern.compile("(-isystem|-iquote|-idirafter|-include|-imacros|-MF|-MT|-MQ|-x)(.*)");
-    private static final Pattern DEBUG = Pattern.compile("-g(gdb|dwarf)?-?[1-5]?");
+    private static final Pattern DEBUG = Pattern.compile("-g(gdb|dwarf)?-?[1-5]?|-gline-tables-only");
+
+    private static final Pattern REMARKS = Pattern.compile("-Rpass(|-missed|-analysis)(?:=(.+))?");
+    private static final Pattern FOR_NATIVE_CLANG = Pattern.compile("-m(?!cpu=|attr=|llvm=).+|-pthread|--sysroot=.+");
 
     /** These ask for what Convoy does anyway. */
-    private static final Pattern IMPLIED = Pattern.compile(
-            "--swfp|--force-link|--force-opt|--no-link|--enable-llvmaa"
-                    + "|--print-inline-asm-warnings|--assume-adf-stackalignment|-static|-pipe|-g0|-f(no-)?(pic|PIC|pie|PIE|lto)");
+    private static final Pattern IMPLIED = Pattern.compile("--swfp|--force-link|--force-opt|--no-link|--enable-llvmaa"
+            + "|--print-inline-asm-warnings|--assume-adf-stackalignment|-static|-pipe|-f(no-)?(pic|PIC|pie|PIE|lto)");
 
     @Override
     public boolean preprocess(Stack<String> stack, CommandSpec command, ArgSpec unused, Map<String, Object> info) {
@@ -60,9 +63,14 @@ public final class CompilerDialect implements IParameterPreprocessor {
         };
         Consumer<String> toClang = flag -> out.add(CLANG_FLAG + "=" + flag);
         Matcher withValue = FOR_CLANG_WITH_VALUE.matcher(argument);
+        Matcher remarks = REMARKS.matcher(argument);
         OptionSpec own = command.optionsMap().get(argument);
         if (argument.equals("-O") && (rest.isEmpty() || !rest.peek().matches("[0-3s]"))) {
             out.add("-O1");
+        } else if (argument.equals("--disable-inlining")) {
+            // Clang's marks outlast -c.
+            out.add(argument);
+            toClang.accept("-fno-inline");
         } else if (own != null) {
             out.add(argument);
             if (own.arity().min() > 0 && !rest.isEmpty()) {
@@ -72,6 +80,16 @@ public final class CompilerDialect implements IParameterPreprocessor {
             return;
         } else if (DEBUG.matcher(argument).matches()) {
             toClang.accept("-g");
+            if (argument.matches("-gdwarf-[2-5]|-g1|-gline-tables-only")) {
+                toClang.accept(argument);
+            }
+        } else if (remarks.matches()) {
+            out.add("-mllvm=-pass-remarks" + remarks.group(1) + "="
+                    + Objects.requireNonNullElse(remarks.group(2), "."));
+        } else if (argument.matches("-fno-(tree-)?vectorize")) {
+            out.add("--disable-vectorization");
+        } else if (FOR_NATIVE_CLANG.matcher(argument).matches() && command.findOption("--target") != null) {
+            toClang.accept(argument);
         } else if (argument.startsWith("-Wl,") || argument.startsWith("-Wa,") || argument.startsWith("-B")) {
             note(command, argument.equals("-B") ? "-B " + value.get() : argument, "no other tool is run");
         } else if (FOR_CLANG.matcher(argument).matches()) {
@@ -86,7 +104,10 @@ public final class CompilerDialect implements IParameterPreprocessor {
                 case "--std" -> toClang.accept("-std=" + value.get());
                 case "--warning" -> toClang.accept("-W" + value.get());
                 case "--isystem" -> List.of("-isystem", value.get()).forEach(toClang);
-                case "--disable-inlining" -> toClang.accept("-fno-inline");
+                case "--sysroot" -> toClang.accept("--sysroot=" + value.get());
+                case "--emit-llvm" -> out.add(PartialBuild.STAGE + "=" + value.get());
+                case "--save-temps", "-save-temps" ->
+                    out.add(name.equals(argument) ? "--save-temps" : CcCommand.TEMPORARIES + "=" + value.get());
                 case "--plugin-cache-dir" -> out.add("--cache-dir=" + value.get());
                 case "--print-resource-constraints" -> out.add("--remarks");
                 case "-emit-llvm", "--no-schedule" -> out.add("--emit-llvm");

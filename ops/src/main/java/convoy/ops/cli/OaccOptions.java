@@ -25,13 +25,13 @@ final class OaccOptions {
     static final Map<String, String> REFUSED = Map.of(
             "--no-startfiles", "define your own _start, which replaces Convoy's",
             "--blocks-startfiles", "define your own _start and _exit, which replace Convoy's",
-            "--disable-internalize", "name the symbols to keep with -k",
             "--clear-plugin-cache", "the cache never goes stale; to free its space, delete ~/.cache/convoy",
             "--supported-languages", "the languages are C, freestanding C++ and LLVM IR",
             "--cl-kernel-arg-info", "Convoy does not compile OpenCL; give it the kernel's bitcode",
             "--opencl-max-parallel-wi-count", "Convoy does not compile OpenCL; give it the kernel's bitcode",
             "-S", "compile the program, then run 'convoy disasm'",
-            "-shared", "programs are linked whole; make an archive with ar");
+            "-shared",
+                    "for a TTA, make an archive with ar; with --target, compile with -fPIC and let the system's linker make it");
 
     private OaccOptions() {}
 

@@ -5,16 +5,17 @@ import static java.util.Objects.requireNonNull;
 import convoy.common.frontend.Abi;
 import convoy.common.job.Job;
 import convoy.common.job.MachineFiles;
-import convoy.common.llvm.LlvmModule;
+import convoy.common.job.NativeTarget;
 import convoy.common.operation.OperationSet;
 import convoy.common.store.AtomicFile;
-import convoy.coordinator.link.Linker;
 import convoy.ops.compile.Compiler;
 import convoy.ops.compile.FrontEnd;
+import convoy.ops.compile.MergedModule;
+import convoy.ops.compile.Outputs;
 import convoy.ops.compile.Request;
 import convoy.ops.compile.Sources;
+import convoy.ops.compile.Stage;
 import java.io.ByteArrayOutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +24,11 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** The forms of {@code cc} that stop before code generation, and so need no machine. */
+/** The forms of {@code cc} that stop before code generation, and so mostly need no machine. */
 final class PartialBuild {
+    /** {@link CompilerDialect} rewrites {@code --emit-llvm=STAGE} to this, since a file may follow a plain one. */
+    static final String STAGE = "--emit-llvm-stage";
+
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
 
@@ -35,8 +39,11 @@ final class PartialBuild {
 
     @Option(
             names = "--emit-llvm",
-            description = "Link the files into one of bitcode, or of text if its name ends in .ll.")
+            description = "Link the files into one of bitcode, or of text if its name ends in .ll. With =linked,"
+                    + " internalize it too; with =optimized, also optimize it.")
     private boolean emitLlvm;
+
+    private Stage stage = Stage.MERGED;
 
     @Option(names = "-E", description = "Only preprocess.")
     private boolean preprocess;
@@ -52,33 +59,75 @@ final class PartialBuild {
     @Option(names = "--little-endian64", description = "Without -a: compile for 64-bit machines.")
     private boolean littleEndian64;
 
+    @Option(names = STAGE, hidden = true)
+    void stage(String name) {
+        emitLlvm = true;
+        stage = switch (name) {
+            case "merged" -> Stage.MERGED;
+            case "linked" -> Stage.LINKED;
+            case "optimized" -> Stage.OPTIMIZED;
+            default -> throw wrong("--emit-llvm= takes merged, linked or optimized, not '" + name + "'");
+        };
+    }
+
     boolean isRequested(@Nullable Path output) {
         boolean namesBitcode = output != null && output.toString().matches(".*\\.(bc|ll)");
         return compileOnly || emitLlvm || preprocess || listHeaders || namesBitcode;
     }
 
-    void run(CompileOptions options, @Nullable Path adf, @Nullable Path output, Console console)
+    void run(CompileOptions options, TargetOptions target, @Nullable Path output, Console console)
             throws InterruptedException {
-        MachineFiles machine = adf == null ? null : Request.readMachine(adf);
-        Abi abi = machine == null
-                ? Abi.of(littleEndian || littleEndian64, littleEndian64 ? 64 : 32, options.wideTypes())
-                : Abi.of(machine.machine(), options.wideTypes());
-        OperationSet operations = machine == null ? Request.userOperations() : machine.operations();
+        if (stage != Stage.MERGED && (compileOnly || preprocess || listHeaders)) {
+            throw wrong("-c and -E stop before the link; leave them out to get its result");
+        }
+        if (stage == Stage.OPTIMIZED && !target.isGiven()) {
+            throw wrong("--emit-llvm=optimized optimizes for a machine; name it with -a or --target");
+        }
+        MachineFiles machine = target.isGiven() ? target.read() : null;
         Sources sources = options.sources();
         try (Compiler compiler = options.newCompiler()) {
-            FrontEnd frontEnd = compiler.frontEnd(abi, operations, options.optimizationLevel());
             if (preprocess || listHeaders) {
-                preprocess(frontEnd, sources, output, console);
+                preprocess(frontEnd(compiler, machine, options), sources, output, console);
             } else if (compileOnly) {
-                compileEach(frontEnd, sources, output, console);
+                compileEach(frontEnd(compiler, machine, options), sources, output, console);
             } else {
-                List<Job.Module> modules = frontEnd.read(sources, console::print, console);
-                String target = machine == null ? "chosen" : machine.name();
-                try (LlvmModule merged = Linker.merge(modules, abi, target, console::print)) {
-                    write(output != null ? output : Path.of("a.bc"), merged);
-                }
+                Outputs.writeModule(
+                        merge(compiler, machine, options, console), output != null ? output : Path.of("a.bc"));
             }
         }
+    }
+
+    private byte[] merge(Compiler compiler, @Nullable MachineFiles machine, CompileOptions options, Console console)
+            throws InterruptedException {
+        if (machine != null && (machine.nativeTarget() != null || stage == Stage.OPTIMIZED)) {
+            return compiler.merge(
+                    compiler.prepare(options.request(machine), console::print, console), stage, console::print);
+        }
+        List<Job.Module> modules =
+                frontEnd(compiler, machine, options).read(options.sources(), console::print, console);
+        return MergedModule.forTta(
+                modules,
+                abi(machine, options),
+                machine == null ? "chosen" : machine.name(),
+                options.linkOptions(false),
+                stage,
+                console::print);
+    }
+
+    private FrontEnd frontEnd(Compiler compiler, @Nullable MachineFiles machine, CompileOptions options)
+            throws InterruptedException {
+        NativeTarget target = machine == null ? null : machine.nativeTarget();
+        if (target != null) {
+            return compiler.frontEnd(target, options.optimizationLevel());
+        }
+        OperationSet operations = machine == null ? Request.userOperations() : machine.operations();
+        return compiler.frontEnd(abi(machine, options), operations, options.optimizationLevel());
+    }
+
+    private Abi abi(@Nullable MachineFiles machine, CompileOptions options) {
+        return machine == null
+                ? Abi.of(littleEndian || littleEndian64, littleEndian64 ? 64 : 32, options.wideTypes())
+                : Abi.of(machine.machine(), options.wideTypes());
     }
 
     private void preprocess(FrontEnd frontEnd, Sources sources, @Nullable Path output, Console console)
@@ -108,16 +157,9 @@ final class PartialBuild {
             Path object = output != null ? output : Sources.objectName(file, emitLlvm ? ".bc" : ".o");
             Sources one =
                     new Sources(List.of(file), Sources.nameRule(sources.clangFlags(), object), List.of(), List.of());
-            byte[] bitcode = frontEnd.read(one, console::print, console).get(0).bitcode();
-            try (LlvmModule module = LlvmModule.parse(file.toString(), bitcode)) {
-                write(object, module);
-            }
+            Outputs.writeModule(
+                    frontEnd.read(one, console::print, console).get(0).bitcode(), object);
         }
-    }
-
-    private static void write(Path file, LlvmModule module) {
-        boolean text = file.toString().endsWith(".ll");
-        AtomicFile.write(file, text ? module.toText().getBytes(StandardCharsets.UTF_8) : module.toBitcode());
     }
 
     private ParameterException wrong(String message) {

@@ -5,12 +5,15 @@ import convoy.common.ConvoyException;
 import convoy.common.Threads;
 import convoy.common.codec.Codec;
 import convoy.common.frontend.Abi;
+import convoy.common.frontend.Platform;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
 import convoy.common.job.MachineFiles;
+import convoy.common.job.NativeTarget;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.job.Progress;
+import convoy.common.job.Trust;
 import convoy.common.llvm.LlvmTools;
 import convoy.common.operation.OperationSet;
 import convoy.common.runtime.RuntimeLibrary;
@@ -18,10 +21,13 @@ import convoy.common.runtime.RuntimeSources;
 import convoy.common.store.BlobStore;
 import convoy.common.store.Cache;
 import convoy.common.store.DiskCache;
+import convoy.common.store.FileFaults;
 import convoy.common.store.MemoryBlobStore;
 import convoy.coordinator.Coordinator;
 import convoy.worker.LocalQueue;
 import convoy.worker.Worker;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +47,7 @@ public final class Compiler implements AutoCloseable {
         this.cacheDirectory = cacheDirectory;
         this.cache = new DiskCache(cacheDirectory);
         this.threads = Threads.pool("compiler", threadCount);
-        this.worker = new Worker(cache);
+        this.worker = new Worker(cache, Trust.OWN_JOBS);
         background.execute(LlvmTools::loadLibrary);
     }
 
@@ -66,12 +72,19 @@ public final class Compiler implements AutoCloseable {
         }
         JobResult result = run(job, Progress.NONE);
         diagnostics.addAll(result.diagnostics());
-        return new JobResult(result.tpef(), diagnostics, result.statistics(), result.map());
+        return result.withDiagnostics(diagnostics);
     }
 
     /** Checks the machine and runs the front end. Reports warnings, and throws errors. */
     public Job prepare(Request request, Consumer<Diagnostic> warnings, Progress progress) throws InterruptedException {
         MachineFiles machine = request.machine();
+        OptionCheck.llvmOptions(request.codeOptions().llvmOptions());
+        NativeTarget target = machine.nativeTarget();
+        if (target != null) {
+            List<Job.Module> modules =
+                    frontEnd(target, request.codeOptions().level()).read(request.sourcesForClang(), warnings, progress);
+            return new Job(modules, machine, request.linkOptions(), request.codeOptions());
+        }
         Abi abi = Abi.of(machine.machine(), request.linkOptions().wideTypes());
         Future<?> check = background.submit(() -> {
             worker.prepare(machine);
@@ -82,7 +95,7 @@ public final class Compiler implements AutoCloseable {
         try {
             FrontEnd frontEnd =
                     frontEnd(abi, machine.operations(), request.codeOptions().level());
-            List<Job.Module> modules = frontEnd.read(request.sources(), found::add, progress);
+            List<Job.Module> modules = frontEnd.read(request.sourcesForClang(), found::add, progress);
             return new Job(modules, machine, request.linkOptions(), request.codeOptions());
         } finally {
             // The two run side by side, but a faulty machine is reported first and alone.
@@ -92,18 +105,46 @@ public final class Compiler implements AutoCloseable {
     }
 
     public FrontEnd frontEnd(Abi abi, OperationSet operations, OptimizationLevel level) {
-        Path headers = RuntimeSources.headers(cacheDirectory, operations);
-        return new FrontEnd(new SourceCompiler(abi, level, headers, cache), cache, threads);
+        return frontEnd(new Platform.Tta(abi, RuntimeSources.headers(cacheDirectory, operations)), level);
+    }
+
+    public FrontEnd frontEnd(NativeTarget target, OptimizationLevel level) throws InterruptedException {
+        OptionCheck.target(target);
+        try {
+            Files.createDirectories(cacheDirectory);
+        } catch (IOException e) {
+            throw FileFaults.cannot("write", cacheDirectory, e);
+        }
+        return frontEnd(new Platform.Native(target), level);
+    }
+
+    private FrontEnd frontEnd(Platform platform, OptimizationLevel level) {
+        return new FrontEnd(new SourceCompiler(platform, level, cacheDirectory, cache), cache, threads);
+    }
+
+    /** Starts a link that is put together step by step. */
+    public LinkSession link(MachineFiles machine) {
+        return new LinkSession(this, machine);
+    }
+
+    /** The job's inputs as one module of bitcode, without the C library. Reports warnings, and throws errors. */
+    public byte[] merge(Job job, Stage stage, Consumer<Diagnostic> warnings) throws InterruptedException {
+        return MergedModule.of(job, stage, worker, warnings);
+    }
+
+    Job.Module vet(String name, byte[] bitcodeOrText) throws InterruptedException {
+        return new Job.Module(name, FrontEnd.vet(name, bitcodeOrText, cache).content());
     }
 
     public JobResult run(Job job, Progress progress) throws InterruptedException {
         BlobStore blobs = new MemoryBlobStore();
-        return new Coordinator().run(job, new LocalQueue(worker, blobs, threads), blobs, progress);
+        return new Coordinator(Trust.OWN_JOBS).run(job, new LocalQueue(worker, blobs, threads), blobs, progress);
     }
 
     @Override
     public void close() {
         Threads.stop(threads);
         Threads.stop(background);
+        worker.stopChildren();
     }
 }

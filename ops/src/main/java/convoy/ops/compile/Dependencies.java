@@ -20,6 +20,10 @@ record Dependencies(List<String> files) {
     private static final Pattern WORD = Pattern.compile("(?:\\\\[ #]|[^\\s])++");
     private static final List<String> SEARCH_FLAGS = List.of("-I", "-isystem", "-iquote", "-idirafter");
 
+    private static final String PROBE = "__has_include";
+    private static final Pattern PROBED_HEADER = Pattern.compile("(?:_next)?\\s*\\(\\s*[<\"]([^>\"\\n]+)[>\"]");
+    private static final Pattern TEST_FOR_PROBE = Pattern.compile("(ifn?def|defined)[\\s(]*$|#\\s*(endif|else)\\b");
+
     /** Stands for a directory of Convoy's own headers, whose content the key covers already. */
     private static final String OWN = "<own>/";
 
@@ -53,7 +57,7 @@ record Dependencies(List<String> files) {
      */
     Optional<ContentKey> key(ContentKey base, List<String> flags) {
         List<String> parts = new ArrayList<>(List.of(base.hex()));
-        Set<String> directories = new TreeSet<>(List.of(""));
+        Set<String> directories = new TreeSet<>(List.of("", "/usr/local/include/"));
         for (int i = 0; i + 1 < flags.size(); i++) {
             if (SEARCH_FLAGS.contains(flags.get(i))) {
                 directories.add(flags.get(i + 1) + "/");
@@ -73,7 +77,7 @@ record Dependencies(List<String> files) {
                 } catch (IOException gone) {
                     return Optional.empty();
                 }
-                if (new String(content, StandardCharsets.ISO_8859_1).contains("__has_include")) {
+                if (!addProbedHeaders(new String(content, StandardCharsets.ISO_8859_1), spellings)) {
                     return Optional.empty();
                 }
                 parts.add(file + " " + ContentKey.of(content));
@@ -86,6 +90,21 @@ record Dependencies(List<String> files) {
                     .forEach(parts::add);
         }
         return Optional.of(ContentKey.ofText(parts.toArray(String[]::new)));
+    }
+
+    /** Adds the headers whose existence the text asks about. False if a macro hides one's name. */
+    private static boolean addProbedHeaders(String text, Set<String> spellings) {
+        for (int at = text.indexOf(PROBE); at >= 0; at = text.indexOf(PROBE, at + 1)) {
+            Matcher probe = PROBED_HEADER.matcher(text).region(at + PROBE.length(), text.length());
+            if (probe.lookingAt()) {
+                spellings.add(probe.group(1));
+            } else if (!TEST_FOR_PROBE
+                    .matcher(text.substring(text.lastIndexOf('\n', at) + 1, at))
+                    .find()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Whether a file was saved while Clang ran, so that it may have read other content than the key covers. */

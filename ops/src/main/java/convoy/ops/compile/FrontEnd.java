@@ -5,17 +5,15 @@ import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
 import convoy.common.Threads;
 import convoy.common.frontend.Clang;
-import convoy.common.frontend.ToolRun;
+import convoy.common.frontend.ForeignIr;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.Progress;
 import convoy.common.job.StepOutput;
 import convoy.common.store.Cache;
 import convoy.common.store.FileFaults;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
@@ -84,7 +82,7 @@ public final class FrontEnd {
         if (name.endsWith(".a")) {
             startArchive(file, pending);
         } else if (BITCODE_EXTENSIONS.stream().anyMatch(name::endsWith)) {
-            pending.add(new Pending(name, false, threads.submit(() -> vet(name, FileFaults.read(file)))));
+            pending.add(new Pending(name, false, threads.submit(() -> vet(name, FileFaults.read(file), cache))));
         } else if (SOURCE_EXTENSIONS.stream().anyMatch(name::endsWith) || Clang.isCpp(name) || flags.contains("-x")) {
             pending.add(new Pending(name, false, threads.submit(() -> sourceCompiler.compile(file, flags))));
         } else {
@@ -95,43 +93,19 @@ public final class FrontEnd {
 
     private void startArchive(Path file, List<Pending> pending) {
         for (Job.Module member : Archives.members(file)) {
-            pending.add(new Pending(member.name(), true, threads.submit(() -> vet(member.name(), member.bitcode()))));
+            pending.add(new Pending(
+                    member.name(), true, threads.submit(() -> vet(member.name(), member.bitcode(), cache))));
         }
     }
 
     /** Damaged bitcode can crash LLVM's reader, so a child process reads, verifies and rewrites it first. */
-    private StepOutput vet(String name, byte[] content) throws InterruptedException {
+    static StepOutput vet(String name, byte[] content, Cache cache) throws InterruptedException {
         ContentKey key = ContentKey.ofText(
                 "vetted", BuildId.current().hex(), ContentKey.of(content).hex());
         Optional<StepOutput> cached = StepOutput.find(cache, key);
         if (cached.isPresent()) {
             return cached.get();
         }
-        String start = new String(content, 0, Math.min(content.length, 4), StandardCharsets.ISO_8859_1);
-        if (start.equals("\177ELF")) {
-            throw new ConvoyException(name + ": this is native code, not LLVM bitcode; compile it with 'convoy cc -c'");
-        }
-        if (content.length == 0 && !name.endsWith(".ll")) {
-            throw new ConvoyException(name + ": not valid LLVM bitcode: the file is empty");
-        }
-        // Editors on Windows start text with a byte-order mark, which LLVM's parser refuses.
-        byte[] input =
-                start.startsWith("\u00ef\u00bb\u00bf") ? Arrays.copyOfRange(content, 3, content.length) : content;
-        ToolRun run = ToolRun.of("llvm-link", List.of("-", "-o", "-"), Path.of(""), input);
-        if (!run.succeeded()) {
-            throw new ConvoyException(name + ": not valid LLVM bitcode or IR: " + cause(run.messages()));
-        }
-        return new StepOutput(run.output(), List.of()).store(cache, key);
-    }
-
-    private static String cause(String messages) {
-        return messages.lines()
-                .findFirst()
-                .filter(line -> !line.startsWith("PLEASE submit"))
-                .map(line -> line.replaceFirst("^.*?llvm-[a-z]+: ", "")
-                        .replaceFirst("^(<stdin>|-):(\\d+):\\d+", "line $2")
-                        .replaceFirst("^(<stdin>|-): ", "")
-                        .replace("error: ", ""))
-                .orElse("it crashed LLVM's reader");
+        return new StepOutput(ForeignIr.forLinking(name, content), List.of()).store(cache, key);
     }
 }

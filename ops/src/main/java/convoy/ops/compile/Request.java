@@ -1,7 +1,9 @@
 package convoy.ops.compile;
 
+import convoy.common.frontend.Clang;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.LinkOptions;
+import convoy.common.job.LlvmOptions;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.operation.OperationSearchPath;
@@ -14,11 +16,12 @@ import java.util.List;
 public record Request(MachineFiles machine, Sources sources, LinkOptions linkOptions, CodeOptions codeOptions) {
     /** With the defaults of {@code convoy cc}. */
     public static Request of(Path machine, Path... files) {
+        return of(readMachine(machine), files);
+    }
+
+    public static Request of(MachineFiles machine, Path... files) {
         return new Request(
-                readMachine(machine),
-                Sources.of(List.of(files)),
-                new LinkOptions(0),
-                CodeOptions.of(OptimizationLevel.O3));
+                machine, Sources.of(List.of(files)), new LinkOptions(0), CodeOptions.of(OptimizationLevel.O3));
     }
 
     /** Reads an ADF, and the user's operations from OpenASIP's search path. */
@@ -42,7 +45,16 @@ public record Request(MachineFiles machine, Sources sources, LinkOptions linkOpt
         return new Request(machine, sources, other, codeOptions);
     }
 
+    public Request with(CodeOptions other) {
+        return new Request(machine, sources, linkOptions, other);
+    }
+
+    /** LLVM can only place a remark if Clang has noted the positions. */
+    Sources sourcesForClang() {
+        return LlvmOptions.askForRemarks(codeOptions.llvmOptions()) ? sources.withFlag(Clang.KEEP_POSITIONS) : sources;
+    }
+
     public Request with(OptimizationLevel level) {
-        return new Request(machine, sources, linkOptions, CodeOptions.of(level));
+        return new Request(machine, sources, linkOptions, codeOptions.with(level));
     }
 }

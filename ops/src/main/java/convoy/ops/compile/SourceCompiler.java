@@ -3,8 +3,8 @@ package convoy.ops.compile;
 import convoy.common.BuildId;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
-import convoy.common.frontend.Abi;
 import convoy.common.frontend.Clang;
+import convoy.common.frontend.Platform;
 import convoy.common.frontend.ToolRun;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.OptimizationLevel;
@@ -20,23 +20,24 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Compiles one C or C++ file to bitcode, unless the cache has it for the same text, headers and flags. */
 final class SourceCompiler {
     private static final Path HERE = Path.of("");
 
-    private final Abi abi;
+    private final Platform platform;
     private final OptimizationLevel level;
-    private final Path headers;
+    private final Path scratchDirectory;
     private final Cache cache;
     private final Clang clang;
 
-    SourceCompiler(Abi abi, OptimizationLevel level, Path headers, Cache cache) {
-        this.abi = abi;
+    SourceCompiler(Platform platform, OptimizationLevel level, Path scratchDirectory, Cache cache) {
+        this.platform = platform;
         this.level = level;
-        this.headers = headers.toAbsolutePath();
+        this.scratchDirectory = scratchDirectory.toAbsolutePath();
         this.cache = cache;
-        this.clang = new Clang(abi, headers);
+        this.clang = new Clang(platform);
     }
 
     StepOutput compile(Path file, List<String> userFlags) throws InterruptedException {
@@ -49,7 +50,9 @@ final class SourceCompiler {
         ContentKey key = ContentKey.ofText(
                 "source",
                 BuildId.current().hex(),
-                String.valueOf(headers.getFileName()),
+                platform.headers()
+                        .map(headers -> String.valueOf(headers.getFileName()))
+                        .orElse(""),
                 file.toString(),
                 String.join("\0", flags),
                 ContentKey.of(source).hex());
@@ -59,12 +62,15 @@ final class SourceCompiler {
         if (cached.isPresent()) {
             return cached.get();
         }
-        Path rule = AtomicFile.temporaryBeside(headers);
+        Path rule = AtomicFile.temporaryBeside(scratchDirectory.resolve("rule"));
         try {
             long started = System.currentTimeMillis();
             List<String> action = List.of("-c", "-emit-llvm", "-MD", "-MT", "target", "-MF", rule.toString());
             StepOutput output = finish(file, source, flags, clang.run(HERE, file.toString(), flags, action));
-            Dependencies read = Dependencies.ofRule(rule, List.of(headers, LlvmTools.path("lib")));
+            Dependencies read = Dependencies.ofRule(
+                    rule,
+                    Stream.concat(platform.headers().stream(), Stream.of(LlvmTools.path("lib")))
+                            .toList());
             Optional<ContentKey> fullKey = read.key(key, flags);
             if (fullKey.isPresent() && !read.changedSince(started)) {
                 output.store(cache, fullKey.get());
@@ -83,7 +89,7 @@ final class SourceCompiler {
 
     private List<String> flags(Path file, List<String> userFlags) {
         List<String> flags = clang.flags(file.toString(), level, userFlags);
-        if (userFlags.contains("-g")) {
+        if (userFlags.contains("-g") || file.isAbsolute()) {
             flags.add("-fdebug-prefix-map=" + HERE.toAbsolutePath() + "/=");
         }
         return flags;
@@ -91,13 +97,13 @@ final class SourceCompiler {
 
     private StepOutput finish(Path file, byte[] source, List<String> flags, ToolRun run) {
         List<Diagnostic> warnings =
-                check(file, run, abi.wideTypes() ? run.messages() : LostBits.explain(run.messages()));
-        if (!abi.wideTypes() && !flags.contains("-w")) {
+                check(file, run, platform.hasNarrowTypes() ? LostBits.explain(run.messages()) : run.messages());
+        if (platform.hasNarrowTypes() && !flags.contains("-w")) {
             LostBits.findSilentLoss(file.toString(), new String(source, StandardCharsets.ISO_8859_1))
                     .ifPresent(warnings::add);
         }
         try (LlvmModule module = LlvmModule.parse(file.toString(), run.output())) {
-            clang.finish(module, level);
+            clang.finish(module, level, flags);
             new ModuleEditor(module).setSourceName(String.valueOf(file.getFileName()));
             return new StepOutput(module.toBitcode(), warnings);
         }

@@ -3,6 +3,7 @@ package convoy.ops.compile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What to compile, and how to read it.
@@ -15,6 +16,11 @@ public record Sources(
         List<Path> files, List<String> clangFlags, List<String> libraries, List<Path> libraryDirectories) {
     public static Sources of(List<Path> files, String... clangFlags) {
         return new Sources(files, List.of(clangFlags), List.of(), List.of());
+    }
+
+    Sources withFlag(String flag) {
+        return new Sources(
+                files, Stream.concat(clangFlags.stream(), Stream.of(flag)).toList(), libraries, libraryDirectories);
     }
 
     /** The default name for a file's object: in the working directory, with another extension. */

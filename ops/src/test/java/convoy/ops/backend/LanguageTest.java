@@ -46,7 +46,6 @@ class LanguageTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             "1 -> nowhere.in1t;"                | the machine has no port nowhere.in1t
-            "missing -> rf.3;"                  | the label missing is not defined
             "0 -> rf.0;"                        | it writes rf.0, which points to the stack
             "1 -> rf.3, 2 -> rf.3;"             | write to the same place
             "rf.3 -> gcu.jump.1;"               | its delay slots run past the end

@@ -142,6 +142,6 @@ class CcErrorsTest {
                         cc(source, "-o", source),
                         cc(source, "-c", "--run")))
                 .allSatisfy(run -> assertThat(run.status()).as(run.errors()).isEqualTo(2));
-        assertThat(cc(source, "--disable-internalize").errors()).contains("-k");
+        assertThat(cc(source, "--no-startfiles").errors()).contains("_start");
     }
 }

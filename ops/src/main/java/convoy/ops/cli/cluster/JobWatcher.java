@@ -37,7 +37,7 @@ final class JobWatcher {
             List<Diagnostic> rest = result.diagnostics().stream()
                     .filter(diagnostic -> !shown.contains(diagnostic))
                     .toList();
-            return new JobResult(result.tpef(), rest, result.statistics(), result.map());
+            return result.withDiagnostics(rest);
         } finally {
             notices.interrupt();
         }

@@ -1,17 +1,15 @@
 package convoy.ops.cli.cluster;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.cluster.Endpoint;
 import convoy.common.cluster.message.JobId;
 import convoy.common.job.Job;
 import convoy.ops.cli.CompileOptions;
 import convoy.ops.cli.Console;
+import convoy.ops.cli.TargetOptions;
 import convoy.ops.client.ConvoyClient;
 import convoy.ops.client.Submission;
 import convoy.ops.compile.Compiler;
 import convoy.ops.compile.Request;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,7 +19,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "submit",
         description = "Queues a compile on a cluster, and prints the job's id once Kafka has it.",
-        customSynopsis = "convoy submit --cluster HOST:PORT -a M.adf [OPTION]... FILE...",
+        customSynopsis = "convoy submit --cluster HOST:PORT -a M.adf|--target TRIPLE [OPTION]... FILE...",
         footerHeading = "%nExample:%n",
         footer = {
             "  id=$(convoy submit --cluster localhost:9092 -a dsp.adf *.c)",
@@ -34,12 +32,8 @@ public final class SubmitCommand extends ConnectingCommand {
     @Mixin
     private final QueueOptions queue = new QueueOptions();
 
-    @Option(
-            names = {"-a", "--adf-file"},
-            required = true,
-            paramLabel = "M.adf",
-            description = "The machine to compile for.")
-    private @Nullable Path machine;
+    @Mixin
+    private final TargetOptions target = new TargetOptions();
 
     @Option(names = "--name", paramLabel = "TEXT", description = "What 'convoy status' calls the job.")
     private @Nullable String name;
@@ -53,7 +47,8 @@ public final class SubmitCommand extends ConnectingCommand {
     @Override
     public Integer call() throws InterruptedException {
         Endpoint kafka = kafka();
-        Request request = options.request(requireNonNull(machine));
+        target.validate(options);
+        Request request = options.request(target.read());
         JobId id;
         try (Console console = newConsole();
                 Compiler compiler = options.newCompiler();

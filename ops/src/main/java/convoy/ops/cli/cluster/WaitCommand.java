@@ -2,10 +2,9 @@ package convoy.ops.cli.cluster;
 
 import convoy.common.cluster.message.JobId;
 import convoy.common.job.JobResult;
-import convoy.common.store.AtomicFile;
 import convoy.ops.cli.Console;
 import convoy.ops.client.ConvoyClient;
-import java.nio.file.Path;
+import convoy.ops.compile.Outputs;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,8 +20,11 @@ public final class WaitCommand extends ConnectingCommand {
     @Parameters(paramLabel = "ID", description = "The id that 'convoy submit' printed.")
     private String id = "";
 
-    @Option(names = "-o", paramLabel = "P.tpef", description = "Where to write the program.")
-    private @Nullable Path output;
+    @Option(
+            names = "-o",
+            paramLabel = "P.tpef",
+            description = "Where to write the program, or native objects as for cc.")
+    private @Nullable String output;
 
     @Override
     public Integer call() throws InterruptedException {
@@ -31,11 +33,10 @@ public final class WaitCommand extends ConnectingCommand {
                 ConvoyClient client = ConvoyClient.connect(kafka())) {
             JobResult result = new JobWatcher(console, console::print).await(client, job);
             result.diagnostics().forEach(console::print);
-            byte[] tpef = result.tpef();
-            if (tpef != null && output != null) {
-                AtomicFile.write(output, tpef);
+            if (result.succeeded() && output != null) {
+                Outputs.write(result, output);
             }
-            return tpef != null ? 0 : 1;
+            return result.succeeded() ? 0 : 1;
         }
     }
 }

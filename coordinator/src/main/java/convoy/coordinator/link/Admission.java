@@ -1,0 +1,51 @@
+package convoy.coordinator.link;
+
+import convoy.common.ConvoyException;
+import convoy.common.frontend.Abi;
+import convoy.common.frontend.TargetCheck;
+import convoy.common.job.Diagnostic;
+import convoy.common.job.NativeTarget;
+import convoy.common.job.OptimizationLevel;
+import convoy.common.job.Trust;
+import convoy.common.llvm.AssemblyEditor;
+import convoy.common.llvm.AssemblyText;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.TargetMachine;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Fits an input to the program's target, or throws. */
+@FunctionalInterface
+public interface Admission {
+    /** Returns the module's assembly that may name symbols without the IR showing it. */
+    List<AssemblyText> admit(LlvmModule module);
+
+    static Admission forTta(Abi abi, String machineName, Consumer<Diagnostic> diagnostics) {
+        return module -> {
+            TargetCheck.adopt(module, abi, machineName, diagnostics);
+            AssemblyEditor assembly = new AssemblyEditor(module);
+            assembly.passTtaSymbolsAsOperands();
+            return assembly.texts();
+        };
+    }
+
+    /** Even writing bitcode has LLVM parse file-scope assembly, so a service has to refuse it this early. */
+    static Admission forNative(NativeTarget target, Trust trust) {
+        String triple;
+        String dataLayout;
+        try (TargetMachine machine = new TargetMachine(target, OptimizationLevel.O0)) {
+            triple = machine.triple();
+            dataLayout = machine.dataLayout();
+        }
+        return module -> {
+            TargetCheck.adopt(module, triple, dataLayout);
+            AssemblyEditor assembly = new AssemblyEditor(module);
+            Optional<String> refusal = trust == Trust.OWN_JOBS ? Optional.empty() : assembly.reasonToRefuse();
+            if (refusal.isPresent()) {
+                throw new ConvoyException(module.name() + ": " + refusal.get());
+            }
+            return assembly.texts();
+        };
+    }
+}
