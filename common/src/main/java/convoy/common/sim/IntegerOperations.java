@@ -2,7 +2,6 @@ package convoy.common.sim;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The base integer operations. Only the low 32 bits of a 32-bit operation's result have meaning. */
@@ -130,7 +129,7 @@ final class IntegerOperations {
 
     private static long divisor(long value) {
         if (value == 0) {
-            throw new Fault("division by zero");
+            throw Fault.ofDivision("division by zero");
         }
         return value;
     }
@@ -145,10 +144,5 @@ final class IntegerOperations {
 
     private static long signed(long word) {
         return (int) word;
-    }
-
-    /** Whether some operands make the operation a runtime error. */
-    static boolean canFail(String name) {
-        return Stream.of("div", "mod", "rem", "lmbd").anyMatch(name::startsWith);
     }
 }

@@ -110,7 +110,7 @@ public final class Memory {
 
     private byte[] newPage(int number) {
         if (++pagesInUse > MAX_PAGES_IN_USE) {
-            throw new Fault("the program writes to more than 1 GiB of " + extent());
+            throw Fault.ofMemory("the program writes to more than 1 GiB of " + extent());
         }
         pages[number] = new byte[1 << PAGE_BITS];
         return pages[number];
@@ -123,7 +123,7 @@ public final class Memory {
     }
 
     private Fault outside(long address) {
-        return new Fault("memory access at " + Long.toUnsignedString(address) + " is outside " + extent());
+        return Fault.ofMemory("memory access at " + Long.toUnsignedString(address) + " is outside " + extent());
     }
 
     private String extent() {

@@ -63,7 +63,7 @@ record MemoryOperation(boolean stores, int units, boolean littleEndian, boolean 
     }
 
     private static Fault misaligned(long address, int alignment) {
-        return new Fault("misaligned memory access: address " + Long.toUnsignedString(address)
+        return Fault.ofMemory("misaligned memory access: address " + Long.toUnsignedString(address)
                 + " is not a multiple of " + alignment);
     }
 }

@@ -191,9 +191,7 @@ final class OperationDecoder {
                 extended[i] = keep(Step.act((a, b, c) -> Bits.extend(a, width, true), inputs[i]));
             }
         }
-        Computation computation = computation(name, inputs);
-        Step step = Step.act(
-                IntegerOperations.canFail(name) ? Fault.blaming(unit.name(), computation) : computation, extended);
+        Step step = Step.act(computation(name, inputs), extended);
         if (operation.has(Operation.Property.CALL)) {
             setReturnAddress(name);
         }
@@ -246,7 +244,7 @@ final class OperationDecoder {
         int offset = access.indexed() ? inputs[1] : Step.ZERO;
         List<Step> loads = new ArrayList<>();
         for (int element = 0; element < access.elements(); element++) {
-            Computation computation = Fault.blaming(unit.name(), access.access(environment.memory(space), element));
+            Computation computation = access.access(environment.memory(space), element);
             if (access.stores()) {
                 stores.add(Step.act(computation, inputs[0], offset, inputs[(access.indexed() ? 2 : 1) + element]));
             } else {

@@ -6,6 +6,7 @@ import convoy.common.operation.Operation;
 import convoy.common.program.Move;
 import convoy.common.program.Program;
 import convoy.common.program.Terminal;
+import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -27,10 +28,11 @@ final class Procedures {
         return requireNonNull(byAddress.floorEntry(address)).getValue();
     }
 
-    /** An instruction mixes moves of several source lines, so this names those of the moves in question. */
+    /** An instruction mixes moves of several source lines, so this names those of the moves in question, if it has any. */
     String describe(int address, Predicate<Move> inQuestion) {
-        String lines = program.instructions().get(address).moves().stream()
-                .filter(inQuestion)
+        List<Move> moves = program.instructions().get(address).moves();
+        String lines = moves.stream()
+                .filter(moves.stream().anyMatch(inQuestion) ? inQuestion : move -> true)
                 .flatMap(move -> Stream.ofNullable(move.line()))
                 .map(source -> source.file() + ":" + source.line())
                 .distinct()

@@ -115,9 +115,8 @@ public final class Simulator {
                             new HashMap<>()),
                     procedures);
         } catch (Fault fault) {
-            String place = program.instructions().isEmpty()
-                    ? ""
-                    : " in " + procedures.describe(processor.pc, fault::mayComeFrom);
+            String place =
+                    program.instructions().isEmpty() ? "" : " in " + procedures.describe(processor.pc, fault::pointsTo);
             throw new SimulationException(
                     "runtime error" + place + ", cycle " + processor.cycle + ": " + fault.getMessage(), fault);
         }
