@@ -50,10 +50,7 @@ public final class Extractor {
         Set<LLVMValueRef> selected = select(selection, true);
         Set<String> locals = new TreeSet<>(Symbol.names(SymbolReader.declarations(module), Symbol.Linkage.LOCAL));
         LLVM.LLVMSetModuleInlineAsm2(module.ref(), "", 0);
-        for (LLVMValueRef indirect; (indirect = LLVM.LLVMGetFirstGlobalIFunc(module.ref())) != null; ) {
-            ModuleEditor.replaceByDeclaration(module.ref(), globals, indirect);
-            LLVM.LLVMEraseGlobalIFunc(indirect);
-        }
+
         drop(value -> !selected.contains(value));
         locals.retainAll(new HashSet<>(Symbol.names(SymbolReader.declarations(module), Symbol.Linkage.UNDEFINED)));
         if (!locals.isEmpty()) {

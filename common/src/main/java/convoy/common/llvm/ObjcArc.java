@@ -3,6 +3,7 @@ package convoy.common.llvm;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.PointerPointer;
@@ -65,8 +66,7 @@ public final class ObjcArc {
     }
 
     /**
-     * Puts the retain or claim behind each call that has one attached, for a target without exceptions: an invoke becomes a
-     * call and a jump, so the new call lies on the former normal edge alone, however many others lead to the same block.
+     * Puts the retain or claim behind each call that has one attached, and on the normal edge of each such invoke.
      *
      * <p>This belongs before optimization. Several of LLVM's passes overlook that a bundle uses the call's result.
      */
@@ -79,7 +79,7 @@ public final class ObjcArc {
         if (attachable.isEmpty()) {
             return;
         }
-        runOnEveryFunction(module, "lower-invoke");
+        runOnEveryFunction(module, "break-crit-edges");
         LLVMBuilderRef builder =
                 LLVM.LLVMCreateBuilderInContext(module.context().ref());
         attachable.forEach(function -> carriers(function).forEach(call -> detach(builder, call, function)));
@@ -133,54 +133,65 @@ public final class ObjcArc {
     }
 
     private static @Nullable LLVMValueRef attached(LLVMValueRef call) {
-        LLVMValueRef function = null;
-        for (int i = 0; i < LLVM.LLVMGetNumOperandBundles(call); i++) {
-            LLVMOperandBundleRef bundle = LLVM.LLVMGetOperandBundleAtIndex(call, i);
-            SizeTPointer length = new SizeTPointer(1);
-            if (NativeText.read(LLVM.LLVMGetOperandBundleTag(bundle, length), length.get())
-                            .equals(BUNDLE)
-                    && LLVM.LLVMGetNumOperandBundleArgs(bundle) == 1) {
-                function = LLVM.LLVMGetOperandBundleArgAtIndex(bundle, 0);
-            }
-            LLVM.LLVMDisposeOperandBundle(bundle);
-        }
+        List<LLVMOperandBundleRef> bundles = bundles(call);
+        LLVMValueRef function = bundles.stream()
+                .filter(ObjcArc::isAttachment)
+                .findFirst()
+                .map(bundle -> LLVM.LLVMGetOperandBundleArgAtIndex(bundle, 0))
+                .orElse(null);
+        bundles.forEach(LLVM::LLVMDisposeOperandBundle);
         return function;
     }
 
-    /** A bundle cannot be taken off a call, so the call is built again without any. */
+    /** The caller disposes of them. */
+    private static List<LLVMOperandBundleRef> bundles(LLVMValueRef call) {
+        return IntStream.range(0, LLVM.LLVMGetNumOperandBundles(call))
+                .mapToObj(i -> LLVM.LLVMGetOperandBundleAtIndex(call, i))
+                .toList();
+    }
+
+    private static boolean isAttachment(LLVMOperandBundleRef bundle) {
+        SizeTPointer length = new SizeTPointer(1);
+        return NativeText.read(LLVM.LLVMGetOperandBundleTag(bundle, length), length.get())
+                        .equals(BUNDLE)
+                && LLVM.LLVMGetNumOperandBundleArgs(bundle) == 1;
+    }
+
     private static void detach(LLVMBuilderRef builder, LLVMValueRef call, LLVMValueRef attached) {
-        int count = LLVM.LLVMGetNumArgOperands(call);
-        PointerPointer<LLVMValueRef> arguments = new PointerPointer<>(count + 1L);
-        for (int i = 0; i < count; i++) {
-            arguments.put(i, LLVM.LLVMGetOperand(call, i));
-        }
-        LLVM.LLVMPositionBuilderBefore(builder, call);
-        LLVM.LLVMSetCurrentDebugLocation2(builder, LLVM.LLVMInstructionGetDebugLoc(call));
-        LLVMValueRef plain = LLVM.LLVMBuildCall2(
-                builder, LLVM.LLVMGetCalledFunctionType(call), LLVM.LLVMGetCalledValue(call), arguments, count, "");
-        LLVM.LLVMSetInstructionCallConv(plain, LLVM.LLVMGetInstructionCallConv(call));
-        LLVM.LLVMSetTailCallKind(plain, LLVM.LLVMTailCallKindNoTail);
-        for (int place = LLVM.LLVMAttributeFunctionIndex; place <= count; place++) {
-            int size = LLVM.LLVMGetCallSiteAttributeCount(call, place);
-            PointerPointer<LLVMAttributeRef> attributes = new PointerPointer<>(size + 1L);
-            LLVM.LLVMGetCallSiteAttributes(call, place, attributes);
-            for (int i = 0; i < size; i++) {
-                LLVM.LLVMAddCallSiteAttribute(plain, place, attributes.get(LLVMAttributeRef.class, i));
+        List<LLVMOperandBundleRef> bundles = bundles(call);
+        LLVMValueRef plain = Bodies.replaceBundles(
+                builder,
+                call,
+                bundles.stream().filter(bundle -> !isAttachment(bundle)).toList());
+        bundles.forEach(LLVM::LLVMDisposeOperandBundle);
+        LLVMValueRef next;
+        if (LLVM.LLVMIsACallInst(plain) != null) {
+            LLVM.LLVMSetTailCallKind(plain, LLVM.LLVMTailCallKindNoTail);
+            next = LLVM.LLVMGetNextInstruction(plain);
+        } else {
+            next = LLVM.LLVMGetFirstInstruction(LLVM.LLVMGetNormalDest(plain));
+            while (LLVM.LLVMIsAPHINode(next) != null) {
+                next = LLVM.LLVMGetNextInstruction(next);
             }
         }
         // A call that never returns may carry the bundle without having a result.
-        if (LLVM.LLVMGetTypeKind(LLVM.LLVMTypeOf(call)) != LLVM.LLVMVoidTypeKind) {
+        if (LLVM.LLVMGetTypeKind(LLVM.LLVMTypeOf(plain)) != LLVM.LLVMVoidTypeKind) {
+            LLVM.LLVMPositionBuilderBefore(builder, next);
+            LLVM.LLVMSetCurrentDebugLocation2(builder, LLVM.LLVMInstructionGetDebugLoc(plain));
             LLVMValueRef follower = LLVM.LLVMBuildCall2(
-                    builder, LLVM.LLVMGlobalGetValueType(attached), attached, arguments.put(0, plain), 1, "");
+                    builder,
+                    LLVM.LLVMGlobalGetValueType(attached),
+                    attached,
+                    new PointerPointer<>(new LLVMValueRef[] {plain}),
+                    1,
+                    "");
             // Merged with its like from another path, it would no longer follow at once.
             LLVM.LLVMAddCallSiteAttribute(
                     follower,
                     LLVM.LLVMAttributeFunctionIndex,
                     LLVM.LLVMCreateEnumAttribute(
-                            LLVM.LLVMGetTypeContext(LLVM.LLVMTypeOf(call)), Globals.attributeKind("nomerge"), 0));
-            LLVM.LLVMReplaceAllUsesWith(call, plain);
+                            LLVM.LLVMGetTypeContext(LLVM.LLVMTypeOf(plain)), Globals.attributeKind("nomerge"), 0));
         }
-        LLVM.LLVMInstructionEraseFromParent(call);
     }
 
     /**

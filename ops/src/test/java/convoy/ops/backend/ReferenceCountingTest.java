@@ -2,6 +2,11 @@ package convoy.ops.backend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ObjcArc;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -26,5 +31,20 @@ class ReferenceCountingTest {
         assertThat(Build.of(Build.example("dsp"), "reference-counting.ll", runtime, level, "--partitions", partitions)
                         .output())
                 .isEqualTo(TRACE);
+    }
+
+    /** The native code generator keeps invokes, so the IR itself must be right. */
+    @Test
+    void theRetainOfAnInvokeHasTheNormalEdgeToItself() throws IOException {
+        try (LlvmModule module =
+                LlvmModule.parse("test", Files.readAllBytes(Build.SOURCES.resolve("reference-counting.ll")))) {
+            ObjcArc.expandBundles(module);
+            module.verify();
+            assertThat(module.toText())
+                    .doesNotContain("attachedcall")
+                    .containsPattern(
+                            "(%\\w+) = invoke ptr @make\\(\\)\\s+to label %(\\S+) unwind label %pad\\s+\\2: +; preds = %call\\s+"
+                                    + "%\\w+ = call ptr @llvm.objc.retainAutoreleasedReturnValue\\(ptr \\1\\).*\\s+br label %join");
+        }
     }
 }

@@ -173,6 +173,19 @@ class ExtractTest {
     }
 
     @Test
+    void anIndirectFunctionCountsAsAnAlias() throws IOException {
+        Path input = write("indirect.ll", """
+          @chosen = ifunc void (), ptr @resolve
+          define ptr @resolve() { ret ptr @user }
+          define void @user() { call void @chosen() ret void }
+          """);
+        assertThat(symbols(extract("out.bc", input, "--func=user"), symbol -> true))
+                .containsExactly("chosen UNDEFINED", "user STRONG");
+        assertThat(symbols(extract("out.bc", input, "--alias=chosen"), Symbol::isDefined))
+                .containsExactly("chosen STRONG", "resolve STRONG");
+    }
+
+    @Test
     void anAliasBringsItsTarget() throws IOException {
         Path output = extract("out.bc", write("small.ll", "\ufeff" + SMALL.replace("\n", "\r\n")), "--alias=other");
         assertThat(symbols(output, Symbol::isDefined)).containsExactly("loop STRONG", "other STRONG");
