@@ -1,5 +1,6 @@
 package convoy.coordinator;
 
+import convoy.common.measure.Outcome;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
 import convoy.common.Threads;
@@ -76,6 +77,16 @@ final class Compilations implements AutoCloseable {
                     saved.get(i).bitcode(), optimized.get(i).awaitBytes().orElse(null)));
         }
         return files;
+    }
+
+    /** Has a worker run the program, if the job asked for that. Empty if the worker would not or could not. */
+    Optional<Outcome> simulate(byte[] tpef) throws InterruptedException {
+        if (job.maxCycles() <= 0) {
+            return Optional.empty();
+        }
+        Unit unit = new Unit(Task.simulation(blobs.put(tpef), machine, machineKey, job.maxCycles()));
+        units.add(unit);
+        return unit.awaitBytes().map(bytes -> Codec.decode(bytes, Outcome.class));
     }
 
     /** What the workers spent on the results that were waited for. */

@@ -62,7 +62,6 @@ final class JobRun {
     }
 
     JobResult run() throws InterruptedException {
-
         progress.report("link", 0, 0);
         Abi abi = Abi.of(machine, job.linkOptions().wideTypes());
         LinkedProgram program = Linker.link(job, abi, RuntimeLibrary.of(abi), diagnostics::add);
@@ -98,7 +97,7 @@ final class JobRun {
                 clock.lap(),
                 units.size() - partitions - libraryCached,
                 libraryCached);
-        return new JobResult(tpef, List.copyOf(messages), statistics, done.map());
+        return new JobResult(tpef, List.copyOf(messages), statistics, done.map()).withRun(compilations.simulate(tpef).orElse(null));
     }
 
     private SizeClass startCompiling(LinkedProgram program) {

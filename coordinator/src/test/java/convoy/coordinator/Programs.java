@@ -22,13 +22,16 @@ public final class Programs {
         return new Job.Module(name, ir.getBytes(StandardCharsets.UTF_8));
     }
 
-    public static LinkedProgram link(Job.Module... modules) throws InterruptedException {
-        Job job = new Job(
+    public static Job job(Job.Module... modules) {
+        return new Job(
                 List.of(modules),
                 new MachineFiles("m.adf", new byte[0], OperationSet.BASE),
                 new LinkOptions(0),
                 CodeOptions.of(OptimizationLevel.O3));
-        return Linker.link(job, Abi.LITTLE_32, RuntimeLibrary.of(Abi.LITTLE_32), diagnostic -> {});
+    }
+
+    public static LinkedProgram link(Job.Module... modules) throws InterruptedException {
+        return Linker.link(job(modules), Abi.LITTLE_32, RuntimeLibrary.of(Abi.LITTLE_32), diagnostic -> {});
     }
 
     public static String linkToText(Job.Module... modules) throws InterruptedException {

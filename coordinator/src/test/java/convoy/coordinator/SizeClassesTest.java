@@ -1,5 +1,8 @@
 package convoy.coordinator;
 
+import convoy.coordinator.link.LinkedProgram;
+import convoy.common.job.Job;
+import java.util.stream.Collectors;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.job.SizeClass;
@@ -39,6 +42,24 @@ class SizeClassesTest {
     @Test
     void aMachineWithWholeWordImmediatesHasOneClass() {
         assertThat(dataClass(of(bus(32, false), List.of(), List.of()), 5)).isEqualTo(32);
+    }
+
+    @Test
+    void theGuessLeavesRoomForJumpTables() throws InterruptedException {
+        String cases = IntStream.range(0, 100).mapToObj(value -> "i32 " + value + ", label %end").collect(Collectors.joining(" "));
+        String main = "define i32 @main(i32 %x) {\n switch i32 %x, label %end [CASES]\nend:\n ret i32 0\n}";
+        Template.Slot slot = new Template.Slot("bus", 16, "iu");
+        SizeClasses classes = of(bus(8, false), List.of(new ImmediateUnit("iu", 1, 32, false, List.of())), List.of(new Template("long", List.of(slot))));
+
+        assertThat(guessedDataBits(classes, main.replace("CASES", ""))).isEqualTo(8);
+        assertThat(guessedDataBits(classes, main.replace("CASES", cases))).isEqualTo(16);
+    }
+
+    private static int guessedDataBits(SizeClasses classes, String ir) throws InterruptedException {
+        Job.Module module = Programs.module("main.c", ir);
+        LinkedProgram program = Programs.link(module);
+        program.module().close();
+        return classes.guess(program.symbols(), Programs.job(module)).dataBits();
     }
 
     @Test

@@ -1,5 +1,6 @@
 package convoy.worker;
 
+import convoy.common.measure.Simulation;
 import convoy.common.ContentKey;
 import convoy.common.Recent;
 import convoy.common.Threads;
@@ -18,7 +19,7 @@ import convoy.common.store.BlobStore;
 import convoy.common.store.Cache;
 import java.util.List;
 
-/** Compiles partitions. Thread-safe. */
+/** Compiles partitions and simulates programs. Thread-safe. */
 public final class Worker {
     private static final int MAX_MACHINES = 32;
 
@@ -76,6 +77,9 @@ public final class Worker {
             return new TaskResult(
                     task.key(), blobs.put(hit.content()), hit.diagnostics(), true, Threads.cpuSeconds() - start);
         }
+        if (task.isSimulation()) {
+            return simulate(task, blobs, start);
+        }
         Generator generator;
         List<String> llvmOptions;
         try {
@@ -120,6 +124,24 @@ public final class Worker {
                 output.diagnostics(),
                 false,
                 Threads.cpuSeconds() - start + outcome.otherCpuSeconds());
+    }
+
+    /** A program that would read a file, or whose run depends on this host in another way, is left to the client. */
+    private static TaskResult simulate(Task task, BlobStore blobs, double start) {
+        byte[] outcome;
+        try {
+            MachineFiles files = Codec.decode(fetch(blobs, task.machine()), MachineFiles.class);
+            Simulation simulation = new Simulation(files.machine(), files.operations(), fetch(blobs, task.bitcode()));
+            if (!simulation.isRepeatable()) {
+                return failure(task, List.of(), start);
+            }
+            outcome = Codec.encode(simulation.run(task.maxCycles()));
+        } catch (StoreFault e) {
+            throw e.cause;
+        } catch (RuntimeException | AssertionError | StackOverflowError e) {
+            return failure(task, List.of(Diagnostic.of(task.label(), e)), start);
+        }
+        return new TaskResult(task.key(), blobs.put(outcome), List.of(), false, Threads.cpuSeconds() - start);
     }
 
     private static TaskResult failure(Task task, List<Diagnostic> diagnostics, double start) {

@@ -1,5 +1,7 @@
 package convoy.common.codec;
 
+import convoy.common.measure.Outcome;
+import convoy.common.sim.Profile;
 import convoy.common.ContentKey;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
@@ -61,6 +63,10 @@ public final class Codec {
                 .add(15, PackedObject.class)
                 .add(16, NativeTarget.class)
                 .add(17, JobResult.PartitionIr.class)
+                .add(18, Outcome.Run.class)
+                .add(19, Outcome.Failure.class)
+                .add(20, Profile.class)
+                .add(21, Profile.Count.class)
                 // Objects.
                 .add(40, ObjectFile.class)
                 .add(41, ObjectFile.Procedure.class)

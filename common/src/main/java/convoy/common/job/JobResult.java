@@ -1,5 +1,6 @@
 package convoy.common.job;
 
+import convoy.common.measure.Outcome;
 import convoy.common.ConvoyException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param map lists where each procedure and variable went, if the job asked for that; otherwise empty
  * @param objects an ELF object for each partition, if the target is native
  * @param temporaries each partition's IR, if the job asked for that, even if it failed
+ * @param run how the program ran, if the job asked for that and a worker could tell
  */
 public record JobResult(
         byte @Nullable [] tpef,
@@ -17,7 +19,11 @@ public record JobResult(
         Statistics statistics,
         String map,
         List<byte[]> objects,
-        List<PartitionIr> temporaries) {
+        List<PartitionIr> temporaries, @Nullable Outcome run) {
+    public JobResult(byte @Nullable [] tpef, List<Diagnostic> diagnostics, Statistics statistics, String map, List<byte[]> objects, List<PartitionIr> temporaries) {
+        this(tpef, diagnostics, statistics, map, objects, temporaries, null);
+    }
+
     public JobResult(byte @Nullable [] tpef, List<Diagnostic> diagnostics, Statistics statistics, String map) {
         this(tpef, diagnostics, statistics, map, List.of(), List.of());
     }
@@ -52,11 +58,15 @@ public record JobResult(
     }
 
     public JobResult withDiagnostics(List<Diagnostic> others) {
-        return new JobResult(tpef, others, statistics, map, objects, temporaries);
+        return new JobResult(tpef, others, statistics, map, objects, temporaries, run);
     }
 
     public JobResult withTemporaries(List<PartitionIr> others) {
-        return new JobResult(tpef, diagnostics, statistics, map, objects, others);
+        return new JobResult(tpef, diagnostics, statistics, map, objects, others, run);
+    }
+
+    public JobResult withRun(@Nullable Outcome other) {
+        return new JobResult(tpef, diagnostics, statistics, map, objects, temporaries, other);
     }
 
     /** A partition as bitcode, before and after LLVM's passes; the latter is null if they failed. */

@@ -6,14 +6,20 @@ import convoy.common.codec.Codec;
 import convoy.common.store.BlobRef;
 
 /**
- * One partition to compile.
+ * One partition to compile, or one program to simulate.
  *
  * @param key a hash of everything that decides the object; equal keys are the same task
  * @param label names the partition in messages
+ * @param bitcode for a simulation, the TPEF file
  * @param machine an encoded {@link MachineFiles}
+ * @param maxCycles positive for a simulation
  */
 public record Task(
-        ContentKey key, String label, BlobRef bitcode, BlobRef machine, CodeOptions options, SizeClass sizeClass) {
+        ContentKey key, String label, BlobRef bitcode, BlobRef machine, CodeOptions options, SizeClass sizeClass, long maxCycles) {
+    public Task(ContentKey key, String label, BlobRef bitcode, BlobRef machine, CodeOptions options, SizeClass sizeClass) {
+        this(key, label, bitcode, machine, options, sizeClass, 0);
+    }
+
     /** Derives the key. {@code machineKey} is {@link MachineFiles#key}. */
     public static Task of(
             String label,
@@ -29,5 +35,16 @@ public record Task(
                 Codec.encode(options),
                 Codec.encode(sizeClass));
         return new Task(key, label, bitcode, machine, options, sizeClass);
+    }
+
+    /** A task whose object is an encoded outcome. */
+    public static Task simulation(BlobRef tpef, BlobRef machine, ContentKey machineKey, long maxCycles) {
+        ContentKey key = ContentKey.ofText(
+                "simulation", BuildId.current().hex(), tpef.hash().hex(), machineKey.hex(), Long.toString(maxCycles));
+        return new Task(key, "the simulation", tpef, machine, CodeOptions.of(OptimizationLevel.O0), SizeClass.NONE, maxCycles);
+    }
+
+    public boolean isSimulation() {
+        return maxCycles > 0;
     }
 }

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
  * @param references the symbols that its definition mentions, sorted
  * @param ties those of them that must be in the same partition: an alias's target, the function of a label's address,
  *     another member of its comdat
+ * @param switchTargets how many ways its switches can go, leaving out those too small for a jump table
  */
 public record Symbol(
         String name,
@@ -20,7 +21,11 @@ public record Symbol(
         int addressSpace,
         List<Trait> traits,
         List<String> references,
-        List<String> ties) {
+        List<String> ties, long switchTargets) {
+    public Symbol(String name, Kind kind, Linkage linkage, long size, int addressSpace, List<Trait> traits, List<String> references, List<String> ties) {
+        this(name, kind, linkage, size, addressSpace, traits, references, ties, 0);
+    }
+
     /** Stands between a local symbol's name and the name of its file, once it is linked. */
     public static final String LOCAL_MARK = ".in.";
 
@@ -79,7 +84,7 @@ public record Symbol(
                 .distinct()
                 .sorted()
                 .toList();
-        return new Symbol(name, kind, linkage, size, addressSpace, remaining, references, allTies);
+        return new Symbol(name, kind, linkage, size, addressSpace, remaining, references, allTies, switchTargets);
     }
 
     public boolean has(Trait trait) {

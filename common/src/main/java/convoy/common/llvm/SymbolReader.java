@@ -21,6 +21,11 @@ public final class SymbolReader {
     private static final int NO_INLINE = Globals.attributeKind("noinline");
     private static final int ALWAYS_INLINE = Globals.attributeKind("alwaysinline");
 
+    /** The backend makes no jump table for fewer. */
+    private static final int MIN_TABLE_TARGETS = 4;
+
+    private record Body(long size, long switchTargets) {}
+
     private final LLVMModuleRef module;
     private final Globals globals;
     private final Map<Long, Set<String>> references = new HashMap<>();
@@ -102,11 +107,14 @@ public final class SymbolReader {
         Symbol.Kind kind = Globals.kind(value);
         Set<Symbol.Trait> traits = new TreeSet<>();
         long size = 0;
+        long switchTargets = 0;
         if (deeply && LLVM.LLVMIsDeclaration(value) == 0) {
             LLVMTypeRef type = LLVM.LLVMGlobalGetValueType(value);
             boolean copyable = false;
             if (kind == Symbol.Kind.FUNCTION) {
-                size = readBody(value, traits);
+                Body body = readBody(value, traits);
+ size = body.size();
+ switchTargets = body.switchTargets();
                 copyable = LLVM.LLVMIsFunctionVarArg(type) == 0 && !Globals.hasAttribute(value, NO_INLINE);
                 if (Globals.hasAttribute(value, ALWAYS_INLINE)) {
                     traits.add(Symbol.Trait.ALWAYS_INLINE);
@@ -128,10 +136,11 @@ public final class SymbolReader {
                 LLVM.LLVMGetPointerAddressSpace(LLVM.LLVMTypeOf(value)),
                 List.copyOf(traits),
                 List.copyOf(references.getOrDefault(value.address(), Set.of())),
-                List.copyOf(ties.getOrDefault(value.address(), Set.of())));
+                List.copyOf(ties.getOrDefault(value.address(), Set.of())), switchTargets);
     }
 
-    private static long readBody(LLVMValueRef function, Set<Symbol.Trait> traits) {
+    private static Body readBody(LLVMValueRef function, Set<Symbol.Trait> traits) {
+ long switchTargets = 0;
         long size = 0;
         Set<Long> earlierBlocks = new HashSet<>();
         for (LLVMBasicBlockRef block = LLVM.LLVMGetFirstBasicBlock(function);
@@ -147,10 +156,13 @@ public final class SymbolReader {
                     traits.add(Symbol.Trait.PASSES_FLOATS);
                 } else if (opcode == LLVM.LLVMBr && branchesTo(instruction, earlierBlocks)) {
                     traits.add(Symbol.Trait.HAS_LOOP);
+                } else if (opcode == LLVM.LLVMSwitch) {
+                    int targets = LLVM.LLVMGetNumSuccessors(instruction);
+                    switchTargets += targets < MIN_TABLE_TARGETS ? 0 : targets;
                 }
             }
         }
-        return size;
+        return new Body(size, switchTargets);
     }
 
     private static boolean branchesTo(LLVMValueRef branch, Set<Long> blocks) {

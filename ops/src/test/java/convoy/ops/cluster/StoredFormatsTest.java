@@ -1,5 +1,6 @@
 package convoy.ops.cluster;
 
+import convoy.common.measure.Outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.cluster.message.Assignment;
@@ -61,6 +62,7 @@ class StoredFormatsTest {
             Task.class,
             TaskResult.class,
             StepOutput.class,
+            Outcome.class,
             ObjectFile.class,
             Terminal.class,
             Constant.class,

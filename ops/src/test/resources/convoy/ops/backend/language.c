@@ -123,6 +123,10 @@ int main(void) {
     CHECK(first.c == 6 && atomic_compare_exchange_strong(&record, &first, second));
     first = record;
     CHECK(first.c == 3);
+    static _Atomic struct padded { char a, b, c; } colour;
+    struct padded guess = {0, 0, N(1)}, next = {7, 8, 9};
+    CHECK(!atomic_compare_exchange_weak(&colour, &guess, next) && guess.c == 0);
+    CHECK(atomic_compare_exchange_strong(&colour, &guess, next));
 
     CHECK((N(0) && counted(1)) == 0 && (N(1) || counted(1)) == 1 && evaluated == 0);
     CHECK((N(1) && counted(2) ? N(-4) : counted(5)) == -4 && evaluated == 1);

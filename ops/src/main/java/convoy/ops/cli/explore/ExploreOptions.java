@@ -72,7 +72,7 @@ final class ExploreOptions {
     @Option(
             names = "--cluster",
             paramLabel = "HOST:PORT",
-            description = "Compile on this cluster; 'embedded' starts a temporary one.")
+            description = "Compile and simulate on this cluster; 'embedded' starts a temporary one.")
     void cluster(String value) {
         shared.add("--cluster=" + value);
     }

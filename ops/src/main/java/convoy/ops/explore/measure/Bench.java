@@ -1,5 +1,7 @@
 package convoy.ops.explore.measure;
 
+import convoy.common.measure.Outcome;
+import convoy.common.measure.Simulation;
 import convoy.common.BuildId;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
@@ -19,11 +21,6 @@ import java.util.function.Consumer;
 
 /** Compiles and simulates programs, and remembers the outcomes in the cache. Thread-safe. */
 public final class Bench {
-    private record Stored(Outcome outcome) {}
-
-    private static final RecordCodec CODEC = new RecordCodec(
-            1, List.of(Stored.class, Outcome.Run.class, Outcome.Failure.class, Profile.class, Profile.Count.class));
-
     /** An outcome, and whether it came from the cache. */
     public record Measured(Outcome outcome, boolean remembered) {}
 
@@ -37,7 +34,7 @@ public final class Bench {
      * Makes a bench.
      *
      * @param compiler runs the front end
-     * @param simulators how many simulations may run at once
+     * @param simulators how many of the simulations that no worker did may run at once
      */
     public Bench(Compiler compiler, JobRunner runner, Cache cache, int simulators, Consumer<Diagnostic> warnings) {
         this.frontEnds = new FrontEnds(compiler, warnings);
@@ -66,10 +63,10 @@ public final class Bench {
         ContentKey key = key(job, program.maxCycles());
         Optional<byte[]> stored = cache.get(key);
         if (stored.isPresent()) {
-            return new Measured(CODEC.decode(stored.get(), Stored.class).outcome(), true);
+            return new Measured(Codec.decode(stored.get(), Outcome.class), true);
         }
 
-        JobResult result = runner.run(job);
+        JobResult result = runner.run(job.simulated(program.maxCycles()));
         result.diagnostics().stream()
                 .filter(diagnostic -> !diagnostic.isError())
                 .forEach(warnings);
@@ -80,17 +77,22 @@ public final class Bench {
             // Not remembered, since on a cluster the cause may be a worker's crash.
             return failure(Outcome.Stage.COMPILE, String.valueOf(e.getMessage()));
         }
-        Outcome outcome;
+        // A worker knows nothing of this host's files and behaviours.
+        if (!simulation.isRepeatable()) {
+            return new Measured(simulateHere(simulation, program), false);
+        }
+        Outcome outcome = result.run() != null ? result.run() : simulateHere(simulation, program);
+        cache.put(key, Codec.encode(outcome));
+        return new Measured(outcome, false);
+    }
+
+    private Outcome simulateHere(Simulation simulation, Workload program) throws InterruptedException {
         simulators.acquire();
         try {
-            outcome = simulation.run(program.maxCycles());
+            return simulation.run(program.maxCycles());
         } finally {
             simulators.release();
         }
-        if (simulation.isRepeatable()) {
-            cache.put(key, CODEC.encode(new Stored(outcome)));
-        }
-        return new Measured(outcome, false);
     }
 
     private static Measured failure(Outcome.Stage stage, String reason) {

@@ -3,7 +3,7 @@ package convoy.ops.explore.measure;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
 
-/** Where jobs are compiled: in this process, or on a cluster. Thread-safe. */
+/** Where jobs are run: in this process, or on a cluster. Thread-safe. */
 @FunctionalInterface
 public interface JobRunner {
     JobResult run(Job job) throws InterruptedException;

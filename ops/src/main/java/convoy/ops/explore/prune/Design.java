@@ -1,7 +1,7 @@
 package convoy.ops.explore.prune;
 
 import convoy.common.machine.Machine;
-import convoy.ops.explore.measure.Outcome;
+import convoy.common.measure.Outcome;
 import convoy.ops.explore.measure.Subject;
 import java.util.List;
 

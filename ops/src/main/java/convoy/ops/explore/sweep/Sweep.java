@@ -9,7 +9,7 @@ import convoy.common.runtime.LibraryMember;
 import convoy.common.runtime.RuntimeLibrary;
 import convoy.ops.explore.machine.Cost;
 import convoy.ops.explore.measure.Bench;
-import convoy.ops.explore.measure.Outcome;
+import convoy.common.measure.Outcome;
 import convoy.ops.explore.measure.Subject;
 import convoy.ops.explore.measure.Workload;
 import java.util.ArrayList;

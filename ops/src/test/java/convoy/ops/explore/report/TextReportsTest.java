@@ -2,7 +2,7 @@ package convoy.ops.explore.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.ops.explore.measure.Outcome;
+import convoy.common.measure.Outcome;
 import convoy.ops.explore.sweep.Results;
 import convoy.ops.explore.sweep.Row;
 import java.nio.charset.StandardCharsets;

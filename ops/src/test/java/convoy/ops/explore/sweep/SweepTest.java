@@ -1,5 +1,7 @@
 package convoy.ops.explore.sweep;
 
+import convoy.common.measure.Outcome;
+import convoy.common.job.JobResult;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -33,6 +35,7 @@ class SweepTest {
 
     private final List<Job> jobs = new CopyOnWriteArrayList<>();
     private final List<Diagnostic> warnings = new CopyOnWriteArrayList<>();
+    private final List<JobResult> answers = new CopyOnWriteArrayList<>();
     private int jobsUntilInterruption = Integer.MAX_VALUE;
 
     private Results sweep(String source, MachineFiles base, String range) throws IOException, InterruptedException {
@@ -43,7 +46,9 @@ class SweepTest {
                     throw new InterruptedException();
                 }
                 jobs.add(job);
-                return compiler.run(job, Progress.NONE);
+                JobResult answer = compiler.run(job, Progress.NONE);
+ answers.add(answer);
+ return answer;
             };
             Bench bench = new Bench(compiler, runner, new DiskCache(directory), 2, warnings::add);
             return new Sweep(bench, OperationSet.BASE, List.of(Workload.of(file, 1_000_000)), (row, remembered) -> {})
@@ -85,8 +90,23 @@ class SweepTest {
         sweep(source, machine, "latency.lsu=2,9");
 
         assertThat(ran(results, 0).output()).isNotEqualTo(ran(results, 1).output());
-        assertThat(jobs).hasSize(4);
+        assertThat(answers).hasSize(4).allMatch(answer -> answer.run() == null);
         assertThat(Path.of("io.out")).doesNotExist();
+    }
+
+    @Test
+    void aWorkerSimulatesUnlessTheProgramWouldReadItsFiles() throws IOException, InterruptedException {
+        Results results = sweep("int main(void) { return 0; }", DSP, "buses=2");
+        assertThat(answers.get(0).run()).isInstanceOfSatisfying(Outcome.Run.class, run -> assertThat(run.cycles()).isEqualTo(ran(results, 0).cycles()));
+
+        sweep("int main(void) { for (;;); }", DSP, "buses=2");
+        assertThat(answers.get(1).run()).isInstanceOfSatisfying(Outcome.Failure.class, failure -> assertThat(failure.reason()).contains("1000000"));
+
+        String adf = new String(AdfWriter.write(DSP.machine()), StandardCharsets.UTF_8).replace("<name>abs</name>", "<name>stream_in</name>");
+        MachineFiles machine = new MachineFiles("input.adf", adf.getBytes(StandardCharsets.UTF_8), OperationSet.BASE);
+        Results reading = sweep("int main(void) { int c; _TCE_STREAM_IN(0, c); return c; }", machine, "buses=2");
+        assertThat(answers.get(2).run()).isNull();
+        assertThat(reading.rows().get(0).result()).isInstanceOfSatisfying(Row.Failed.class, failed -> assertThat(failed.reason()).contains("there is no file"));
     }
 
     @Test

@@ -1,4 +1,4 @@
-package convoy.ops.explore.measure;
+package convoy.common.measure;
 
 import static java.util.Objects.requireNonNull;
 
@@ -27,7 +27,7 @@ import java.util.ServiceLoader;
 import java.util.Set;
 
 /** One compiled program, ready to be run and profiled. */
-final class Simulation {
+public final class Simulation {
     private static final Set<String> CLOCKS = Set.of("ecc", "rtc", "rtimer");
     private static final Set<String> INPUTS = Set.of("stream_in", "stream_in_status");
 
@@ -36,7 +36,7 @@ final class Simulation {
     private final Program program;
     private final Set<String> triggered = new HashSet<>();
 
-    Simulation(Machine machine, OperationSet operations, byte[] tpef) {
+    public Simulation(Machine machine, OperationSet operations, byte[] tpef) {
         this.machine = machine;
         this.operations = operations;
         program = TpefReader.read("the program", tpef, machine);
@@ -50,7 +50,7 @@ final class Simulation {
     }
 
     /** Whether the job alone decides the run. Files, the clock's rate and the user's Java classes can change unseen. */
-    boolean isRepeatable() {
+    public boolean isRepeatable() {
         return !isTimed()
                 && Collections.disjoint(triggered, INPUTS)
                 && ServiceLoader.load(OperationBehaviour.class).stream()
@@ -62,7 +62,7 @@ final class Simulation {
         return !Collections.disjoint(triggered, CLOCKS);
     }
 
-    Outcome run(long maxCycles) {
+    public Outcome run(long maxCycles) {
         DigestOutputStream printed = hasher();
         DigestOutputStream streamed = hasher();
         SimulationResult result;

@@ -1,4 +1,4 @@
-package convoy.ops.explore.measure;
+package convoy.common.measure;
 
 import convoy.common.sim.Profile;
 
