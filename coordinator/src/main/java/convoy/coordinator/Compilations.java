@@ -1,6 +1,5 @@
 package convoy.coordinator;
 
-import convoy.common.measure.Outcome;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
 import convoy.common.Threads;
@@ -15,6 +14,7 @@ import convoy.common.job.SizeClass;
 import convoy.common.job.Task;
 import convoy.common.job.TaskQueue;
 import convoy.common.job.TaskResult;
+import convoy.common.measure.Outcome;
 import convoy.common.program.ObjectFile;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;

@@ -97,7 +97,8 @@ final class JobRun {
                 clock.lap(),
                 units.size() - partitions - libraryCached,
                 libraryCached);
-        return new JobResult(tpef, List.copyOf(messages), statistics, done.map()).withRun(compilations.simulate(tpef).orElse(null));
+        return new JobResult(tpef, List.copyOf(messages), statistics, done.map())
+                .withRun(compilations.simulate(tpef).orElse(null));
     }
 
     private SizeClass startCompiling(LinkedProgram program) {

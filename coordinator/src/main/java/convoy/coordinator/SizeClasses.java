@@ -57,7 +57,7 @@ final class SizeClasses {
         for (Symbol symbol : symbols) {
             if (symbol.isDefined() && symbol.kind() == Symbol.Kind.FUNCTION) {
                 instructions += symbol.size();
- bytes.merge(0, symbol.switchTargets() * machine.wordBits() / Byte.SIZE, Long::sum);
+                bytes.merge(0, symbol.switchTargets() * machine.wordBits() / Byte.SIZE, Long::sum);
             } else if (symbol.isDefined()) {
                 int space = machine.dataSpaces().size() == 1 ? 0 : symbol.addressSpace();
                 bytes.merge(space, symbol.size(), Long::sum);

@@ -1,17 +1,17 @@
 package convoy.coordinator;
 
-import convoy.coordinator.link.LinkedProgram;
-import convoy.common.job.Job;
-import java.util.stream.Collectors;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.common.job.Job;
 import convoy.common.job.SizeClass;
 import convoy.common.machine.Bus;
 import convoy.common.machine.ImmediateUnit;
 import convoy.common.machine.Machine;
 import convoy.common.machine.Template;
+import convoy.coordinator.link.LinkedProgram;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -46,10 +46,15 @@ class SizeClassesTest {
 
     @Test
     void theGuessLeavesRoomForJumpTables() throws InterruptedException {
-        String cases = IntStream.range(0, 100).mapToObj(value -> "i32 " + value + ", label %end").collect(Collectors.joining(" "));
+        String cases = IntStream.range(0, 100)
+                .mapToObj(value -> "i32 " + value + ", label %end")
+                .collect(Collectors.joining(" "));
         String main = "define i32 @main(i32 %x) {\n switch i32 %x, label %end [CASES]\nend:\n ret i32 0\n}";
         Template.Slot slot = new Template.Slot("bus", 16, "iu");
-        SizeClasses classes = of(bus(8, false), List.of(new ImmediateUnit("iu", 1, 32, false, List.of())), List.of(new Template("long", List.of(slot))));
+        SizeClasses classes = of(
+                bus(8, false),
+                List.of(new ImmediateUnit("iu", 1, 32, false, List.of())),
+                List.of(new Template("long", List.of(slot))));
 
         assertThat(guessedDataBits(classes, main.replace("CASES", ""))).isEqualTo(8);
         assertThat(guessedDataBits(classes, main.replace("CASES", cases))).isEqualTo(16);

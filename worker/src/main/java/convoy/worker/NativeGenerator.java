@@ -12,7 +12,9 @@ import convoy.common.llvm.AssemblyEditor;
 import convoy.common.llvm.FatalErrors;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ObjcArc;
+import convoy.common.llvm.Preoptimized;
 import convoy.common.llvm.TargetMachine;
+import convoy.common.measure.Outcome;
 import java.util.Optional;
 
 /** Has LLVM optimize and generate the code. */
@@ -35,9 +37,7 @@ record NativeGenerator(NativeTarget target, Trust trust) implements Generator {
     }
 
     private static byte[] compile(LlvmModule module, TargetMachine machine, CodeOptions options) {
-        String level =
-                options.level() == OptimizationLevel.OS ? "Os" : options.level().name();
-        String pipeline = "default<" + level + ">";
+        String pipeline = pipeline(module, options);
         Generator.optimize(
                 module,
                 options,
@@ -47,5 +47,16 @@ record NativeGenerator(NativeTarget target, Trust trust) implements Generator {
         }
         ObjcArc.contract(module);
         return machine.emit(module);
+    }
+
+    private static String pipeline(LlvmModule module, CodeOptions options) {
+        // LLVM's link-time pipeline ignores the threshold, and inlines nothing at -O1.
+        boolean linkTime = (options.level() == OptimizationLevel.O2 || options.level() == OptimizationLevel.O3)
+                && options.inlineThreshold() == CodeOptions.DEFAULT
+                && Preoptimized.isWhole(module);
+        String level =
+                options.level() == OptimizationLevel.OS ? "Os" : options.level().name();
+        // That pipeline would optimize the copies of other partitions' functions to its end, so they go first.
+        return linkTime ? "cgscc(inline),elim-avail-extern,globaldce,lto<" + level + ">" : "default<" + level + ">";
     }
 }

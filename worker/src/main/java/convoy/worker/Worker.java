@@ -1,6 +1,5 @@
 package convoy.worker;
 
-import convoy.common.measure.Simulation;
 import convoy.common.ContentKey;
 import convoy.common.Recent;
 import convoy.common.Threads;
@@ -14,6 +13,7 @@ import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
 import convoy.common.job.Trust;
 import convoy.common.llvm.ProcessOptions;
+import convoy.common.measure.Simulation;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
 import convoy.common.store.Cache;

@@ -1,7 +1,5 @@
 package convoy.common.codec;
 
-import convoy.common.measure.Outcome;
-import convoy.common.sim.Profile;
 import convoy.common.ContentKey;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
@@ -16,6 +14,7 @@ import convoy.common.job.StepOutput;
 import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
 import convoy.common.machine.Guard;
+import convoy.common.measure.Outcome;
 import convoy.common.operation.Dag;
 import convoy.common.operation.Operation;
 import convoy.common.operation.OperationSet;
@@ -24,6 +23,7 @@ import convoy.common.program.Instruction;
 import convoy.common.program.Move;
 import convoy.common.program.ObjectFile;
 import convoy.common.program.Terminal;
+import convoy.common.sim.Profile;
 import convoy.common.store.BlobRef;
 
 /** Encodes the records that the compiler's steps exchange. {@link RecordCodec} says how they may change. */

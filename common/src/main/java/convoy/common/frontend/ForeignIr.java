@@ -3,6 +3,7 @@ package convoy.common.frontend;
 import convoy.common.ConvoyException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,9 +19,26 @@ public final class ForeignIr {
 
     /** Verified bitcode with every symbol. */
     public static byte[] whole(String name, byte[] content) throws InterruptedException {
-        // The magic numbers of plain bitcode, and of Apple's wrapper.
-        boolean bitcode = startsWith(content, "BC\u00c0\u00de") || startsWith(content, "\u00de\u00c0\027\013");
-        return pipe("llvm-as", name, bitcode ? pipe("llvm-dis", name, content) : screen(name, content));
+        return pipe("llvm-as", name, isBitcode(content) ? pipe("llvm-dis", name, content) : screen(name, content));
+    }
+
+    /** By the magic numbers of plain bitcode, and of Apple's wrapper. */
+    public static boolean isBitcode(byte[] content) {
+        return startsWith(content, "BC\u00c0\u00de") || startsWith(content, "\u00de\u00c0\027\013");
+    }
+
+    /** Whether one process can read and verify all of these. It links nothing, since nothing is needed. */
+    public static boolean areSound(List<byte[]> modules) throws InterruptedException {
+        // With a map of debug types, llvm-link would verify its output alone.
+        List<String> arguments = new ArrayList<>(List.of(
+                "--only-needed", "--disable-lazy-loading", "--disable-debug-info-type-map", "-o", "-", "/dev/null"));
+        try (ScratchDirectory scratch = new ScratchDirectory()) {
+            for (byte[] module : modules) {
+                arguments.add(scratch.write(arguments.size() + ".bc", module));
+            }
+            return ToolRun.of("llvm-link", arguments, scratch.path(), new byte[0])
+                    .succeeded();
+        }
     }
 
     private static byte[] screen(String name, byte[] content) {

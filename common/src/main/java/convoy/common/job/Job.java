@@ -7,7 +7,8 @@ import java.util.List;
  *
  * @param maxCycles if positive, a worker also simulates the program, for at most so long
  */
-public record Job(List<Module> modules, MachineFiles machine, LinkOptions linkOptions, CodeOptions codeOptions, long maxCycles) {
+public record Job(
+        List<Module> modules, MachineFiles machine, LinkOptions linkOptions, CodeOptions codeOptions, long maxCycles) {
     public Job(List<Module> modules, MachineFiles machine, LinkOptions linkOptions, CodeOptions codeOptions) {
         this(modules, machine, linkOptions, codeOptions, 0);
     }

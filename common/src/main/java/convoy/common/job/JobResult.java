@@ -1,7 +1,7 @@
 package convoy.common.job;
 
-import convoy.common.measure.Outcome;
 import convoy.common.ConvoyException;
+import convoy.common.measure.Outcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +19,15 @@ public record JobResult(
         Statistics statistics,
         String map,
         List<byte[]> objects,
-        List<PartitionIr> temporaries, @Nullable Outcome run) {
-    public JobResult(byte @Nullable [] tpef, List<Diagnostic> diagnostics, Statistics statistics, String map, List<byte[]> objects, List<PartitionIr> temporaries) {
+        List<PartitionIr> temporaries,
+        @Nullable Outcome run) {
+    public JobResult(
+            byte @Nullable [] tpef,
+            List<Diagnostic> diagnostics,
+            Statistics statistics,
+            String map,
+            List<byte[]> objects,
+            List<PartitionIr> temporaries) {
         this(tpef, diagnostics, statistics, map, objects, temporaries, null);
     }
 

@@ -15,8 +15,15 @@ import convoy.common.store.BlobRef;
  * @param maxCycles positive for a simulation
  */
 public record Task(
-        ContentKey key, String label, BlobRef bitcode, BlobRef machine, CodeOptions options, SizeClass sizeClass, long maxCycles) {
-    public Task(ContentKey key, String label, BlobRef bitcode, BlobRef machine, CodeOptions options, SizeClass sizeClass) {
+        ContentKey key,
+        String label,
+        BlobRef bitcode,
+        BlobRef machine,
+        CodeOptions options,
+        SizeClass sizeClass,
+        long maxCycles) {
+    public Task(
+            ContentKey key, String label, BlobRef bitcode, BlobRef machine, CodeOptions options, SizeClass sizeClass) {
         this(key, label, bitcode, machine, options, sizeClass, 0);
     }
 
@@ -41,7 +48,8 @@ public record Task(
     public static Task simulation(BlobRef tpef, BlobRef machine, ContentKey machineKey, long maxCycles) {
         ContentKey key = ContentKey.ofText(
                 "simulation", BuildId.current().hex(), tpef.hash().hex(), machineKey.hex(), Long.toString(maxCycles));
-        return new Task(key, "the simulation", tpef, machine, CodeOptions.of(OptimizationLevel.O0), SizeClass.NONE, maxCycles);
+        return new Task(
+                key, "the simulation", tpef, machine, CodeOptions.of(OptimizationLevel.O0), SizeClass.NONE, maxCycles);
     }
 
     public boolean isSimulation() {

@@ -21,8 +21,17 @@ public record Symbol(
         int addressSpace,
         List<Trait> traits,
         List<String> references,
-        List<String> ties, long switchTargets) {
-    public Symbol(String name, Kind kind, Linkage linkage, long size, int addressSpace, List<Trait> traits, List<String> references, List<String> ties) {
+        List<String> ties,
+        long switchTargets) {
+    public Symbol(
+            String name,
+            Kind kind,
+            Linkage linkage,
+            long size,
+            int addressSpace,
+            List<Trait> traits,
+            List<String> references,
+            List<String> ties) {
         this(name, kind, linkage, size, addressSpace, traits, references, ties, 0);
     }
 

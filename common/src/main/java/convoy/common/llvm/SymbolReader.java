@@ -113,8 +113,8 @@ public final class SymbolReader {
             boolean copyable = false;
             if (kind == Symbol.Kind.FUNCTION) {
                 Body body = readBody(value, traits);
- size = body.size();
- switchTargets = body.switchTargets();
+                size = body.size();
+                switchTargets = body.switchTargets();
                 copyable = LLVM.LLVMIsFunctionVarArg(type) == 0 && !Globals.hasAttribute(value, NO_INLINE);
                 if (Globals.hasAttribute(value, ALWAYS_INLINE)) {
                     traits.add(Symbol.Trait.ALWAYS_INLINE);
@@ -136,11 +136,12 @@ public final class SymbolReader {
                 LLVM.LLVMGetPointerAddressSpace(LLVM.LLVMTypeOf(value)),
                 List.copyOf(traits),
                 List.copyOf(references.getOrDefault(value.address(), Set.of())),
-                List.copyOf(ties.getOrDefault(value.address(), Set.of())), switchTargets);
+                List.copyOf(ties.getOrDefault(value.address(), Set.of())),
+                switchTargets);
     }
 
     private static Body readBody(LLVMValueRef function, Set<Symbol.Trait> traits) {
- long switchTargets = 0;
+        long switchTargets = 0;
         long size = 0;
         Set<Long> earlierBlocks = new HashSet<>();
         for (LLVMBasicBlockRef block = LLVM.LLVMGetFirstBasicBlock(function);

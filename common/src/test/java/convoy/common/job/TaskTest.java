@@ -45,11 +45,12 @@ class TaskTest {
     @Test
     void aSimulationDependsOnTheProgramTheMachineAndTheLimit() {
         assertThat(Stream.of(
-                Task.simulation(CODE, CODE, MACHINE, 1),
-                Task.simulation(CODE, CODE, MACHINE, 2),
-                Task.simulation(CODE, CODE, ContentKey.ofText("other"), 1),
-                Task.simulation(BLOBS.put(new byte[] {2}), CODE, MACHINE, 1)).map(Task::key))
-            .doesNotHaveDuplicates();
+                                Task.simulation(CODE, CODE, MACHINE, 1),
+                                Task.simulation(CODE, CODE, MACHINE, 2),
+                                Task.simulation(CODE, CODE, ContentKey.ofText("other"), 1),
+                                Task.simulation(BLOBS.put(new byte[] {2}), CODE, MACHINE, 1))
+                        .map(Task::key))
+                .doesNotHaveDuplicates();
     }
 
     @Test

@@ -10,6 +10,7 @@ import convoy.common.job.Trust;
 import convoy.common.llvm.AssemblyEditor;
 import convoy.common.llvm.AssemblyText;
 import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.Preoptimized;
 import convoy.common.llvm.TargetMachine;
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +41,7 @@ public interface Admission {
         }
         return module -> {
             TargetCheck.adopt(module, triple, dataLayout);
+            Preoptimized.mark(module);
             AssemblyEditor assembly = new AssemblyEditor(module);
             Optional<String> refusal = trust == Trust.OWN_JOBS ? Optional.empty() : assembly.reasonToRefuse();
             if (refusal.isPresent()) {

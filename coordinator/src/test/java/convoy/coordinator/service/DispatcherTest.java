@@ -38,10 +38,10 @@ class DispatcherTest {
 
     @Test
     void tasksGoByPriorityThenByShareThenLargestFirst() {
-        claim("small", "ada", 0, 1);
-        claim("large", "ada", 0, 9);
-        claim("medium", "ada", 0, 5);
-        claim("other", "bob", 0, 1);
+        claim("small", "firmware", 0, 1);
+        claim("large", "firmware", 0, 9);
+        claim("medium", "firmware", 0, 5);
+        claim("other", "research", 0, 1);
         claim("urgent", "eve", 1, 1);
         for (int i = 0; i < 5; i++) {
             pass(0);
@@ -225,7 +225,7 @@ class DispatcherTest {
     }
 
     private Claim claim(String key) {
-        return claim(key, "ada", 0, 1);
+        return claim(key, "firmware", 0, 1);
     }
 
     private Claim claim(String key, String submitter, int priority, int size) {

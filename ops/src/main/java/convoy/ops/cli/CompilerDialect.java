@@ -31,8 +31,9 @@ public final class CompilerDialect implements IParameterPreprocessor {
     private static final Pattern FOR_NATIVE_CLANG = Pattern.compile("-m(?!cpu=|attr=|llvm=).+|-pthread|--sysroot=.+");
 
     /** These ask for what Convoy does anyway. */
-    private static final Pattern IMPLIED = Pattern.compile("--swfp|--force-link|--force-opt|--no-link|--enable-llvmaa"
-            + "|--print-inline-asm-warnings|--assume-adf-stackalignment|-static|-pipe|-f(no-)?(pic|PIC|pie|PIE|lto)");
+    private static final Pattern IMPLIED = Pattern.compile(
+            "--swfp|--force-link|--force-opt|--no-link|--enable-llvmaa"
+                    + "|--print-inline-asm-warnings|--assume-adf-stackalignment|-static|-pipe|-f(no-)?(pic|PIC|pie|PIE|lto(=.*)?)");
 
     @Override
     public boolean preprocess(Stack<String> stack, CommandSpec command, ArgSpec unused, Map<String, Object> info) {

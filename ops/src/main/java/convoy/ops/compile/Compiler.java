@@ -133,7 +133,7 @@ public final class Compiler implements AutoCloseable {
     }
 
     Job.Module vet(String name, byte[] bitcodeOrText) throws InterruptedException {
-        return new Job.Module(name, FrontEnd.vet(name, bitcodeOrText, cache).content());
+        return new Job.Module(name, Vetting.vet(name, bitcodeOrText, cache));
     }
 
     public JobResult run(Job job, Progress progress) throws InterruptedException {

@@ -1,11 +1,8 @@
 package convoy.ops.compile;
 
-import convoy.common.BuildId;
-import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
 import convoy.common.Threads;
 import convoy.common.frontend.Clang;
-import convoy.common.frontend.ForeignIr;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.Progress;
@@ -15,10 +12,11 @@ import convoy.common.store.FileFaults;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns input files of every kind into bitcode, in parallel. */
 public final class FrontEnd {
@@ -35,7 +33,8 @@ public final class FrontEnd {
         this.threads = threads;
     }
 
-    private record Pending(String name, boolean onDemand, Future<StepOutput> output) {}
+    /** {@code foreign} is the content of an input that is IR already. */
+    private record Pending(String name, boolean onDemand, byte @Nullable [] foreign, FutureTask<StepOutput> output) {}
 
     /** Reports warnings in the order of the files, then throws all files' errors together. */
     public List<Job.Module> read(Sources sources, Consumer<Diagnostic> warnings, Progress progress)
@@ -45,11 +44,17 @@ public final class FrontEnd {
         List<String> errors = new ArrayList<>();
         try {
             for (Path file : sources.files()) {
-                start(file, sources.clangFlags(), pending);
+                add(file, sources.clangFlags(), pending);
             }
             for (String library : sources.libraries()) {
-                Archives.find(library, sources.libraryDirectories()).ifPresent(file -> startArchive(file, pending));
+                Archives.find(library, sources.libraryDirectories()).ifPresent(file -> addArchive(file, pending));
             }
+            Vetting.prepare(
+                    pending.stream()
+                            .flatMap(input -> Stream.ofNullable(input.foreign()))
+                            .toList(),
+                    cache);
+            pending.forEach(input -> threads.execute(input.output()));
             for (Pending input : pending) {
                 progress.report("parse", modules.size() + errors.size(), pending.size());
                 try {
@@ -77,35 +82,31 @@ public final class FrontEnd {
         return output.content();
     }
 
-    private void start(Path file, List<String> flags, List<Pending> pending) {
+    private void add(Path file, List<String> flags, List<Pending> pending) {
         String name = file.toString();
         if (name.endsWith(".a")) {
-            startArchive(file, pending);
+            addArchive(file, pending);
         } else if (BITCODE_EXTENSIONS.stream().anyMatch(name::endsWith)) {
-            pending.add(new Pending(name, false, threads.submit(() -> vet(name, FileFaults.read(file), cache))));
+            pending.add(foreign(name, false, FileFaults.read(file)));
         } else if (SOURCE_EXTENSIONS.stream().anyMatch(name::endsWith) || Clang.isCpp(name) || flags.contains("-x")) {
-            pending.add(new Pending(name, false, threads.submit(() -> sourceCompiler.compile(file, flags))));
+            pending.add(new Pending(name, false, null, new FutureTask<>(() -> sourceCompiler.compile(file, flags))));
         } else {
             throw new ConvoyException(name + ": unknown kind of file; inputs end in .c, .cpp, .cc, .ll, .bc, .o or .a."
                     + " Name the language with -x, or give assembly to 'convoy asm'");
         }
     }
 
-    private void startArchive(Path file, List<Pending> pending) {
+    private void addArchive(Path file, List<Pending> pending) {
         for (Job.Module member : Archives.members(file)) {
-            pending.add(new Pending(
-                    member.name(), true, threads.submit(() -> vet(member.name(), member.bitcode(), cache))));
+            pending.add(foreign(member.name(), true, member.bitcode()));
         }
     }
 
-    /** Damaged bitcode can crash LLVM's reader, so a child process reads, verifies and rewrites it first. */
-    static StepOutput vet(String name, byte[] content, Cache cache) throws InterruptedException {
-        ContentKey key = ContentKey.ofText(
-                "vetted", BuildId.current().hex(), ContentKey.of(content).hex());
-        Optional<StepOutput> cached = StepOutput.find(cache, key);
-        if (cached.isPresent()) {
-            return cached.get();
-        }
-        return new StepOutput(ForeignIr.forLinking(name, content), List.of()).store(cache, key);
+    private Pending foreign(String name, boolean onDemand, byte[] content) {
+        return new Pending(
+                name,
+                onDemand,
+                content,
+                new FutureTask<>(() -> new StepOutput(Vetting.vet(name, content, cache), List.of())));
     }
 }

@@ -1,6 +1,7 @@
 package convoy.ops.compile;
 
 import convoy.common.ConvoyException;
+import convoy.common.frontend.ScratchDirectory;
 import convoy.common.frontend.ToolRun;
 import convoy.common.job.JobResult;
 import convoy.common.llvm.LlvmModule;
@@ -55,22 +56,16 @@ public final class Outputs {
         if (result.orThrow().objects().size() == 1) {
             return result.objects().get(0);
         }
-        try {
-            Path directory = Files.createTempDirectory("convoy");
-            try {
-                List<String> arguments = new ArrayList<>(List.of("--relocatable", "-o", "-"));
-                writeObjects(result, directory).forEach(file -> arguments.add(String.valueOf(file.getFileName())));
-                ToolRun run = ToolRun.of("ld.lld", arguments, directory, new byte[0]);
-                if (!run.succeeded()) {
-                    throw new ConvoyException("cannot join the objects: " + run.messages());
-                }
-                return run.output();
-            } finally {
-                replace(directory, OBJECT, Map.of());
-                Files.delete(directory);
+        try (ScratchDirectory scratch = new ScratchDirectory()) {
+            List<String> arguments = new ArrayList<>(List.of("--relocatable", "-o", "-"));
+            for (int i = 0; i < result.objects().size(); i++) {
+                arguments.add(scratch.write(stem(i) + ".o", result.objects().get(i)));
             }
-        } catch (IOException e) {
-            throw new ConvoyException("cannot join the objects: " + e, e);
+            ToolRun run = ToolRun.of("ld.lld", arguments, scratch.path(), new byte[0]);
+            if (!run.succeeded()) {
+                throw new ConvoyException("cannot join the objects: " + run.messages());
+            }
+            return run.output();
         }
     }
 

@@ -38,7 +38,7 @@ class JobQueueTest extends ClusterFixture {
         JobId id;
         try (ConvoyClient gone = ConvoyClient.connect(servers.kafka())) {
             id = gone.submit(
-                    SimpleSteps.job("one", "two"), Submission.named("mine").by("ada"));
+                    SimpleSteps.job("one", "two"), Submission.named("mine").by("firmware"));
         }
         JobId cancelled = submit("never");
         assertThat(client.cancel(cancelled)).isTrue();
@@ -54,7 +54,7 @@ class JobQueueTest extends ClusterFixture {
         assertThat(programOf(id)).isEqualTo("ONETWO");
         assertThat(errorOf(cancelled)).contains("was cancelled");
         assertThat(compiled).containsExactlyInAnyOrder("one", "two");
-        assertThat(client.status(id).request().submitter()).isEqualTo("ada");
+        assertThat(client.status(id).request().submitter()).isEqualTo("firmware");
         assertThat(client.cancel(id)).isFalse();
         assertThatThrownBy(() -> client.await(new JobId(0, 0, "0123456789abcdef")))
                 .hasMessageContaining("has no job");

@@ -1,6 +1,5 @@
 package convoy.ops.cluster;
 
-import convoy.common.measure.Outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.cluster.message.Assignment;
@@ -19,6 +18,7 @@ import convoy.common.job.StepOutput;
 import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
 import convoy.common.machine.Guard;
+import convoy.common.measure.Outcome;
 import convoy.common.operation.Dag;
 import convoy.common.program.Constant;
 import convoy.common.program.ObjectFile;

@@ -28,7 +28,7 @@ class DashboardAccessTest {
     Path directory;
 
     private final StagedCluster cluster = new StagedCluster();
-    private final Request.Submit job = cluster.submit("private.c", "ada", 0, 0);
+    private final Request.Submit job = cluster.submit("private.c", "firmware", 0, 0);
 
     @Test
     void onLoopbackItAnswersOnlyUnderLoopbacksNamesAndOnlyReads() throws IOException {
@@ -84,10 +84,10 @@ class DashboardAccessTest {
 
     @Test
     void theBoardForgetsExpiredJobsAndTheOldestPastItsLimit() {
-        Request.Submit oldest = cluster.submit("oldest", "ada", 0, 9000);
+        Request.Submit oldest = cluster.submit("oldest", "firmware", 0, 9000);
         cluster.end(oldest, JobStatus.Phase.SUCCEEDED, 1);
         for (int i = 0; i < Board.MAX_ENDED; i++) {
-            cluster.end(cluster.submit("later", "ada", 0, 5000), JobStatus.Phase.SUCCEEDED, 1);
+            cluster.end(cluster.submit("later", "firmware", 0, 5000), JobStatus.Phase.SUCCEEDED, 1);
         }
         assertThat(cluster.board().find(oldest.id())).isEmpty();
         assertThat(cluster.board().find(job.id())).isPresent();

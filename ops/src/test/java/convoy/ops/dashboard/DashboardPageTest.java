@@ -65,7 +65,7 @@ class DashboardPageTest {
                 .containsExactly("No jobs yet", "The queue is empty", "No worker is running");
         browser.screenshot("dashboard-empty");
 
-        Request.Submit job = cluster.submit("fir.c for dsp.adf", "ada", 0, 0);
+        Request.Submit job = cluster.submit("fir.c for dsp.adf", "firmware", 0, 0);
         await("#jobs .badge", "queued");
         cluster.end(job, Phase.SUCCEEDED, 0);
         cluster.problem = "cannot reach Kafka";
@@ -85,7 +85,7 @@ class DashboardPageTest {
     @Test
     void aBusyClusterShowsItsQueueItsWorkersAndEachJobsTimeline() throws IOException {
         addHistory(60);
-        Request.Submit job = cluster.submit("decoder.c and 99 more for wide.adf", "ada", 0, 14_000);
+        Request.Submit job = cluster.submit("decoder.c and 99 more for wide.adf", "firmware", 0, 14_000);
         List<Span> spans = new ArrayList<>();
         Random random = new Random(2);
         for (int slot = 0; slot < 10; slot++) {
@@ -108,14 +108,14 @@ class DashboardPageTest {
                 spans.size() + 2,
                 100,
                 new Diagnostic(Diagnostic.Severity.WARNING, "bits.c:41: the constant 0x1ffffffff loses bits"));
-        cluster.queue(cluster.submit("fir.c for small.adf", "grace", 0, 9000));
-        cluster.queue(cluster.submit("fft.c for small.adf", "grace", 0, 8000));
+        cluster.queue(cluster.submit("fir.c for small.adf", "research", 0, 9000));
+        cluster.queue(cluster.submit("fft.c for small.adf", "research", 0, 8000));
         cluster.queue(cluster.submit("release firmware", "nightly", 5, 1000));
         open("");
 
         assertThat(browser.texts("#jobs tbody a")).startsWith(job.name(), "release firmware", "fir.c for small.adf");
         assertThat(browser.texts(".figure strong")).startsWith("3", "10 of 12");
-        assertThat(browser.texts("#queue tbody td:first-child")).containsExactly("nightly+5", "ada", "grace");
+        assertThat(browser.texts("#queue tbody td:first-child")).containsExactly("nightly+5", "firmware", "research");
         assertThat(browser.texts(".worker .line:nth-child(2)"))
                 .containsExactly("4 of 4 busy", "4 of 4 busy", "2 of 4 busy");
         browser.screenshot("dashboard-busy");
@@ -138,7 +138,7 @@ class DashboardPageTest {
     @Test
     void aFailedJobShowsItsErrorsAndItsRetries() throws IOException {
         addHistory(5);
-        Request.Submit job = cluster.submit("viterbi.c and 3 more for dsp.adf", "ada", 0, 60_000);
+        Request.Submit job = cluster.submit("viterbi.c and 3 more for dsp.adf", "firmware", 0, 60_000);
         String reason = "in function trellis: the compiler ran out of memory, with a heap of 2048 MiB";
         cluster.timeline(
                 job,
@@ -191,7 +191,7 @@ class DashboardPageTest {
     @Test
     void aThousandRowsAreListedAndTheRestCanBeFound() throws IOException {
         addHistory(1200);
-        cluster.end(cluster.submit("Needle & co", "ada", 0, 7_200_000), Phase.CANCELLED, 10);
+        cluster.end(cluster.submit("Needle & co", "firmware", 0, 7_200_000), Phase.CANCELLED, 10);
         open("");
 
         assertThat(browser.texts("#jobs .badge")).hasSize(1000).doesNotContain("cancelled");
@@ -237,7 +237,7 @@ class DashboardPageTest {
 
     @Test
     void itAsksForTheTokenAndKeepsItOutOfTheAddress(@TempDir Path directory) throws IOException {
-        cluster.submit("private.c", "ada", 0, 0);
+        cluster.submit("private.c", "firmware", 0, 0);
         site = Site.of(new Dashboard(
                 cluster,
                 Access.of(
@@ -263,7 +263,7 @@ class DashboardPageTest {
             String name = List.of("fir.c", "fft.c and 2 more", "aes.c", "jpeg.c and 14 more")
                             .get(i % 4) + " for variant-" + i + ".adf";
             Request.Submit job = cluster.submit(
-                    name, List.of("ada", "grace", "nightly").get(i % 3), 0, 20_000 + random.nextInt(1_700_000));
+                    name, List.of("firmware", "research", "nightly").get(i % 3), 0, 20_000 + random.nextInt(1_700_000));
             cluster.timeline(job, 1, 30, 3 + random.nextInt(20), random.nextInt(8), List.of());
             if (i % 17 == 16) {
                 cluster.end(

@@ -1,20 +1,17 @@
 package convoy.ops.explore.measure;
 
-import convoy.common.measure.Outcome;
-import convoy.common.measure.Simulation;
 import convoy.common.BuildId;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
 import convoy.common.codec.Codec;
-import convoy.common.codec.RecordCodec;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
 import convoy.common.job.MachineFiles;
-import convoy.common.sim.Profile;
+import convoy.common.measure.Outcome;
+import convoy.common.measure.Simulation;
 import convoy.common.store.Cache;
 import convoy.ops.compile.Compiler;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;

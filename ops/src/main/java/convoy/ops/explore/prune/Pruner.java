@@ -1,8 +1,8 @@
 package convoy.ops.explore.prune;
 
 import convoy.common.ContentKey;
-import convoy.ops.explore.measure.Bench;
 import convoy.common.measure.Outcome;
+import convoy.ops.explore.measure.Bench;
 import convoy.ops.explore.measure.Subject;
 import convoy.ops.explore.measure.Workload;
 import java.util.HashMap;

@@ -2,8 +2,8 @@ package convoy.ops.explore.prune;
 
 import convoy.common.ConvoyException;
 import convoy.common.Threads;
-import convoy.ops.explore.measure.Bench;
 import convoy.common.measure.Outcome;
+import convoy.ops.explore.measure.Bench;
 import convoy.ops.explore.measure.Subject;
 import convoy.ops.explore.measure.Workload;
 import java.util.ArrayDeque;

@@ -1,7 +1,7 @@
 package convoy.ops.explore.sweep;
 
-import convoy.ops.explore.machine.Cost;
 import convoy.common.measure.Outcome;
+import convoy.ops.explore.machine.Cost;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package convoy.ops.explore.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.ops.Browser;
 import convoy.common.measure.Outcome;
+import convoy.ops.Browser;
 import convoy.ops.explore.sweep.Results;
 import convoy.ops.explore.sweep.Row;
 import java.io.IOException;

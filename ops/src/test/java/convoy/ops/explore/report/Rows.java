@@ -1,7 +1,7 @@
 package convoy.ops.explore.report;
 
-import convoy.ops.explore.machine.Cost;
 import convoy.common.measure.Outcome;
+import convoy.ops.explore.machine.Cost;
 import convoy.ops.explore.sweep.Row;
 import convoy.ops.explore.sweep.Usage;
 import java.util.List;

@@ -1,15 +1,15 @@
 package convoy.ops.explore.sweep;
 
-import convoy.common.measure.Outcome;
-import convoy.common.job.JobResult;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
+import convoy.common.job.JobResult;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.Progress;
 import convoy.common.machine.AdfWriter;
+import convoy.common.measure.Outcome;
 import convoy.common.operation.OperationSet;
 import convoy.common.store.DiskCache;
 import convoy.ops.compile.Compiler;
@@ -47,8 +47,8 @@ class SweepTest {
                 }
                 jobs.add(job);
                 JobResult answer = compiler.run(job, Progress.NONE);
- answers.add(answer);
- return answer;
+                answers.add(answer);
+                return answer;
             };
             Bench bench = new Bench(compiler, runner, new DiskCache(directory), 2, warnings::add);
             return new Sweep(bench, OperationSet.BASE, List.of(Workload.of(file, 1_000_000)), (row, remembered) -> {})
@@ -97,16 +97,26 @@ class SweepTest {
     @Test
     void aWorkerSimulatesUnlessTheProgramWouldReadItsFiles() throws IOException, InterruptedException {
         Results results = sweep("int main(void) { return 0; }", DSP, "buses=2");
-        assertThat(answers.get(0).run()).isInstanceOfSatisfying(Outcome.Run.class, run -> assertThat(run.cycles()).isEqualTo(ran(results, 0).cycles()));
+        assertThat(answers.get(0).run())
+                .isInstanceOfSatisfying(
+                        Outcome.Run.class,
+                        run -> assertThat(run.cycles())
+                                .isEqualTo(ran(results, 0).cycles()));
 
         sweep("int main(void) { for (;;); }", DSP, "buses=2");
-        assertThat(answers.get(1).run()).isInstanceOfSatisfying(Outcome.Failure.class, failure -> assertThat(failure.reason()).contains("1000000"));
+        assertThat(answers.get(1).run())
+                .isInstanceOfSatisfying(
+                        Outcome.Failure.class,
+                        failure -> assertThat(failure.reason()).contains("1000000"));
 
-        String adf = new String(AdfWriter.write(DSP.machine()), StandardCharsets.UTF_8).replace("<name>abs</name>", "<name>stream_in</name>");
+        String adf = new String(AdfWriter.write(DSP.machine()), StandardCharsets.UTF_8)
+                .replace("<name>abs</name>", "<name>stream_in</name>");
         MachineFiles machine = new MachineFiles("input.adf", adf.getBytes(StandardCharsets.UTF_8), OperationSet.BASE);
         Results reading = sweep("int main(void) { int c; _TCE_STREAM_IN(0, c); return c; }", machine, "buses=2");
         assertThat(answers.get(2).run()).isNull();
-        assertThat(reading.rows().get(0).result()).isInstanceOfSatisfying(Row.Failed.class, failed -> assertThat(failed.reason()).contains("there is no file"));
+        assertThat(reading.rows().get(0).result())
+                .isInstanceOfSatisfying(
+                        Row.Failed.class, failed -> assertThat(failed.reason()).contains("there is no file"));
     }
 
     @Test
