@@ -114,8 +114,9 @@ public final class Partitioner {
     }
 
     private List<Plan> plan(List<Symbol> symbols) {
+        long largest = sizes.partitionIn(size(symbols));
         List<List<Cluster>> runs = requested == 0
-                ? Cuts.bySize(Cluster.group(symbols, units, sizes.partition()), sizes.partition())
+                ? Cuts.bySize(Cluster.group(symbols, units, largest), largest)
                 : Cuts.byCount(Cluster.group(symbols, units, size(symbols) / (2L * requested)), requested);
         return Plan.of(runs, symbols, this::isWorthCopying);
     }

@@ -84,6 +84,7 @@ public final class EmbeddedBroker implements AutoCloseable {
                 "log.index.size.max.bytes", String.valueOf(1 << 20),
                 "log.retention.check.interval.ms", "30000",
                 "metric.reporters", "",
+                "metadata.max.idle.interval.ms", "0",
                 // A lone broker has nobody to hand its partitions to.
                 "controlled.shutdown.enable", "false"));
         return settings;

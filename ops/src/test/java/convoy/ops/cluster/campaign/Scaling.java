@@ -47,13 +47,11 @@ final class Scaling extends Campaign {
         Kafka kafka = lab.own(Kafka.connect(cluster.kafka()));
         warmUp(workloads, client);
 
-        // Asking for remarks makes the same work new to every cache. What little that adds counts against two workers.
-        CodeOptions plain = job.codeOptions();
-        CodeOptions remarking =
-                new CodeOptions(plain.level(), plain.effort(), plain.inlineThreshold(), plain.unrollThreshold(), true);
+        // A switch that means nothing to a TTA makes the same work new to every cache.
+        CodeOptions renamed = job.codeOptions().without(List.of(CodeOptions.Step.VECTORIZATION));
         double two = time(
                 "two workers",
-                new Job(job.modules(), job.machine(), job.linkOptions(), remarking),
+                new Job(job.modules(), job.machine(), job.linkOptions(), renamed),
                 client,
                 kafka,
                 List.of(broker, coordinator, first, second));
@@ -77,8 +75,7 @@ final class Scaling extends Campaign {
     }
 
     private void warmUp(Workloads workloads, ConvoyClient client) throws Exception {
-        List<JobId> ids =
-                new ArrayList<>(List.of(client.submit(workloads.large(Math.max(2, files / 10), 2), SUBMISSION)));
+        List<JobId> ids = new ArrayList<>(List.of(client.submit(workloads.large(files, 2), SUBMISSION)));
         for (int i = 0; i < WARM_UP_JOBS; i++) {
             ids.add(client.submit(workloads.small(i, 2), SUBMISSION));
         }
