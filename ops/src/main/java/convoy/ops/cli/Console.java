@@ -15,7 +15,7 @@ public final class Console implements Progress, AutoCloseable {
     private static final long QUIET_MILLIS = 1000;
     private static final long REFRESH_MILLIS = 100;
     private static final String ERASE_LINE = "\r\033[K";
-    private static final Pattern LABELLED = Pattern.compile("(?m)^\\S.*: (fatal error|error|warning|remark):  ");
+    private static final Pattern LABELLED = Pattern.compile("(?m)^\\S.*: (fatal error|error|warning|remark|note): ");
 
     private final PrintWriter errors;
     private final long started = System.nanoTime();

@@ -25,7 +25,7 @@ final class OaccOptions {
     static final Map<String, String> REFUSED = Map.of(
             "--no-startfiles", "define your own _start, which replaces Convoy's",
             "--blocks-startfiles", "define your own _start and _exit, which replace Convoy's",
-            "--clear-plugin-cache", "the cache never goes stale; to free its space, delete ~/.cache/convoy",
+            "--clear-plugin-cache", "the cache never goes stale; to free its space, run 'convoy cache clear'",
             "--supported-languages", "the languages are C, freestanding C++ and LLVM IR",
             "--cl-kernel-arg-info", "Convoy does not compile OpenCL; give it the kernel's bitcode",
             "--opencl-max-parallel-wi-count", "Convoy does not compile OpenCL; give it the kernel's bitcode",

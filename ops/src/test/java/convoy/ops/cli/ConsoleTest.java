@@ -21,4 +21,12 @@ class ConsoleTest {
         assertThat(text.toString().replace("\r\033[K", "|").replaceAll(" \\(\\d+ s\\)", ""))
                 .isEqualTo("|compile 3/8|convoy: error: broken\n|compile 3/8|");
     }
+
+    @Test
+    void aMessageWithAPlaceHasItsSeverityOnce() {
+        for (Diagnostic.Severity severity : Diagnostic.Severity.values()) {
+            Diagnostic placed = Diagnostic.at(new Diagnostic.Position("a.c", 3, 7), severity, "text");
+            assertThat(Console.format(placed)).isEqualTo(placed.message());
+        }
+    }
 }

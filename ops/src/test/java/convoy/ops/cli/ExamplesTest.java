@@ -9,7 +9,6 @@ import convoy.ops.openasip.Executables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,9 +61,7 @@ class ExamplesTest {
     @Test
     void theMakefileProjectBuildsAndKnowsItsHeaders() throws IOException, InterruptedException {
         assumeTrue(Executables.isOnPath("make") && Executables.isOnPath("ar"), "needs make and ar");
-        Path convoy = directory.resolve("convoy");
-        Files.writeString(convoy, "#!/bin/sh\nexec '" + String.join("' '", Invocation.command()) + "' \"$@\"\n");
-        Files.setPosixFilePermissions(convoy, PosixFilePermissions.fromString("rwx------"));
+        Path convoy = Invocation.writeLauncher(directory);
         Path project = EXAMPLES.resolve("make-project");
         Path build = directory.resolve("build");
         List<String> make =

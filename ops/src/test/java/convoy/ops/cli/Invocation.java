@@ -6,7 +6,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -59,6 +61,17 @@ record Invocation(int status, String output, String errors) {
                 "-cp",
                 System.getProperty("java.class.path"),
                 Main.class.getName());
+    }
+
+    /** Writes a script named {@code convoy} that stands in for the launcher, with a cache that all tests share. */
+    static Path writeLauncher(Path directory) throws IOException {
+        Path launcher = directory.resolve("convoy");
+        List<String> words = command();
+        Files.writeString(
+                launcher,
+                "#!/bin/sh\nexport XDG_CACHE_HOME='" + CACHE + "-home'\nexec '" + words.get(0) + "' $CONVOY_JAVA_OPTS '"
+                        + String.join("' '", words.subList(1, words.size())) + "' \"$@\"\n");
+        return Files.setPosixFilePermissions(launcher, PosixFilePermissions.fromString("rwx------"));
     }
 
     /** Runs any program, with both its streams as the output. */
