@@ -24,7 +24,7 @@ record NativeGenerator(NativeTarget target, Trust trust) implements Generator {
         return FatalErrors.guard(task.label(), () -> {
             try (LlvmModule module = LlvmModule.parse(task.label(), bitcode);
                     TargetMachine machine =
-                            new TargetMachine(target, task.options().level())) {
+                            new TargetMachine(target, task.options().level(), module)) {
                 Optional<String> readsFiles = new AssemblyEditor(module).reasonToRefuse();
                 if (readsFiles.isPresent() && trust == Trust.ANY_JOB) {
                     throw new ConvoyException(readsFiles.get());

@@ -3,6 +3,7 @@ package convoy.worker;
 import convoy.common.ContentKey;
 import convoy.common.Recent;
 import convoy.common.Threads;
+import convoy.common.Trail;
 import convoy.common.codec.Codec;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.LlvmOptions;
@@ -37,7 +38,8 @@ public final class Worker {
     }
 
     public Worker(Cache cache, Trust trust) {
-        this(cache, trust, false);
+        // A process that leaves a trail was started for one task, and must run that itself.
+        this(cache, trust, Trail.IS_ON);
     }
 
     /** Only a worker that has the process to itself may set LLVM's options. */

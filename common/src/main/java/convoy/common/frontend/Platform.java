@@ -57,7 +57,7 @@ public sealed interface Platform {
 
     /** With the headers of the system, or of {@code --sysroot}. */
     record Native(NativeTarget target) implements Platform {
-        /** Matches no pass, but has Clang attach source positions that end up in no object. */
+        /** Matches no pass, but has Clang attach source positions that end up in no object. Unlike with {@link Clang#KEEP_POSITIONS}, {@link #finish} may drop them. */
         private static final String TRACK_POSITIONS = "-Rpass=^$";
 
         @Override

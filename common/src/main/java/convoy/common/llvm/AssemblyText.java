@@ -33,7 +33,8 @@ public record AssemblyText(String owner, String text) {
     /** Macros can put any directive together from pieces, and {@code .print} writes to a service's output. */
     private static final List<String> UNSAFE = List.of(".incbin", ".include", ".macro", ".irp", ".irpc", ".print");
 
-    private static final Pattern DIRECTIVE = Pattern.compile("(\\.[a-z]*+)([$\\w]?)");
+    /** The start of a directive, and what follows it. Inside {@code .rept}, a backslash can join it to more. */
+    private static final Pattern DIRECTIVE = Pattern.compile("(\\.[a-z]*+)([$\\w]|\\\\(?![\\w\"\\\\])|)");
 
     private enum Role {
         DEFINED,
@@ -100,9 +101,10 @@ public record AssemblyText(String owner, String text) {
     public Optional<String> unsafeDirective() {
         for (Matcher found = DIRECTIVE.matcher(text.toLowerCase(Locale.ROOT)); found.find(); ) {
             for (String directive : UNSAFE) {
-                boolean completed =
-                        found.group(2).equals("$") && !isFileScope() && directive.startsWith(found.group(1));
-                if (completed || found.group().equals(directive)) {
+                boolean continued =
+                        found.group(2).equals("\\") || (found.group(2).equals("$") && !isFileScope());
+                if ((continued && directive.startsWith(found.group(1)))
+                        || found.group().equals(directive)) {
                     return Optional.of(directive);
                 }
             }

@@ -49,7 +49,7 @@ public final class ConstantArguments {
         LLVMTypeRef signature = LLVM.LLVMGlobalGetValueType(function);
         for (LLVMUseRef use = LLVM.LLVMGetFirstUse(function); use != null; use = LLVM.LLVMGetNextUse(use)) {
             LLVMValueRef call = LLVM.LLVMGetUser(use);
-            if (!isCall(call)
+            if (!Bodies.isCall(call)
                     || !use.equals(LLVM.LLVMGetOperandUse(call, LLVM.LLVMGetNumOperands(call) - 1))
                     || !signature.equals(LLVM.LLVMGetCalledFunctionType(call))) {
                 return List.of();
@@ -84,14 +84,9 @@ public final class ConstantArguments {
     private static void addCallees(LLVMValueRef parameter, Deque<LLVMValueRef> pending) {
         for (LLVMUseRef use = LLVM.LLVMGetFirstUse(parameter); use != null; use = LLVM.LLVMGetNextUse(use)) {
             LLVMValueRef user = LLVM.LLVMGetUser(use);
-            if (isCall(user) && LLVM.LLVMIsAFunction(LLVM.LLVMGetCalledValue(user)) != null) {
+            if (Bodies.isCall(user) && LLVM.LLVMIsAFunction(LLVM.LLVMGetCalledValue(user)) != null) {
                 pending.add(LLVM.LLVMGetCalledValue(user));
             }
         }
-    }
-
-    private static boolean isCall(LLVMValueRef value) {
-        int opcode = LLVM.LLVMGetInstructionOpcode(value);
-        return opcode == LLVM.LLVMCall || opcode == LLVM.LLVMInvoke;
     }
 }

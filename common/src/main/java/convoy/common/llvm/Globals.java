@@ -61,6 +61,14 @@ final class Globals {
         return kind(value) == Symbol.Kind.ALIAS ? null : LLVM.LLVMGetComdat(value);
     }
 
+    /** The section that a variable's definition asks for; empty for anything else. */
+    static String dataSection(LLVMValueRef value) {
+        boolean variable = kind(value) == Symbol.Kind.VARIABLE && LLVM.LLVMIsDeclaration(value) == 0;
+        BytePointer section = variable ? LLVM.LLVMGetSection(value) : null;
+        String name = section == null || section.get() == 0 ? "" : section.getString();
+        return isLlvmsOwn(name) ? "" : name;
+    }
+
     static String nameOf(LLVMValueRef value) {
         try (SizeTPointer size = new SizeTPointer(1)) {
             return NativeText.read(LLVM.LLVMGetValueName2(value, size), size.get());

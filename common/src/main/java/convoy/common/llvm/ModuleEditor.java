@@ -104,15 +104,10 @@ public final class ModuleEditor {
 
     /** The variables in sections that the programmer named, which code may find by the section alone. */
     public List<String> variablesInNamedSections() {
-        List<String> names = new ArrayList<>();
-        for (LLVMValueRef value : globals.all()) {
-            boolean variable = Globals.kind(value) == Symbol.Kind.VARIABLE && LLVM.LLVMIsDeclaration(value) == 0;
-            BytePointer section = variable ? LLVM.LLVMGetSection(value) : null;
-            if (section != null && section.get() != 0 && !Globals.isLlvmsOwn(section.getString())) {
-                names.add(globals.name(value));
-            }
-        }
-        return names;
+        return globals.all().stream()
+                .filter(value -> !Globals.dataSection(value).isEmpty())
+                .map(globals::name)
+                .toList();
     }
 
     /** Settles the definitions of a whole program: the named ones become external and all others internal. */

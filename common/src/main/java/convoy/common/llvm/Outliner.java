@@ -67,7 +67,7 @@ final class Outliner {
     /** The function's variables outlive the region, so they go to a new first block. */
     private void leaveLocalsBehind(LLVMBuilderRef builder, LLVMBasicBlockRef block) {
         List<LLVMValueRef> locals =
-                Bodies.instructions(block).stream().filter(Region::isFixedLocal).toList();
+                IrWalk.instructions(block).stream().filter(Region::isFixedLocal).toList();
         if (!locals.isEmpty()) {
             LLVM.LLVMPositionBuilderAtEnd(
                     builder, LLVM.LLVMInsertBasicBlockInContext(module.context().ref(), block, ""));

@@ -13,7 +13,7 @@ public final class Preoptimized {
 
     /** Marks an input's functions if it shows {@code local_unnamed_addr}, which only LLVM's optimizer writes. */
     public static void mark(LlvmModule input) {
-        List<LLVMValueRef> functions = definitions(input);
+        List<LLVMValueRef> functions = IrWalk.definedFunctions(input);
         boolean optimized = new Globals(input.ref())
                 .all().stream().anyMatch(value -> LLVM.LLVMGetUnnamedAddress(value) == LLVM.LLVMLocalUnnamedAddr);
         // A module that Convoy has merged may be optimized in part, and says where.
@@ -26,14 +26,7 @@ public final class Preoptimized {
     }
 
     public static boolean isWhole(LlvmModule module) {
-        return definitions(module).stream().allMatch(Preoptimized::isMarked);
-    }
-
-    private static List<LLVMValueRef> definitions(LlvmModule module) {
-        return new Globals(module.ref())
-                .functions().stream()
-                        .filter(function -> LLVM.LLVMIsDeclaration(function) == 0)
-                        .toList();
+        return IrWalk.definedFunctions(module).stream().allMatch(Preoptimized::isMarked);
     }
 
     private static boolean isMarked(LLVMValueRef function) {

@@ -85,10 +85,10 @@ record Region(String label, LLVMValueRef function, Map<LLVMBasicBlockRef, String
         long number = IntStream.range(0, LLVM.LLVMCountParams(function))
                 .filter(i -> globals.name(LLVM.LLVMGetParam(function, i)).isEmpty())
                 .count();
-        for (LLVMBasicBlockRef block : Bodies.blocks(function)) {
+        for (LLVMBasicBlockRef block : IrWalk.blocks(function)) {
             String name = globals.name(LLVM.LLVMBasicBlockAsValue(block));
             names.put(block, name.isEmpty() ? Long.toString(number++) : name);
-            number += Bodies.instructions(block).stream()
+            number += IrWalk.instructions(block).stream()
                     .filter(instruction -> globals.name(instruction).isEmpty()
                             && LLVM.LLVMGetTypeKind(LLVM.LLVMTypeOf(instruction)) != LLVM.LLVMVoidTypeKind)
                     .count();
@@ -102,7 +102,7 @@ record Region(String label, LLVMValueRef function, Map<LLVMBasicBlockRef, String
         ways.put(names.keySet().iterator().next(), "where the function starts");
         names.forEach((block, name) -> {
             if (!blocks.contains(block)) {
-                Bodies.successors(block).forEach(next -> ways.putIfAbsent(next, "reached from '" + name + "'"));
+                IrWalk.successors(block).forEach(next -> ways.putIfAbsent(next, "reached from '" + name + "'"));
             }
         });
         List<LLVMBasicBlockRef> entries =
@@ -119,7 +119,7 @@ record Region(String label, LLVMValueRef function, Map<LLVMBasicBlockRef, String
                 .anyMatch(user -> LLVM.LLVMIsABlockAddress(user) != null)) {
             return "has its address taken";
         }
-        for (LLVMValueRef instruction : Bodies.instructions(block)) {
+        for (LLVMValueRef instruction : IrWalk.instructions(block)) {
             String obstacle =
                     switch (LLVM.LLVMGetInstructionOpcode(instruction)) {
                         case LLVM.LLVMAlloca -> isFixedLocal(instruction) ? null : "allocates stack space at run time";

@@ -42,19 +42,9 @@ public final class SourcePositions {
     }
 
     private static boolean hasPragma(LLVMValueRef properties) {
-        // The first operand is the node itself.
-        for (int i = 1; i < LLVM.LLVMGetNumOperands(properties); i++) {
-            LLVMValueRef property = LLVM.LLVMGetOperand(properties, i);
-            LLVMValueRef name = LLVM.LLVMGetNumOperands(property) == 0 ? null : LLVM.LLVMGetOperand(property, 0);
-            int[] length = new int[1];
-            if (name != null
-                    && LLVM.LLVMIsAMDString(name) != null
-                    && PRAGMA.matcher(NativeText.read(LLVM.LLVMGetMDString(name, length), length[0]))
-                            .matches()) {
-                return true;
-            }
-        }
-        return false;
+        return MetadataNodes.operands(properties).stream()
+                .map(MetadataNodes::tag)
+                .anyMatch(PRAGMA.asMatchPredicate());
     }
 
     /** Lets the code generator's messages about assembly and forbidden calls be traced to their statements. */

@@ -15,6 +15,7 @@ import org.bytedeco.llvm.LLVM.LLVMTypeRef;
 import org.bytedeco.llvm.LLVM.LLVMUseRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import org.bytedeco.llvm.global.LLVM;
+import org.jspecify.annotations.Nullable;
 
 /** Lists the symbols of a module. */
 public final class SymbolReader {
@@ -32,6 +33,7 @@ public final class SymbolReader {
     private final Map<Long, Set<String>> ties = new HashMap<>();
 
     private final Map<Long, String> comdatLeaders = new HashMap<>();
+    private final Map<String, String> sectionLeaders = new HashMap<>();
 
     private SymbolReader(LlvmModule module) {
         this.module = module.ref();
@@ -57,6 +59,7 @@ public final class SymbolReader {
                     // The system's linker may drop a comdat, so its local members must not be seen from outside.
                     noteUsers(name, value, isLocalInComdat(value), new HashSet<>());
                     tieToComdat(name, value);
+                    tieToSection(name, value);
                 }
             }
         }
@@ -71,7 +74,16 @@ public final class SymbolReader {
 
     private void tieToComdat(String name, LLVMValueRef value) {
         LLVMComdatRef comdat = Globals.comdat(value);
-        String leader = comdat == null ? null : comdatLeaders.putIfAbsent(comdat.address(), name);
+        tie(value, comdat == null ? null : comdatLeaders.putIfAbsent(comdat.address(), name));
+    }
+
+    /** Programs walk such a section as a table, whose order must not depend on the cuts. */
+    private void tieToSection(String name, LLVMValueRef value) {
+        String section = Globals.dataSection(value);
+        tie(value, section.isEmpty() ? null : sectionLeaders.putIfAbsent(section, name));
+    }
+
+    private void tie(LLVMValueRef value, @Nullable String leader) {
         if (leader != null) {
             ties.computeIfAbsent(value.address(), address -> new TreeSet<>()).add(leader);
         }

@@ -1,13 +1,16 @@
 package convoy.common.llvm;
 
 import convoy.common.ConvoyException;
+import convoy.common.Trail;
 import convoy.common.job.NativeTarget;
 import convoy.common.job.OptimizationLevel;
 import java.util.Optional;
+import java.util.Set;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.llvm.LLVM.LLVMAttributeRef;
 import org.bytedeco.llvm.LLVM.LLVMMemoryBufferRef;
+import org.bytedeco.llvm.LLVM.LLVMMetadataRef;
 import org.bytedeco.llvm.LLVM.LLVMPassBuilderOptionsRef;
 import org.bytedeco.llvm.LLVM.LLVMTargetDataRef;
 import org.bytedeco.llvm.LLVM.LLVMTargetMachineRef;
@@ -18,6 +21,17 @@ import org.bytedeco.llvm.global.LLVM;
 public final class TargetMachine implements AutoCloseable {
     private static final String CPU = "target-cpu";
     private static final String FEATURES = "target-features";
+    private static final Set<String> DEFAULT_CPUS = Set.of("", "generic", "x86-64");
+    private static final String CODE_MODEL = "Code Model";
+
+    /** By the values of that flag. */
+    private static final int[] CODE_MODELS = {
+        LLVM.LLVMCodeModelTiny,
+        LLVM.LLVMCodeModelSmall,
+        LLVM.LLVMCodeModelKernel,
+        LLVM.LLVMCodeModelMedium,
+        LLVM.LLVMCodeModelLarge
+    };
 
     static {
         LLVM.LLVMInitializeX86TargetInfo();
@@ -37,6 +51,31 @@ public final class TargetMachine implements AutoCloseable {
     private final LLVMTargetMachineRef ref;
 
     public TargetMachine(NativeTarget target, OptimizationLevel level) {
+        this(target, level, LLVM.LLVMCodeModelDefault);
+    }
+
+    /** With the code model that the module was compiled for. */
+    public TargetMachine(NativeTarget target, OptimizationLevel level, LlvmModule module) {
+        this(target, level, codeModel(module));
+    }
+
+    private static int codeModel(LlvmModule module) {
+        LLVMMetadataRef flag = LLVM.LLVMGetModuleFlag(module.ref(), CODE_MODEL, CODE_MODEL.length());
+        if (flag == null) {
+            return LLVM.LLVMCodeModelDefault;
+        }
+        LLVMValueRef value = LLVM.LLVMMetadataAsValue(module.context().ref(), flag);
+        LLVMValueRef number = LLVM.LLVMGetMetadataKind(flag) == LLVM.LLVMConstantAsMetadataMetadataKind
+                ? LLVM.LLVMIsAConstantInt(LLVM.LLVMGetOperand(value, 0))
+                : null;
+        long index = number == null ? -1 : LLVM.LLVMConstIntGetZExtValue(number);
+        if (index < 0 || index >= CODE_MODELS.length) {
+            throw new ConvoyException(module.name() + ": its code model is not one of LLVM's");
+        }
+        return CODE_MODELS[(int) index];
+    }
+
+    private TargetMachine(NativeTarget target, OptimizationLevel level, int codeModel) {
         target.check();
         this.target = target;
         try (BytePointer given = NativeText.of(target.triple())) {
@@ -57,7 +96,7 @@ public final class TargetMachine implements AutoCloseable {
                 "",
                 effort,
                 target.relocation() == NativeTarget.Relocation.STATIC ? LLVM.LLVMRelocStatic : LLVM.LLVMRelocPIC,
-                LLVM.LLVMCodeModelDefault);
+                codeModel);
     }
 
     /** The target with the processor and features of this computer, as for {@code -mcpu=native}. */
@@ -89,19 +128,19 @@ public final class TargetMachine implements AutoCloseable {
         module.runPasses(pipeline, ref, options);
     }
 
-    /** LLVM goes by each function's attributes, and bitcode comes with those of its own compile. */
+    /**
+     * LLVM goes by each function's attributes, and bitcode comes with those of its own compile. What a function asks for
+     * itself, as with {@code target("avx2")}, wins over the job's options.
+     */
     private void selectProcessor(LlvmModule module) {
-        for (LLVMValueRef function : new Globals(module.ref()).functions()) {
-            if (LLVM.LLVMIsDeclaration(function) != 0) {
-                continue;
-            }
-            if (!target.cpu().isEmpty()) {
+        for (LLVMValueRef function : IrWalk.definedFunctions(module)) {
+            if (!target.cpu().isEmpty() && DEFAULT_CPUS.contains(attribute(function, CPU))) {
                 setAttribute(module, function, CPU, target.cpu());
             }
             String features = attribute(function, FEATURES);
             if (!target.features().isEmpty()) {
                 setAttribute(
-                        module, function, FEATURES, features + (features.isEmpty() ? "" : ",") + target.features());
+                        module, function, FEATURES, target.features() + (features.isEmpty() ? "" : ",") + features);
             }
         }
     }
@@ -121,6 +160,7 @@ public final class TargetMachine implements AutoCloseable {
 
     /** Generates an object, which is of no use if the module's diagnostics then hold an error. */
     public byte[] emit(LlvmModule module) {
+        Trail.enter("partition " + module.name());
         SourcePositions.registerCalls(module);
         BytePointer message = new BytePointer((Pointer) null);
         LLVMMemoryBufferRef buffer = new LLVMMemoryBufferRef();

@@ -23,6 +23,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.ServiceLoader;
 import java.util.Set;
 
@@ -43,9 +44,19 @@ public final class Simulation {
         for (Instruction instruction : program.instructions()) {
             for (Move move : instruction.moves()) {
                 if (move.destination() instanceof Terminal.UnitPort port && port.operation() != null) {
-                    triggered.add(port.operation());
+                    noteTrigger(port.operation());
                 }
             }
+        }
+    }
+
+    /** An operation's graph triggers others in turn. */
+    private void noteTrigger(String operation) {
+        if (triggered.add(operation.toLowerCase(Locale.ROOT))) {
+            operations.find(operation).stream()
+                    .flatMap(definition -> definition.semantics().stream())
+                    .flatMap(dag -> dag.steps().stream())
+                    .forEach(step -> noteTrigger(step.operation()));
         }
     }
 

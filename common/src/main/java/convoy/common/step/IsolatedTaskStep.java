@@ -2,6 +2,7 @@ package convoy.common.step;
 
 import convoy.common.Trail;
 import convoy.common.codec.Codec;
+import convoy.common.job.Diagnostic;
 import convoy.common.job.Progress;
 import convoy.common.job.Task;
 import convoy.common.job.TaskQueue;
@@ -23,22 +24,19 @@ public final class IsolatedTaskStep implements TaskStep {
      */
     private static final Duration PROMOTION = Duration.ofMinutes(5);
 
-    private record Slot(ChildProcess child, boolean promoted, Duration worked) {}
+    /** After a fatal error of LLVM's, a child lives on but can never free that task's memory. */
+    private static final int MAX_FAILURES = 16;
+
+    private record Slot(ChildProcess child, boolean promoted, Duration worked, int failures) {}
 
     private final ChildCommand command;
     private final Cache cache;
-    private final Duration promotion;
     private final Deque<Slot> idle = new ConcurrentLinkedDeque<>();
 
     /** Starts one child at once, and more when tasks overlap. */
     public IsolatedTaskStep(ChildCommand command, Cache cache) {
-        this(command, cache, PROMOTION);
-    }
-
-    IsolatedTaskStep(ChildCommand command, Cache cache, Duration promotion) {
         this.command = command;
         this.cache = cache;
-        this.promotion = promotion;
         idle.add(start(false));
     }
 
@@ -49,7 +47,9 @@ public final class IsolatedTaskStep implements TaskStep {
         long began = System.nanoTime();
         try {
             TaskResult result = run(slot.child(), task, blobs);
-            giveBack(new Slot(slot.child(), slot.promoted(), slot.worked().plusNanos(System.nanoTime() - began)));
+            int failures = slot.failures() + (result.diagnostics().stream().anyMatch(Diagnostic::isError) ? 1 : 0);
+            giveBack(new Slot(
+                    slot.child(), slot.promoted(), slot.worked().plusNanos(System.nanoTime() - began), failures));
             return result;
         } catch (InterruptedException | RuntimeException e) {
             slot.child().close();
@@ -80,11 +80,12 @@ public final class IsolatedTaskStep implements TaskStep {
     }
 
     private void giveBack(Slot slot) {
-        if (slot.promoted() || slot.worked().compareTo(promotion) < 0) {
+        boolean deserving = slot.promoted() || slot.worked().compareTo(PROMOTION) >= 0;
+        if (deserving == slot.promoted() && slot.failures() < MAX_FAILURES) {
             idle.addFirst(slot);
         } else {
             slot.child().close();
-            idle.addFirst(start(true));
+            idle.addFirst(start(deserving));
         }
     }
 
@@ -92,7 +93,8 @@ public final class IsolatedTaskStep implements TaskStep {
         return new Slot(
                 promoted ? new ChildProcess(command) : new ChildProcess(command, ChildCommand.QUICK_START),
                 promoted,
-                Duration.ZERO);
+                Duration.ZERO,
+                0);
     }
 
     @Override

@@ -33,6 +33,8 @@ class AssemblyTextTest {
                 ".irpc c,n\n.incbi\\c\n.endr",
                 ".inc$(bin$|bin$) \"x\"",
                 ".in${0:V}ude \"x\"",
+                ".rept 1\n.inc\\()bin \"x\"\n.endr",
+                ".rep 1\n.\\()\\()include \"x\"\n.endr",
                 ".$0"
             })
     void everyWayToReadAFileIsNoticed(String text) {
@@ -41,7 +43,8 @@ class AssemblyTextTest {
 
     @Test
     void ordinaryAssemblyIsNot() {
-        assertThat(inline(".Lloop${:uid}: incl $0\n.p2align 4\n.rept 2\nadd ${1}.4s, .printer\n.endr")
+        assertThat(inline(
+                                ".Lloop${:uid}: incl $0\n.p2align 4\n.rept 2\nadd ${1}.4s, .printer\n.endr\n.ascii \"end.\\n\"")
                         .unsafeDirective())
                 .isEmpty();
     }

@@ -54,12 +54,6 @@ public final class Linker {
         }
     }
 
-    /** Only merges modules, without the runtime, into one that can be an input again. */
-    public static LlvmModule merge(
-            List<Job.Module> modules, Abi abi, String machineName, Consumer<Diagnostic> diagnostics) {
-        return OpenLinker.merge(modules, Admission.forTta(abi, machineName, diagnostics), List.of(), diagnostics);
-    }
-
     private LinkedProgram link(Inputs inputs) {
         SpecialLists lists = new SpecialLists(program);
         List<String> roots = new ArrayList<>(List.of(Names.START, Names.EXIT));

@@ -30,6 +30,9 @@ public final class CompilerDialect implements IParameterPreprocessor {
     private static final Pattern REMARKS = Pattern.compile("-Rpass(|-missed|-analysis)(?:=(.+))?");
     private static final Pattern FOR_NATIVE_CLANG = Pattern.compile("-m(?!cpu=|attr=|llvm=).+|-pthread|--sysroot=.+");
 
+    private static final Pattern INSTRUMENTS = Pattern.compile("-fsanitize=.*(address|memory|thread|dataflow|fuzzer).*"
+            + "|-fsanitize-coverage.*|-fprofile-(arcs|(instr-)?generate.*)|-f(test-)?coverage(-mapping)?");
+
     /** These ask for what Convoy does anyway. */
     private static final Pattern IMPLIED = Pattern.compile(
             "--swfp|--force-link|--force-opt|--no-link|--enable-llvmaa"
@@ -93,6 +96,8 @@ public final class CompilerDialect implements IParameterPreprocessor {
             toClang.accept(argument);
         } else if (argument.startsWith("-Wl,") || argument.startsWith("-Wa,") || argument.startsWith("-B")) {
             note(command, argument.equals("-B") ? "-B " + value.get() : argument, "no other tool is run");
+        } else if (INSTRUMENTS.matcher(argument).matches()) {
+            note(command, argument, "Convoy does not instrument code");
         } else if (FOR_CLANG.matcher(argument).matches()) {
             toClang.accept(argument);
         } else if (withValue.matches()) {

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Has LLVM's own programs try out options. Its library would ignore a wrong one, or end the process. */
-final class OptionCheck {
+public final class OptionCheck {
     private OptionCheck() {}
 
-    static void llvmOptions(List<String> options) throws InterruptedException {
+    public static void llvmOptions(List<String> options) throws InterruptedException {
         LlvmOptions.check(options);
         if (!options.isEmpty()) {
             run(

@@ -50,7 +50,7 @@ public record Request(MachineFiles machine, Sources sources, LinkOptions linkOpt
     }
 
     /** LLVM can only place a remark if Clang has noted the positions. */
-    Sources sourcesForClang() {
+    public Sources sourcesForClang() {
         return LlvmOptions.askForRemarks(codeOptions.llvmOptions()) ? sources.withFlag(Clang.KEEP_POSITIONS) : sources;
     }
 

@@ -312,6 +312,65 @@ class NativeObjectsTest {
     }
 
     @Test
+    void aNamedSectionKeepsItsOrderHoweverItIsCut() throws Exception {
+        Path source = write("table.c", """
+                #define ENTRY __attribute__((section("table"), used)) int
+                ENTRY a = 1; ENTRY z = 2; ENTRY m = 3; ENTRY b = 4;
+                extern int __start_table[], __stop_table[], printf(const char *, ...);
+                __attribute__((noinline)) int with_b(int x) { return x * b; }
+                __attribute__((noinline)) int with_z(int x) { return x / z; }
+                int main(int count, char **words) {
+                    for (int *entry = __start_table; entry < __stop_table; entry++) printf("%d", *entry);
+                    return with_b(count) + with_z(count) - 4;
+                }""");
+        for (int count : List.of(1, 4, 32)) {
+            cc(source, "--partitions", count, "-o", objects + "/").succeeded();
+            assertThat(linkAndRun(directory, filesIn(objects))).isEqualTo("1234");
+        }
+    }
+
+    @Test
+    void aFunctionsOwnFeaturesAndTheCodeModelReachTheCode() throws Exception {
+        Path source = write("own.c", """
+                typedef int eight __attribute__((vector_size(32)));
+                eight data;
+                __attribute__((target("avx2"))) void shuffle(eight *by) { data = __builtin_ia32_permvarsi256(data, *by); }""");
+        Path object = directory.resolve("own.o");
+
+        Invocation run = cc(
+                "--target",
+                "x86_64",
+                source,
+                "-mattr=-avx2",
+                "-fno-pic",
+                "-mcmodel=large",
+                "-fsanitize=address",
+                "-o",
+                object);
+
+        assertThat(run.succeeded().errors()).contains("-fsanitize=address is ignored");
+        assertThat(tool("llvm-objdump", "-dr", object)).contains("vperm", "R_X86_64_64");
+    }
+
+    @Test
+    void attachedCallsOfObjectiveCBecomeNativeCalls() throws Exception {
+        Path source = write("arc.ll", """
+                declare ptr @create()
+                declare void @use(ptr)
+                declare ptr @llvm.objc.retainAutoreleasedReturnValue(ptr)
+                define void @run() {
+                  %object = call ptr @create() [ "clang.arc.attachedcall"(ptr @llvm.objc.retainAutoreleasedReturnValue) ]
+                  call void @use(ptr %object)
+                  ret void
+                }""");
+        Path object = directory.resolve("arc.o");
+        cc(source, "-o", object).succeeded();
+
+        assertThat(tool("llvm-objdump", "-r", object))
+                .containsSubsequence("create", "objc_retainAutoreleasedReturnValue", "use");
+    }
+
+    @Test
     void bitcodeOfAnotherTargetIsRefused() throws IOException {
         assertThat(cc(write("other.ll", "target triple = \"tcele-tut-llvm\""), "-o", objects)
                         .errors())

@@ -22,7 +22,9 @@ import convoy.worker.service.WorkerSettings;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -73,6 +75,14 @@ public final class ClusterSession implements AutoCloseable {
         ClusterSession session = new ClusterSession(starter, queue, true);
         Runtime.getRuntime().addShutdownHook(session.onSignal);
         return session;
+    }
+
+    /** The result holds all of the job's diagnostics. */
+    public JobResult run(Job job, Progress progress) throws InterruptedException {
+        List<Diagnostic> all = new ArrayList<>();
+        JobResult result = run(job, progress, all::add);
+        all.addAll(result.diagnostics());
+        return result.withDiagnostics(all);
     }
 
     /** Warnings that were handed over while the job ran are left out of its result. */

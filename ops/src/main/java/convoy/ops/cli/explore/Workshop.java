@@ -45,7 +45,7 @@ final class Workshop implements AutoCloseable {
     }
 
     private JobResult run(Job job) throws InterruptedException {
-        return cluster == null ? compiler.run(job, Progress.NONE) : cluster.run(job, Progress.NONE, this::warn);
+        return cluster == null ? compiler.run(job, Progress.NONE) : cluster.run(job, Progress.NONE);
     }
 
     /** Most warnings are about the program, and would come again for every machine. */

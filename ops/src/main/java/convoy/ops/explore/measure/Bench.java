@@ -8,10 +8,12 @@ import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
 import convoy.common.job.MachineFiles;
+import convoy.common.job.StepOutput;
 import convoy.common.measure.Outcome;
 import convoy.common.measure.Simulation;
 import convoy.common.store.Cache;
 import convoy.ops.compile.Compiler;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
@@ -58,15 +60,17 @@ public final class Bench {
             return failure(Outcome.Stage.COMPILE, String.valueOf(e.getMessage()));
         }
         ContentKey key = key(job, program.maxCycles());
-        Optional<byte[]> stored = cache.get(key);
+        Optional<StepOutput> stored = StepOutput.find(cache, key);
         if (stored.isPresent()) {
-            return new Measured(Codec.decode(stored.get(), Outcome.class), true);
+            stored.get().diagnostics().forEach(warnings);
+            return new Measured(Codec.decode(stored.get().content(), Outcome.class), true);
         }
 
         JobResult result = runner.run(job.simulated(program.maxCycles()));
-        result.diagnostics().stream()
+        List<Diagnostic> messages = result.diagnostics().stream()
                 .filter(diagnostic -> !diagnostic.isError())
-                .forEach(warnings);
+                .toList();
+        messages.forEach(warnings);
         Simulation simulation;
         try {
             simulation = new Simulation(subject.machine(), job.machine().operations(), result.program());
@@ -79,7 +83,7 @@ public final class Bench {
             return new Measured(simulateHere(simulation, program), false);
         }
         Outcome outcome = result.run() != null ? result.run() : simulateHere(simulation, program);
-        cache.put(key, Codec.encode(outcome));
+        new StepOutput(Codec.encode(outcome), messages).store(cache, key);
         return new Measured(outcome, false);
     }
 

@@ -14,7 +14,7 @@ public final class Results {
         SAME,
         /** Another output is the most common. */
         DIFFERS,
-        /** No output is more common than all others. */
+        /** No output is more common than all others, or a clock may explain the difference. */
         DISPUTED
     }
 
@@ -67,6 +67,9 @@ public final class Results {
         if (common == null) {
             return Match.DISPUTED;
         }
-        return common.equals(ran.output()) ? Match.SAME : Match.DIFFERS;
+        if (common.equals(ran.output())) {
+            return Match.SAME;
+        }
+        return ran.timed() ? Match.DISPUTED : Match.DIFFERS;
     }
 }

@@ -25,8 +25,9 @@ public record Row(
      * A run to the program's end.
      *
      * @param output a hash of all that the program wrote, and of its exit status
+     * @param timed whether the program reads a clock
      */
-    public record Ran(long cycles, int instructions, String output, Usage usage) implements Result {
+    public record Ran(long cycles, int instructions, String output, boolean timed, Usage usage) implements Result {
         @Override
         public String status() {
             return "ok";

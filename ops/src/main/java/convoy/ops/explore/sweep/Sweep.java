@@ -124,6 +124,6 @@ public final class Sweep {
                 subject.machine(),
                 run.usage(),
                 name -> library.definer(name).filter(LibraryMember::isEmulation).isPresent());
-        return new Row.Ran(run.cycles(), run.instructions(), run.output(), usage);
+        return new Row.Ran(run.cycles(), run.instructions(), run.output(), run.timed(), usage);
     }
 }

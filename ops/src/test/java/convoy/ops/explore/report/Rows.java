@@ -32,7 +32,7 @@ final class Rows {
                 Map.of(),
                 new Cost(bits, connections, 1, 9, 1, 16),
                 program,
-                new Row.Ran(cycles, 300, output, usage));
+                new Row.Ran(cycles, 300, output, false, usage));
     }
 
     static Row failed(String machine, String program, Outcome.Stage stage, String reason) {

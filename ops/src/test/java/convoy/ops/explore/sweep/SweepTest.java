@@ -3,13 +3,16 @@ package convoy.ops.explore.sweep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
 import convoy.common.job.MachineFiles;
+import convoy.common.job.OptimizationLevel;
 import convoy.common.job.Progress;
 import convoy.common.machine.AdfWriter;
 import convoy.common.measure.Outcome;
+import convoy.common.operation.OperationSearchPath;
 import convoy.common.operation.OperationSet;
 import convoy.common.store.DiskCache;
 import convoy.ops.compile.Compiler;
@@ -36,6 +39,8 @@ class SweepTest {
     private final List<Job> jobs = new CopyOnWriteArrayList<>();
     private final List<Diagnostic> warnings = new CopyOnWriteArrayList<>();
     private final List<JobResult> answers = new CopyOnWriteArrayList<>();
+    private OperationSet operations = OperationSet.BASE;
+    private List<String> llvmOptions = List.of();
     private int jobsUntilInterruption = Integer.MAX_VALUE;
 
     private Results sweep(String source, MachineFiles base, String range) throws IOException, InterruptedException {
@@ -51,7 +56,10 @@ class SweepTest {
                 return answer;
             };
             Bench bench = new Bench(compiler, runner, new DiskCache(directory), 2, warnings::add);
-            return new Sweep(bench, OperationSet.BASE, List.of(Workload.of(file, 1_000_000)), (row, remembered) -> {})
+            CodeOptions options = CodeOptions.of(OptimizationLevel.O3).withLlvmOptions(llvmOptions);
+            Workload program =
+                    new Workload("program", machine -> Request.of(machine, file).with(options), 1_000_000);
+            return new Sweep(bench, operations, List.of(program), (row, remembered) -> {})
                     .run(Candidate.variations(base, List.of(Range.parse(range))), 1);
         }
     }
@@ -90,6 +98,11 @@ class SweepTest {
         sweep(source, machine, "latency.lsu=2,9");
 
         assertThat(ran(results, 0).output()).isNotEqualTo(ran(results, 1).output());
+        List<Row> rows = results.rows();
+        assertThat(new Results(results.programs(), List.of(rows.get(0), rows.get(0), rows.get(1)))
+                        .match("program", ran(results, 1)))
+                .as("a majority does not make another time wrong")
+                .isEqualTo(Results.Match.DISPUTED);
         assertThat(answers).hasSize(4).allMatch(answer -> answer.run() == null);
         assertThat(Path.of("io.out")).doesNotExist();
     }
@@ -117,6 +130,45 @@ class SweepTest {
         assertThat(reading.rows().get(0).result())
                 .isInstanceOfSatisfying(
                         Row.Failed.class, failed -> assertThat(failed.reason()).contains("there is no file"));
+    }
+
+    @Test
+    void norDoesItReadThemThroughAnOperationsGraph() throws IOException, InterruptedException {
+        Files.writeString(directory.resolve("sample.opp"), """
+                <osal version="0.1"><operation>
+                  <name>SAMPLE</name><inputs>1</inputs><outputs>1</outputs><side-effects/>
+                  <in id="1" type="UIntWord"/><out id="2" type="UIntWord"/>
+                  <trigger-semantics>OP(stream_in, IO(1), IO(2));</trigger-semantics>
+                </operation></osal>""");
+        String adf = new String(AdfWriter.write(DSP.machine()), StandardCharsets.UTF_8)
+                .replace("<name>abs</name>", "<name>sample</name>");
+        operations = new OperationSearchPath(List.of(directory)).load();
+
+        sweep(
+                "int main(void) { int c; _TCE_SAMPLE(0, c); return c; }",
+                new MachineFiles("input.adf", adf.getBytes(StandardCharsets.UTF_8), operations),
+                "buses=2");
+
+        assertThat(answers).singleElement().matches(answer -> answer.succeeded() && answer.run() == null);
+    }
+
+    @Test
+    void llvmsMessagesHaveTheirPlaceAndComeAgainFromTheCache() throws IOException, InterruptedException {
+        String source =
+                "static int twice(int x) { return 2 * x; }\nvolatile int v;\nint main(void) { return twice(v); }";
+        llvmOptions = List.of("-pass-remarks=inline");
+        sweep(source, DSP, "buses=2");
+        List<Diagnostic> first = List.copyOf(warnings);
+        warnings.clear();
+        sweep(source, DSP, "buses=2");
+
+        assertThat(first)
+                .anyMatch(remark -> remark.message().contains("program.c:3:25: remark:"))
+                .isEqualTo(warnings);
+        assertThat(jobs).hasSize(1);
+
+        llvmOptions = List.of("-enable-nothing-known");
+        assertThatThrownBy(() -> sweep(source, DSP, "buses=2")).hasMessageContaining("Unknown command line argument");
     }
 
     @Test
