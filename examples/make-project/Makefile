@@ -1,6 +1,8 @@
 # An ordinary Makefile: separate compilation, an archive and dependency files.
-#     make run
-CC = ../../convoy cc
+#     make run                  in a checkout
+#     make run CONVOY=convoy    with convoy on the PATH
+CONVOY = ../../convoy
+CC = $(CONVOY) cc
 MACHINE = ../machines/dsp.adf
 BUILD = build
 CFLAGS = -a $(MACHINE) -O2 -std=gnu99 -Wall -Ilib -MMD -MP
@@ -21,7 +23,7 @@ $(BUILD)/%.o: %.c $(MACHINE)
 	$(CC) $(CFLAGS) -c -o $@ $<
 
 run: $(BUILD)/report.tpef
-	../../convoy sim -a $(MACHINE) $<
+	$(CONVOY) sim -a $(MACHINE) $<
 
 clean:
 	rm -rf $(BUILD)

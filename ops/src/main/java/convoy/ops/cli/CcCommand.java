@@ -13,8 +13,6 @@ import convoy.ops.compile.Request;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -168,12 +166,12 @@ public final class CcCommand implements Callable<Integer> {
     }
 
     private void refuseOverwritingInputs(@Nullable Path output) {
-        Set<Path> inputs = new HashSet<>();
-        Stream.concat(options.inputs(), Stream.ofNullable(target.adf()))
-                .forEach(file -> inputs.add(file.toAbsolutePath().normalize()));
         for (Path written : Arrays.asList(output, map, report)) {
-            if (written != null && inputs.contains(written.toAbsolutePath().normalize())) {
-                throw wrong(written + " is an input, and would be overwritten");
+            if (written != null) {
+                Overwriting.refuse(
+                        requireNonNull(command),
+                        Stream.concat(options.inputs(), Stream.ofNullable(target.adf())),
+                        written);
             }
         }
     }

@@ -106,7 +106,14 @@ public final class Main {
     private static int reportUsage(ParameterException mistake, String[] arguments) {
         CommandSpec command = mistake.getCommandLine().getCommandSpec();
         PrintWriter errors = mistake.getCommandLine().getErr();
-        errors.println("convoy: error: " + mistake.getMessage());
+        boolean unknownCommand = !command.subcommands().isEmpty() && mistake instanceof UnmatchedArgumentException;
+        errors.println("convoy: error: "
+                + (unknownCommand
+                        ? "'"
+                                + ((UnmatchedArgumentException) mistake)
+                                        .getUnmatched()
+                                        .get(0) + "' is no command or option of " + command.qualifiedName()
+                        : mistake.getMessage()));
         if (!command.subcommands().isEmpty()) {
             mistake.getCommandLine().usage(errors);
         } else {

@@ -29,7 +29,7 @@ final class OaccOptions {
             "--supported-languages", "the languages are C, freestanding C++ and LLVM IR",
             "--cl-kernel-arg-info", "Convoy does not compile OpenCL; give it the kernel's bitcode",
             "--opencl-max-parallel-wi-count", "Convoy does not compile OpenCL; give it the kernel's bitcode",
-            "-S", "compile the program, then run 'convoy disasm'",
+            "-S", "compile the program, then run 'convoy disasm', or objdump on a native object",
             "-shared",
                     "for a TTA, make an archive with ar; with --target, compile with -fPIC and let the system's linker make it");
 

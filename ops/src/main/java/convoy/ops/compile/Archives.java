@@ -5,6 +5,7 @@ import convoy.common.job.Job;
 import convoy.common.store.FileFaults;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +18,8 @@ import org.apache.commons.compress.archivers.ar.ArArchiveInputStream;
 final class Archives {
     /** Makefiles name these, and Convoy's own library has what they would. */
     private static final List<String> BUILT_IN = List.of("c", "m", "lwpr", "gcc", "stdc++", "supc++");
+
+    private static final String THIN = "!<thin>";
 
     private Archives() {}
 
@@ -35,7 +38,11 @@ final class Archives {
 
     static List<Job.Module> members(Path file) {
         List<Job.Module> members = new ArrayList<>();
-        try (var archive = new ArArchiveInputStream(new ByteArrayInputStream(FileFaults.read(file)))) {
+        byte[] content = FileFaults.read(file);
+        if (new String(content, 0, Math.min(content.length, THIN.length()), StandardCharsets.US_ASCII).equals(THIN)) {
+            throw new ConvoyException(file + ": thin archives are not supported; make it without ar's T");
+        }
+        try (var archive = new ArArchiveInputStream(new ByteArrayInputStream(content))) {
             for (ArArchiveEntry entry = archive.getNextEntry(); entry != null; entry = archive.getNextEntry()) {
                 String name = entry.getName();
                 boolean isIndex = name.isEmpty() || name.startsWith("/") || name.startsWith("__.SYMDEF");

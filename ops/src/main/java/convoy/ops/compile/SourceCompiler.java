@@ -20,11 +20,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Compiles one C or C++ file to bitcode, unless the cache has it for the same text, headers and flags. */
 final class SourceCompiler {
     private static final Path HERE = Path.of("");
+    private static final Pattern UNKNOWN_OPERATION = Pattern.compile("undeclared \\w+ '_(TCE|OA)(FU|AS)?_");
+    private static final String WHERE_OPERATIONS_ARE =
+            "convoy: note: an operation's macro needs its .opp file in the working"
+                    + " directory, or in a directory that TCE_OSAL_PATH names";
 
     private final Platform platform;
     private final OptimizationLevel level;
@@ -111,7 +116,9 @@ final class SourceCompiler {
 
     private static List<Diagnostic> check(Path file, ToolRun run, String messages) {
         if (!run.succeeded()) {
-            throw new ConvoyException(messages.contains("error: ") ? messages : file + ": Clang crashed on this file");
+            String hint = UNKNOWN_OPERATION.matcher(messages).find() ? "\n" + WHERE_OPERATIONS_ARE : "";
+            throw new ConvoyException(
+                    messages.contains("error: ") ? messages + hint : file + ": Clang crashed on this file");
         }
         List<Diagnostic> warnings = new ArrayList<>();
         if (!messages.isEmpty()) {

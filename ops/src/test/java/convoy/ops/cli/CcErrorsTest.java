@@ -144,4 +144,34 @@ class CcErrorsTest {
                 .allSatisfy(run -> assertThat(run.status()).as(run.errors()).isEqualTo(2));
         assertThat(cc(source, "--no-startfiles").errors()).contains("_start");
     }
+
+    @Test
+    void withDebugInformationTheBackendNamesTheLine(@TempDir Path folder) throws IOException {
+        Path source = Files.writeString(
+                folder.resolve("unit.c"),
+                "volatile int v;\nint main(void) {\nint r; _TCEFU_ADD(\"typo\", v, v, r); return r; }");
+
+        assertThat(Invocation.cc("-g", source, "--run").errors())
+                .contains(
+                        "unit.c:3: error: in function main: typo is no unit with the operation ADD; it is in alu0, alu1");
+    }
+
+    @Test
+    void noCommandOverwritesItsInput(@TempDir Path folder) throws IOException {
+        Path input = Files.writeString(folder.resolve("input"), "precious");
+
+        assertThat(Invocation.of("extract", "--func", "f", input, "-o", input).errors())
+                .contains("would be overwritten");
+        assertThat(Invocation.of("asm", "-a", Invocation.DSP, input, "-o", input)
+                        .errors())
+                .contains("would be overwritten");
+        assertThat(input).hasContent("precious");
+    }
+
+    @Test
+    void aThinArchiveIsRefusedByName(@TempDir Path folder) throws IOException {
+        assertThat(Invocation.cc(Files.writeString(folder.resolve("libt.a"), "!<thin>\n"), "--run")
+                        .errors())
+                .contains("thin archives");
+    }
 }

@@ -116,7 +116,7 @@ class SweepCommandTest {
         assertThat(reasons.get(8)).contains("little-endian only");
         assertThat(column("output_matches").subList(6, 15))
                 .containsExactly("no", "", "", "yes", "", "yes", "yes", "", "yes");
-        assertThat(run.errors()).contains("wide.adf: the output differs");
+        assertThat(run.errors()).contains("wide.adf: the output or exit status differs");
     }
 
     @Test
@@ -133,6 +133,42 @@ class SweepCommandTest {
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.errors()).containsOnlyOnce("expected parameter declarator");
         assertThat(csv).doesNotExist();
+    }
+
+    @Test
+    void anAbortIsNoResult() throws IOException {
+        Path aborting = write("abort.c", "#include <stdlib.h>\nint main(void) { abort(); }");
+        Invocation run = sweep("--machines", Invocation.DSP, "--each", "--", program, aborting)
+                .succeeded();
+
+        assertThat(column("status")).containsExactly("ok", "run-error");
+        assertThat(run.errors()).contains("the program aborted", "there is no Pareto front");
+    }
+
+    @Test
+    void commonSlipsGetTheirRemedy() throws IOException {
+        Path second = Files.copy(program, directory.resolve("second.c"));
+        Path custom = write("custom.c", "int main(void) { int r; _TCE_UNHEARD(1, r); return r; }");
+
+        assertThat(sweep("--machines", Invocation.DSP, program).errors()).contains("after --");
+        assertThat(sweep("--machines", Invocation.DSP, "--", program, "--html", "x")
+                        .errors())
+                .contains("before the first --");
+        assertThat(sweep("--machines", Invocation.DSP, "--", program, second).errors())
+                .contains("--each takes");
+        assertThat(sweep("--machines", Invocation.DSP, "--", custom).errors()).contains("TCE_OSAL_PATH");
+        assertThat(Invocation.of(
+                                "sweep",
+                                "-a",
+                                Invocation.DSP,
+                                "--cache-dir",
+                                Invocation.CACHE,
+                                "--csv",
+                                "-",
+                                "--",
+                                program)
+                        .output())
+                .startsWith("machine,program,");
     }
 
     @Test

@@ -15,6 +15,7 @@ import convoy.common.program.Terminal;
 import convoy.worker.backend.emit.FunctionCode;
 import convoy.worker.backend.emit.ObjectWriter;
 import convoy.worker.backend.flow.FunctionPlan;
+import convoy.worker.backend.lower.PlacedException;
 import convoy.worker.backend.plugin.Target;
 import convoy.worker.backend.select.CustomOperations;
 import convoy.worker.backend.select.Repertoire;
@@ -91,6 +92,10 @@ public final class Backend {
         Trail.enter(subject);
         try {
             return work.get();
+        } catch (PlacedException e) {
+            String text = "in " + subject + ": " + e.getMessage();
+            throw new ConvoyException(
+                    Diagnostic.at(e.position(), Diagnostic.Severity.ERROR, text).message(), e);
         } catch (ConvoyException e) {
             throw new ConvoyException("in " + subject + ": " + e.getMessage(), e);
         } catch (RuntimeException | AssertionError | StackOverflowError e) {

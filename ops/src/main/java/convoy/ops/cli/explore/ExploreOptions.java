@@ -34,7 +34,6 @@ final class ExploreOptions {
     private @Nullable CommandSpec command;
 
     @Parameters(
-            arity = "1..*",
             paramLabel = "PROGRAM",
             description = "After --, the options and files of cc. Another -- starts another program.")
     private List<String> words = new ArrayList<>();
@@ -79,6 +78,9 @@ final class ExploreOptions {
 
     /** Their names are distinct. */
     List<Workload> programs() {
+        if (words.isEmpty()) {
+            throw new ParameterException(commandLine(), "name the program's files after --, as in: -- fir.c");
+        }
         List<Workload> programs = new ArrayList<>();
         Map<String, Integer> uses = new HashMap<>();
         for (List<String> group : groups()) {

@@ -12,6 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The words after a {@code --}: the options and files of {@code cc}. */
 @Command
@@ -33,7 +34,12 @@ final class ProgramOptions {
         try {
             new CommandLine(options).setErr(notes).parseArgs(words.toArray(String[]::new));
         } catch (ParameterException mistake) {
-            throw new ParameterException(command, mistake.getMessage(), mistake);
+            boolean misplaced = mistake instanceof UnmatchedArgumentException unknown
+                    && command.getCommandSpec()
+                                    .findOption(unknown.getUnmatched().get(0).split("=", 2)[0])
+                            != null;
+            throw new ParameterException(
+                    command, mistake.getMessage() + (misplaced ? "; it goes before the first --" : ""), mistake);
         }
         if (options.maxCycles < 1) {
             throw new ParameterException(command, "--max-cycles must be positive");

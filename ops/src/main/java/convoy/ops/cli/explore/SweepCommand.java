@@ -3,6 +3,7 @@ package convoy.ops.cli.explore;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.job.Diagnostic;
+import convoy.common.measure.Outcome;
 import convoy.common.store.AtomicFile;
 import convoy.common.store.FileFaults;
 import convoy.ops.cli.Console;
@@ -17,6 +18,7 @@ import convoy.ops.explore.sweep.Results;
 import convoy.ops.explore.sweep.Row;
 import convoy.ops.explore.sweep.Sweep;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -68,7 +70,10 @@ public final class SweepCommand implements Callable<Integer> {
                     + " write-ports[.FILE], copies.UNIT or latency.UNIT; VALUES are like 1,2,4 or 2..6 or 8..32:8.")
     private List<String> ranges = new ArrayList<>();
 
-    @Option(names = "--csv", paramLabel = "OUT.csv", description = "Write a row for each program on each machine.")
+    @Option(
+            names = "--csv",
+            paramLabel = "OUT.csv",
+            description = "Write a row for each program on each machine; - is standard output.")
     private @Nullable Path csv;
 
     @Option(names = "--html", paramLabel = "OUT.html", description = "Write a report to look at.")
@@ -103,13 +108,16 @@ public final class SweepCommand implements Callable<Integer> {
             results = sweep.run(candidates, workshop.parallel());
             explain(results, bar.remembered(), console);
         }
-        if (csv != null) {
+        boolean csvIsOutput = csv != null && csv.toString().equals("-");
+        if (csv != null && !csvIsOutput) {
             AtomicFile.write(csv, CsvReport.of(results));
         }
         if (html != null) {
             AtomicFile.write(html, HtmlReport.of(results));
         }
-        commandLine().getOut().print(Summary.of(results));
+        commandLine()
+                .getOut()
+                .print(csvIsOutput ? new String(CsvReport.of(results), StandardCharsets.UTF_8) : Summary.of(results));
         commandLine().getOut().flush();
         return results.rows().stream().anyMatch(row -> row.result() instanceof Row.Ran)
                 ? ExitCode.OK
@@ -157,15 +165,24 @@ public final class SweepCommand implements Callable<Integer> {
         for (Row row : results.rows()) {
             String place = row.program() + " on " + row.machine() + ": ";
             if (row.result() instanceof Row.Failed failed) {
-                failures.add(place + failed.reason().lines().findFirst().orElse(""));
+                String reason = failed.reason().lines().findFirst().orElse("");
+                String about = failed.stage() == Outcome.Stage.MACHINE ? row.machine() + ": " : place;
+                failures.add(reason.startsWith(row.machine() + ":") ? reason : about + reason);
             } else if (row.result() instanceof Row.Ran ran && results.match(row.program(), ran) != Results.Match.SAME) {
-                mismatches.add(place + "the output differs from other machines'");
+                mismatches.add(place + "the output or exit status differs from other machines'");
             }
         }
         Stream.of(failures, mismatches)
-                .flatMap(messages -> messages.stream().limit(MAX_ROWS_EXPLAINED))
+                .flatMap(messages -> messages.stream().distinct().limit(MAX_ROWS_EXPLAINED))
                 .forEach(message -> console.print(new Diagnostic(Diagnostic.Severity.WARNING, message)));
         int rows = results.rows().size();
+        if (failures.stream().anyMatch(failure -> failure.contains("duplicate symbol 'main'"))) {
+            console.print(new Diagnostic(Diagnostic.Severity.NOTE, "--each takes every file as a program of its own"));
+        }
+        if (failures.size() < rows && Summary.of(results).isEmpty()) {
+            console.print(new Diagnostic(
+                    Diagnostic.Severity.NOTE, "no machine ran every program right, so there is no Pareto front"));
+        }
         console.print(new Diagnostic(
                 failures.size() == rows ? Diagnostic.Severity.ERROR : Diagnostic.Severity.NOTE,
                 (rows - failures.size()) + " of " + rows + " ran"

@@ -15,6 +15,7 @@ import convoy.common.llvm.Selection;
 import convoy.common.llvm.Symbol;
 import convoy.common.store.AtomicFile;
 import convoy.ops.cli.Console;
+import convoy.ops.cli.Overwriting;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -126,6 +128,7 @@ public final class ExtractCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Selection selection = selection();
+        Overwriting.refuse(requireNonNull(command), Stream.of(input), output);
         String name = input.toString();
         if (name.endsWith(".c") || Clang.isCpp(name)) {
             throw new ConvoyException(name + ": this is source code; make bitcode of it with 'convoy cc -c'");

@@ -14,6 +14,8 @@ import java.util.Optional;
 public final class Summary {
     private record Point(String machine, long cycles, Cost cost) {}
 
+    private static final String DISPUTED = "  (the machines disagree on the output)";
+
     private Summary() {}
 
     /** Empty if no machine ran every program. */
@@ -44,14 +46,18 @@ public final class Summary {
     /** Cycles are the geometric mean, so that a long program does not drown the others. */
     private static Optional<Point> point(List<Row> rows, Results results) {
         double logarithms = 0;
+        boolean disputed = false;
         for (Row row : rows) {
             if (!(row.result() instanceof Row.Ran ran) || results.match(row.program(), ran) == Results.Match.DIFFERS) {
                 return Optional.empty();
             }
+            disputed |= results.match(row.program(), ran) == Results.Match.DISPUTED;
             logarithms += Math.log((double) ran.cycles());
         }
         Row first = rows.get(0);
         return Optional.of(new Point(
-                first.machine(), Math.round(Math.exp(logarithms / rows.size())), requireNonNull(first.cost())));
+                first.machine() + (disputed ? DISPUTED : ""),
+                Math.round(Math.exp(logarithms / rows.size())),
+                requireNonNull(first.cost())));
     }
 }

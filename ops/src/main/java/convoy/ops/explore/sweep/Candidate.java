@@ -46,7 +46,7 @@ public record Candidate(String name, Map<String, Integer> settings, Supplier<byt
                 .sorted(Comparator.comparing(Range::property)
                         .thenComparing(range -> !range.target().isEmpty()))
                 .toList();
-        String stem = String.valueOf(Path.of(base.name()).getFileName()).replaceFirst("\\.adf$", "");
+        String stem = String.valueOf(Path.of(base.name()).getFileName()).replaceFirst("(?i)\\.adf$", "");
         return combinations.stream()
                 .map(settings -> new Candidate(name(stem, settings), settings, () -> vary(machine, ordered, settings)))
                 .toList();

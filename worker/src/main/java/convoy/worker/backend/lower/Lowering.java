@@ -9,6 +9,7 @@ import convoy.common.ir.IrOpcode;
 import convoy.common.ir.IrType;
 import convoy.common.ir.IrValue;
 import convoy.common.job.SizeClass;
+import convoy.common.program.Move;
 import convoy.worker.backend.mir.Block;
 import convoy.worker.backend.mir.Builder;
 import convoy.worker.backend.mir.Graph;
@@ -100,11 +101,20 @@ public final class Lowering {
                 case INDIRECTBR -> computedGoto(instruction);
                 case RET -> frame.leave(instruction.operands().isEmpty() ? new Node[0] : value(instruction.operand(0)));
                 case UNREACHABLE -> {}
-                default -> values.put(instruction, expressions.lower(instruction));
+                default -> values.put(instruction, lowerAtItsLine(instruction));
             }
         }
         sourceOf.put(block, index);
         graph.blocks.subList(firstHelper, graph.blocks.size()).forEach(helper -> sourceOf.put(helper, index));
+    }
+
+    private Node[] lowerAtItsLine(IrValue instruction) {
+        try {
+            return expressions.lower(instruction);
+        } catch (ConvoyException e) {
+            Move.SourceLine line = instruction.line();
+            throw line == null ? e : new PlacedException(line, e);
+        }
     }
 
     private void branch(IrValue instruction) {

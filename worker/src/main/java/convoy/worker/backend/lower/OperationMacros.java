@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -135,9 +136,15 @@ final class OperationMacros {
                             ? "no unit of the machine has"
                             : place.replace("_AS.", "no unit of the address space ")
                                     + (place.startsWith("_AS.") ? " has" : " is no unit with"))
-                    + " the operation " + shown + "; add it to a unit");
+                    + " the operation " + shown + remedy(target.implementations(name)));
         }
         return expanded;
+    }
+
+    private static String remedy(List<Implementation> units) {
+        return units.isEmpty()
+                ? "; add it to a unit"
+                : units.stream().map(Implementation::unit).collect(Collectors.joining(", ", "; it is in ", ""));
     }
 
     private boolean isIn(Implementation unit, String place, Operation definition) {

@@ -46,7 +46,7 @@ final class StructureCheck {
         if (data == null) {
             problems.add(
                     machine.dataSpaces().isEmpty()
-                            ? "machine: it has no data address space; add one and name it in a load-store unit"
+                            ? "machine: it has no data address space that a load-store unit names; add what is missing"
                             : "address spaces "
                                     + machine.dataSpaces().stream()
                                             .map(AddressSpace::name)
