@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import convoy.common.machine.AdfWriter;
+import convoy.common.machine.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,12 +49,22 @@ class MachineCampaignTest {
         assertThat(campaign.call()).isZero();
     }
 
+    /** A computed jump with few registers; and opposite jumps, past which an operation seems to collide. */
+    @ParameterizedTest
+    @CsvSource({"179, -Os, vm.c", "117, -O0, springs.c"})
+    void aRareCaseWorks(int seed, String level, String name) throws Exception {
+        assertRuns(RandomMachines.valid(seed), level, name);
+    }
+
     /** Each seed once gave a machine that passed the check and then failed in the backend. */
     @ParameterizedTest
     @CsvSource({"11, -O3, vm.c", "39, -Os, fir.c", "315, -O0, fir.c"})
     void anAwkwardMachineWorks(int seed, String level, String name) throws Exception {
-        Path adf = Files.write(
-                work.resolve("m.adf"), AdfWriter.write(MachineVariants.damaged(RandomMachines.valid(seed), seed)));
+        assertRuns(MachineVariants.damaged(RandomMachines.valid(seed), seed), level, name);
+    }
+
+    private void assertRuns(Machine machine, String level, String name) throws Exception {
+        Path adf = Files.write(work.resolve("m.adf"), AdfWriter.write(machine));
         Path program = ROOT.resolve("benchmarks/programs").resolve(name);
 
         assertThat(TargetRunner.shared().run(adf, List.of(level, program.toString())))

@@ -125,8 +125,9 @@ final class Passes {
         }
         boolean returns =
                 graph.blocks.stream().anyMatch(block -> block.end.op == Op.RETURN || block.end.op == Op.TAIL_CALL);
-        Allocation allocation =
-                Allocator.allocate(new Regions(graph), machine, branches.operandRegisters(), returns, forSize);
+        boolean computesTargets = graph.blocks.stream().anyMatch(block -> block.end.op == Op.JUMP_TO);
+        int jumpRegisters = Math.max(branches.operandRegisters(), computesTargets ? 1 : 0);
+        Allocation allocation = Allocator.allocate(new Regions(graph), machine, jumpRegisters, returns, forSize);
         FunctionPlan plan = new FunctionPlan(machine, allocation, sizeClass, forSize);
         plan.flows();
         return plan;

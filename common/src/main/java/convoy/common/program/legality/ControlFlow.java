@@ -33,6 +33,8 @@ final class ControlFlow {
         ControlUnit control = index.machine().controlUnit();
         int delaySlots = control == null ? 0 : control.delaySlots();
         int busyUntil = -1;
+        Move previous = null;
+        int previousEnd = -1;
         for (int address = 0; address < code.size(); address++) {
             for (Move move : code.get(address).moves()) {
                 Operation transfer = transfer(index, operations, move);
@@ -51,6 +53,15 @@ final class ControlFlow {
                     busyUntil = last;
                     neverFallsThrough.set(last);
                 }
+                if (previous != null
+                        && address <= previousEnd
+                        && Guards.areOpposite(previous, move)
+                        && transfer.inputs().size() == 1) {
+                    // Had the earlier jump not been taken, this one is.
+                    neverFallsThrough.set(last);
+                }
+                previous = transfer.inputs().size() == 1 ? move : null;
+                previousEnd = last;
                 decisions.set(last);
                 Constant.Reference target = target(code, address, move, delaySlots);
                 if (target != null && target.symbol().equals(procedure)) {
