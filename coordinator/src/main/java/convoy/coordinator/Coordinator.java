@@ -11,19 +11,28 @@ import convoy.common.job.TaskQueue;
 import convoy.common.job.Trust;
 import convoy.common.store.BlobStore;
 import convoy.coordinator.link.Admission;
+import convoy.coordinator.partition.Helpers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 
 /** Takes a job from bitcode to a program, or to native objects. Thread-safe. */
 public final class Coordinator {
     private final Trust trust;
+    private final Executor spareThreads;
 
     public Coordinator() {
         this(Trust.ANY_JOB);
     }
 
     public Coordinator(Trust trust) {
+        this(trust, Helpers.NONE);
+    }
+
+    /** The spare threads, from {@link Threads#pool}, share in cutting a program whenever they are idle. */
+    public Coordinator(Trust trust, Executor spareThreads) {
         this.trust = trust;
+        this.spareThreads = spareThreads;
     }
 
     /** Blocks until the job ends. Bad input gives a result with errors. */
@@ -39,12 +48,19 @@ public final class Coordinator {
 
     private JobResult compile(Job job, Compilations compilations, Progress progress) throws InterruptedException {
         List<Diagnostic> diagnostics = new ArrayList<>();
+        Helpers helpers = new Helpers(spareThreads);
         try {
             LlvmOptions.check(job.codeOptions().llvmOptions());
             NativeTarget target = job.machine().nativeTarget();
             return target == null
-                    ? new JobRun(job, compilations, progress, diagnostics).run()
-                    : new NativeJobRun(job, Admission.forNative(target, trust), compilations, progress, diagnostics)
+                    ? new JobRun(job, compilations, helpers, progress, diagnostics).run()
+                    : new NativeJobRun(
+                                    job,
+                                    Admission.forNative(target, trust),
+                                    compilations,
+                                    helpers,
+                                    progress,
+                                    diagnostics)
                             .run();
         } catch (RuntimeException | StackOverflowError e) {
             diagnostics.add(Diagnostic.of("the linker", e));

@@ -19,6 +19,7 @@ import convoy.common.runtime.RuntimeLibrary;
 import convoy.coordinator.link.LinkedProgram;
 import convoy.coordinator.link.Linker;
 import convoy.coordinator.link.Names;
+import convoy.coordinator.partition.Helpers;
 import convoy.coordinator.partition.Partitioner;
 import convoy.coordinator.reassemble.LinkObject;
 import convoy.coordinator.reassemble.Reassembly;
@@ -39,6 +40,7 @@ final class JobRun {
     private final Job job;
     private final Machine machine;
     private final Compilations compilations;
+    private final Helpers helpers;
     private final Progress progress;
     private final List<Diagnostic> diagnostics;
     private final SizeClasses sizeClasses;
@@ -52,10 +54,11 @@ final class JobRun {
     private final Map<String, LibraryMember> members = new HashMap<>();
     private final Stopwatch clock = new Stopwatch();
 
-    JobRun(Job job, Compilations compilations, Progress progress, List<Diagnostic> diagnostics) {
+    JobRun(Job job, Compilations compilations, Helpers helpers, Progress progress, List<Diagnostic> diagnostics) {
         this.job = job;
         this.machine = job.machine().machine();
         this.compilations = compilations;
+        this.helpers = helpers;
         this.progress = progress;
         this.diagnostics = diagnostics;
         this.sizeClasses = new SizeClasses(machine);
@@ -73,7 +76,7 @@ final class JobRun {
             program.module().close();
         }
         int partitions = linked.size();
-        double split = clock.lap();
+        double split = clock.lap() + helpers.cpuSeconds();
 
         Reassembly.Done done = reassemble(program, guess).orElse(null);
         Set<Diagnostic> messages = new LinkedHashSet<>(diagnostics);
@@ -101,7 +104,7 @@ final class JobRun {
                 .withRun(compilations.simulate(tpef).orElse(null));
     }
 
-    private SizeClass startCompiling(LinkedProgram program) {
+    private SizeClass startCompiling(LinkedProgram program) throws InterruptedException {
         List<LibraryMember> likely = program.likelyMembers();
         List<Symbol> symbols = new ArrayList<>(program.symbols());
         likely.forEach(member -> symbols.addAll(member.symbols()));
@@ -110,6 +113,7 @@ final class JobRun {
                 program,
                 job.linkOptions().partitions(),
                 job.codeOptions(),
+                helpers,
                 partition -> linked.put("partition " + linked.size(), compilations.start(partition, guess)));
         likely.forEach(member -> start(member, guess));
         return guess;

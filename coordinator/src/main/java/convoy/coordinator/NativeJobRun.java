@@ -8,6 +8,7 @@ import convoy.common.job.SizeClass;
 import convoy.coordinator.link.Admission;
 import convoy.coordinator.link.OpenLinker;
 import convoy.coordinator.link.RuntimeNames;
+import convoy.coordinator.partition.Helpers;
 import convoy.coordinator.partition.Partitioner;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -16,7 +17,12 @@ import java.util.Set;
 
 /** The steps of one job for a native target. There is no reassembly: the system's linker takes the objects. */
 record NativeJobRun(
-        Job job, Admission admission, Compilations compilations, Progress progress, List<Diagnostic> diagnostics) {
+        Job job,
+        Admission admission,
+        Compilations compilations,
+        Helpers helpers,
+        Progress progress,
+        List<Diagnostic> diagnostics) {
     JobResult run() throws InterruptedException {
         Stopwatch clock = new Stopwatch();
         progress.report("link", 0, 0);
@@ -29,11 +35,12 @@ record NativeJobRun(
                     program,
                     job.linkOptions().partitions(),
                     job.codeOptions(),
+                    helpers,
                     partition -> units.add(compilations.start(partition, SizeClass.NONE)));
         } finally {
             program.module().close();
         }
-        double split = clock.lap();
+        double split = clock.lap() + helpers.cpuSeconds();
 
         List<byte[]> objects = new ArrayList<>();
         Set<Diagnostic> messages = new LinkedHashSet<>(diagnostics);

@@ -15,7 +15,7 @@ import org.bytedeco.llvm.global.LLVM;
 
 /**
  * Cuts parts out of a module. The module is held as bitcode in which every definition is marked as droppable; a part
- * reads only the function bodies that it keeps.
+ * reads only the function bodies that it keeps. Several threads may take parts out at once.
  */
 public final class ModuleSplitter {
     /** Among the names of a part's internal definitions, this one stands for the module's file-scope assembly. */

@@ -33,6 +33,7 @@ public final class Partitioner {
     private final Sizes sizes;
     private final int requested;
     private final CodeOptions options;
+    private final Helpers helpers;
     private final Consumer<Partition> receiver;
 
     private Partitioner(
@@ -41,6 +42,7 @@ public final class Partitioner {
             Sizes sizes,
             int requested,
             CodeOptions options,
+            Helpers helpers,
             Consumer<Partition> receiver) {
         if (requested < 0 || requested > LinkOptions.MAX_PARTITIONS) {
             throw new ConvoyException("a program can have at most " + LinkOptions.MAX_PARTITIONS + " partitions");
@@ -50,12 +52,14 @@ public final class Partitioner {
         this.sizes = sizes;
         this.requested = requested;
         this.options = options;
+        this.helpers = helpers;
         this.receiver = receiver;
     }
 
     public static void split(
-            LinkedProgram program, int requested, OptimizationLevel level, Consumer<Partition> receiver) {
-        split(program, requested, CodeOptions.of(level), receiver);
+            LinkedProgram program, int requested, OptimizationLevel level, Consumer<Partition> receiver)
+            throws InterruptedException {
+        split(program, requested, CodeOptions.of(level), new Helpers(Helpers.NONE), receiver);
     }
 
     /**
@@ -63,9 +67,11 @@ public final class Partitioner {
      *
      * @param requested the number of partitions, or 0 to go by size
      */
-    public static void split(LinkedProgram program, int requested, CodeOptions options, Consumer<Partition> receiver) {
+    public static void split(
+            LinkedProgram program, int requested, CodeOptions options, Helpers helpers, Consumer<Partition> receiver)
+            throws InterruptedException {
         Partitioner cutter =
-                new Partitioner(program.module(), program.units(), Sizes.TTA, requested, options, receiver);
+                new Partitioner(program.module(), program.units(), Sizes.TTA, requested, options, helpers, receiver);
         List<Symbol> symbols = program.symbols();
         // The backend refuses file-scope assembly, and need say so only once.
         if (cutter.staysWhole(symbols)
@@ -78,9 +84,14 @@ public final class Partitioner {
 
     /** Likewise for native objects, whose symbols other objects will see. */
     public static void split(
-            OpenLinker.Result program, int requested, CodeOptions options, Consumer<Partition> receiver) {
+            OpenLinker.Result program,
+            int requested,
+            CodeOptions options,
+            Helpers helpers,
+            Consumer<Partition> receiver)
+            throws InterruptedException {
         Partitioner cutter =
-                new Partitioner(program.module(), program.units(), Sizes.NATIVE, requested, options, receiver);
+                new Partitioner(program.module(), program.units(), Sizes.NATIVE, requested, options, helpers, receiver);
         new SpecialLists(program.module()).lowerForElf();
         List<Symbol> symbols = SymbolReader.definitions(program.module());
         if (cutter.staysWhole(symbols)) {
@@ -130,7 +141,7 @@ public final class Partitioner {
                 : symbol.size() <= Plan.MAX_COPIED_BYTES;
     }
 
-    private void extract(List<Plan> plans) {
+    private void extract(List<Plan> plans) throws InterruptedException {
         extract(
                 new ModuleSplitter(module),
                 plans.stream()
@@ -138,13 +149,9 @@ public final class Partitioner {
                         .toList());
     }
 
-    private void extract(ModuleSplitter splitter, List<Plan> plans) {
+    private void extract(ModuleSplitter splitter, List<Plan> plans) throws InterruptedException {
         if (plans.size() <= (splitter.hasDebugInformation() ? MAX_PARTS_WITH_DEBUG_INFORMATION : MAX_PARTS_AT_ONCE)) {
-            for (Plan plan : plans) {
-                try (LlvmModule part = splitter.extract(plan.exported(), plan.internal(), plan.copies())) {
-                    receiver.accept(new Partition(plan.label(), part.toBitcode(), plan.size()));
-                }
-            }
+            helpers.map(plans, plan -> takeOut(splitter, plan), receiver);
             return;
         }
         int step = (int) Math.sqrt(plans.size());
@@ -153,6 +160,12 @@ public final class Partitioner {
             Set<String> contents = new TreeSet<>();
             stage.forEach(plan -> contents.addAll(plan.contents()));
             extract(splitter.narrowedTo(contents), stage);
+        }
+    }
+
+    private static Partition takeOut(ModuleSplitter splitter, Plan plan) {
+        try (LlvmModule part = splitter.extract(plan.exported(), plan.internal(), plan.copies())) {
+            return new Partition(plan.label(), part.toBitcode(), plan.size());
         }
     }
 }

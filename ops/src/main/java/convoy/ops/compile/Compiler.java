@@ -138,7 +138,8 @@ public final class Compiler implements AutoCloseable {
 
     public JobResult run(Job job, Progress progress) throws InterruptedException {
         BlobStore blobs = new MemoryBlobStore();
-        return new Coordinator(Trust.OWN_JOBS).run(job, new LocalQueue(worker, blobs, threads), blobs, progress);
+        return new Coordinator(Trust.OWN_JOBS, threads)
+                .run(job, new LocalQueue(worker, blobs, threads), blobs, progress);
     }
 
     @Override
