@@ -83,6 +83,8 @@ launch() {
     if [[ -z ${CONVOY_MAIN_CLASS:-} ]] && is_light "$@"; then
         command+=(-XX:TieredStopAtLevel=1)
     fi
+    # These keep little alive, but run long enough to fill any old generation with garbage before it is collected.
+    case ${1:-} in sweep | prune) command+=(-Xms96m -XX:NewSize=64m) ;; esac
     if [[ -t 2 && ${TERM:-dumb} != dumb ]]; then
         command+=(-Dconvoy.terminal=true)
     fi
