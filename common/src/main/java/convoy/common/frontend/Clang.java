@@ -28,6 +28,7 @@ public final class Clang {
             "-disable-llvm-passes",
             "-Xclang",
             "-disable-O0-optnone");
+    private static final List<String> TO_BITCODE = List.of("-c", "-emit-llvm");
     private static final List<String> CPP_EXTENSIONS = List.of(".cc", ".cpp", ".cxx", ".c++", ".C", ".ii");
 
     private final Platform platform;
@@ -45,9 +46,13 @@ public final class Clang {
         return CPP_EXTENSIONS.stream().anyMatch(file::endsWith);
     }
 
+    private static boolean isCpp(String file, List<String> flags) {
+        return isCpp(file) || flags.contains("c++");
+    }
+
     /** The flags that decide the bitcode, apart from the place of the headers. */
     public List<String> flags(String file, OptimizationLevel level, List<String> extra) {
-        List<String> flags = new ArrayList<>(platform.clangFlags(isCpp(file) || extra.contains("c++")));
+        List<String> flags = new ArrayList<>(platform.clangFlags(isCpp(file, extra)));
         flags.addAll(FIXED_FLAGS);
         flags.add(level == OptimizationLevel.OS ? "-Os" : "-" + level.name());
         flags.addAll(extra);
@@ -56,12 +61,32 @@ public final class Clang {
 
     /** Compiles to raw bitcode; {@code file} is relative to {@code directory}. */
     public ToolRun compile(Path directory, String file, List<String> flags) throws InterruptedException {
-        return run(directory, file, flags, List.of("-c", "-emit-llvm"));
+        ToolRun run = run(directory, file, flags, TO_BITCODE);
+        return platform instanceof Platform.Tta && Clobbers.mayBeTheCause(run)
+                ? compileWithoutClobbers(directory, file, flags)
+                : run;
+    }
+
+    private ToolRun compileWithoutClobbers(Path directory, String file, List<String> flags)
+            throws InterruptedException {
+        ToolRun text = run(directory, file, flags, List.of("-E"));
+        if (!text.succeeded()) {
+            return text;
+        }
+        List<String> action = new ArrayList<>(TO_BITCODE);
+        action.addAll(List.of("-Qunused-arguments", "-x", isCpp(file, flags) ? "c++-cpp-output" : "cpp-output"));
+        ToolRun run = ToolRun.of(
+                "clang", arguments("-", flags, action), directory, Clobbers.withoutMachineNames(text.output()));
+        return new ToolRun(run.succeeded(), run.output(), (text.messages() + "\n" + run.messages()).strip());
     }
 
     /** Runs Clang with an action such as {@code -E}, and collects the output. */
     public ToolRun run(Path directory, String file, List<String> flags, List<String> action)
             throws InterruptedException {
+        return ToolRun.of("clang", arguments(file, flags, action), directory, new byte[0]);
+    }
+
+    private List<String> arguments(String file, List<String> flags, List<String> action) {
         List<String> arguments = new ArrayList<>(flags);
         platform.headers().ifPresent(headers -> {
             arguments.addAll(List.of("-isystem", headers.toString(), "-include", OperationHeader.NAME));
@@ -70,7 +95,7 @@ public final class Clang {
         arguments.add("-ffile-prefix-map=" + LlvmTools.path("lib") + "=convoy/clang");
         arguments.addAll(action);
         arguments.addAll(List.of("-o", "-", "--", file));
-        return ToolRun.of("clang", arguments, directory, new byte[0]);
+        return arguments;
     }
 
     /** Prepares Clang's raw module for linking. */

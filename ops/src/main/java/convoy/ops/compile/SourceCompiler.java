@@ -70,8 +70,9 @@ final class SourceCompiler {
         Path rule = AtomicFile.temporaryBeside(scratchDirectory.resolve("rule"));
         try {
             long started = System.currentTimeMillis();
-            List<String> action = List.of("-c", "-emit-llvm", "-MD", "-MT", "target", "-MF", rule.toString());
-            StepOutput output = finish(file, source, flags, clang.run(HERE, file.toString(), flags, action));
+            List<String> withRule = new ArrayList<>(flags);
+            withRule.addAll(List.of("-MD", "-MT", "target", "-MF", rule.toString()));
+            StepOutput output = finish(file, source, flags, clang.compile(HERE, file.toString(), withRule));
             Dependencies read = Dependencies.ofRule(
                     rule,
                     Stream.concat(platform.headers().stream(), Stream.of(LlvmTools.path("lib")))

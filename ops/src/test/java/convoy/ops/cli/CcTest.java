@@ -237,6 +237,28 @@ class CcTest {
     }
 
     @Test
+    void clobbersMayNameTheMachinesRegistersAndPorts() throws IOException {
+        String text = PRINT + """
+                #include "letter.h"
+                #define REGISTER(n) "rf." #n
+                int main(void) {
+                    int c = LETTER;
+                    __asm__("%1 -> rf.1; rf.1 -> %0;" : "=r"(c) : "r"(c) : REGISTER(1), "alu0.in1t", "memory");
+                    print(c);
+                    print(REGISTER(1)[3]);
+                }""";
+        Path source = file("c.c", text);
+        file("letter.h", "#define LETTER 'a'");
+        assertThat(run(source)).isEqualTo("a1");
+        file("letter.h", "#define LETTER 'b'");
+        assertThat(run(source)).isEqualTo("b1");
+        assertThat(run(file("c.cc", text))).isEqualTo("b1");
+        assertThat(cc(file("r.c", "int main(void) {\n register int x asm(\"rf.5\"); }"), "--run")
+                        .errors())
+                .contains("r.c:2:", "unknown register name 'rf.5'");
+    }
+
+    @Test
     void linkedBitcodeCompilesLater() throws IOException {
         Path linked = directory.resolve("all.ll");
         cc(

@@ -1,0 +1,70 @@
+package convoy.common.frontend;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Sources for oacc list a machine's registers and ports as clobbers, and Clang knows no such names. The backend keeps
+ * nothing in a register or port across assembly anyway, so the names can go.
+ */
+final class Clobbers {
+    private static final Set<String> KEYWORDS = Set.of("asm", "__asm", "__asm__");
+    private static final Pattern QUALIFIER = Pattern.compile("(__)?(volatile|inline|goto)(__)?");
+    private static final Pattern TOKEN = Pattern.compile(String.join(
+            "|",
+            "(?m:^#.*+)",
+            "(?:u8|[uUL])?R\"([^(\\s]{0,16})\\((?s:.*?)\\)\\1\"",
+            "\"(?:[^\"\\\\\\n]|\\\\.)*+\"",
+            "'(?:[^'\\\\\\n]|\\\\.)*+'",
+            "\\d[\\w.']*+",
+            "\\w++",
+            "\\S"));
+
+    /** Outputs, inputs and clobbers each follow a colon. */
+    private static final int COLONS_BEFORE = 3;
+
+    private static final int NO_ASSEMBLY = -1;
+
+    private Clobbers() {}
+
+    static boolean mayBeTheCause(ToolRun run) {
+        return !run.succeeded() && run.messages().contains("error: unknown register name");
+    }
+
+    /** Turns every clobber but "memory" into "cc", which all targets take. Lines keep their numbers. */
+    static byte[] withoutMachineNames(byte[] preprocessed) {
+        StringBuilder result = new StringBuilder();
+        Deque<Integer> enclosing = new ArrayDeque<>();
+        int colons = NO_ASSEMBLY;
+        boolean afterKeyword = false;
+        boolean afterString = false;
+        Matcher tokens = TOKEN.matcher(new String(preprocessed, ISO_8859_1));
+        while (tokens.find()) {
+            String token = tokens.group();
+            if (token.startsWith("#")) {
+                continue;
+            }
+            boolean string = token.startsWith("\"");
+            if (token.equals("(")) {
+                enclosing.push(colons);
+                colons = afterKeyword ? 0 : NO_ASSEMBLY;
+            } else if (token.equals(")") && !enclosing.isEmpty()) {
+                colons = enclosing.pop();
+            } else if (token.equals(":") && colons != NO_ASSEMBLY) {
+                colons++;
+            } else if (string && colons == COLONS_BEFORE && !token.equals("\"memory\"")) {
+                // Adjacent literals make one name.
+                tokens.appendReplacement(result, afterString ? "" : "\"cc\"");
+            }
+            afterString = string;
+            afterKeyword = KEYWORDS.contains(token)
+                    || (afterKeyword && QUALIFIER.matcher(token).matches());
+        }
+        return tokens.appendTail(result).toString().getBytes(ISO_8859_1);
+    }
+}
