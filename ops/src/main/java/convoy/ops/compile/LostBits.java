@@ -1,5 +1,6 @@
 package convoy.ops.compile;
 
+import convoy.common.frontend.Literals;
 import convoy.common.job.Diagnostic;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -20,7 +21,7 @@ final class LostBits {
 
     /** Comments and strings, which are skipped; a product of {@code long long} literals; any other word or number. */
     private static final Pattern TOKEN = Pattern.compile("//[^\\n]*+|(?s:/\\*.*?\\*/)"
-            + "|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+'"
+            + "|" + Literals.QUOTED
             + "|(?<left>\\d{1,10})(?i:ull|llu)\\s*+\\*\\s*+(?<right>\\d{1,10})(?![\\d.xX])"
             + "|(?<double>(?:\\d++\\.\\d*+|\\.\\d++)(?:[eE][-+]?\\d{1,3})?)[lL]?(?![\\w.])"
             + "|[\\w.]++");
