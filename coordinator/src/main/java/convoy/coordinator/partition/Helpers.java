@@ -1,6 +1,8 @@
 package convoy.coordinator.partition;
 
 import convoy.common.Threads;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
@@ -35,20 +37,28 @@ public final class Helpers {
     /** The receiver gets the results on this thread, in the order of the inputs. */
     <I, R> void map(List<I> inputs, Function<I, R> work, Consumer<R> receiver) throws InterruptedException {
         Thread owner = Thread.currentThread();
-        List<FutureTask<R>> steps = inputs.stream()
-                .map(input -> new FutureTask<>(() -> measured(owner, work, input)))
-                .toList();
+        Deque<FutureTask<R>> waiting = new ArrayDeque<>();
         try {
-            for (int next = 0, offered = 1; next < steps.size(); next++) {
-                for (; offered < steps.size() && offered <= next + STEPS_AHEAD; offered++) {
-                    threads.execute(steps.get(offered));
+            for (I input : inputs) {
+                FutureTask<R> step = new FutureTask<>(() -> measured(owner, work, input));
+                waiting.add(step);
+                threads.execute(step);
+                if (waiting.size() > STEPS_AHEAD) {
+                    receiver.accept(finish(waiting.remove()));
                 }
-                steps.get(next).run();
-                receiver.accept(Threads.await(steps.get(next)));
+            }
+            while (!waiting.isEmpty()) {
+                receiver.accept(finish(waiting.remove()));
             }
         } finally {
-            steps.forEach(step -> step.cancel(false));
+            waiting.forEach(step -> step.cancel(false));
         }
+    }
+
+    /** Running a step that another thread has begun does nothing. */
+    private static <R> R finish(FutureTask<R> step) throws InterruptedException {
+        step.run();
+        return Threads.await(step);
     }
 
     private <I, R> R measured(Thread owner, Function<I, R> work, I input) {

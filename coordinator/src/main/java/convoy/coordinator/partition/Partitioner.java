@@ -57,9 +57,12 @@ public final class Partitioner {
     }
 
     public static void split(
-            LinkedProgram program, int requested, OptimizationLevel level, Consumer<Partition> receiver)
-            throws InterruptedException {
-        split(program, requested, CodeOptions.of(level), new Helpers(Helpers.NONE), receiver);
+            LinkedProgram program, int requested, OptimizationLevel level, Consumer<Partition> receiver) {
+        try {
+            split(program, requested, CodeOptions.of(level), new Helpers(Helpers.NONE), receiver);
+        } catch (InterruptedException e) {
+            throw new AssertionError("without helpers, nothing is waited for", e);
+        }
     }
 
     /**
