@@ -4,7 +4,6 @@ import convoy.common.ConvoyException;
 import convoy.common.Threads;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.NativeTarget;
-import convoy.common.job.OptimizationLevel;
 import convoy.common.job.StepOutput;
 import convoy.common.job.Task;
 import convoy.common.job.Trust;
@@ -12,7 +11,6 @@ import convoy.common.llvm.AssemblyEditor;
 import convoy.common.llvm.FatalErrors;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ObjcArc;
-import convoy.common.llvm.Preoptimized;
 import convoy.common.llvm.TargetMachine;
 import convoy.common.measure.Outcome;
 import java.util.Optional;
@@ -37,7 +35,7 @@ record NativeGenerator(NativeTarget target, Trust trust) implements Generator {
     }
 
     private static byte[] compile(LlvmModule module, TargetMachine machine, CodeOptions options) {
-        String pipeline = pipeline(module, options);
+        String pipeline = NativePipeline.of(module, options);
         Generator.optimize(
                 module,
                 options,
@@ -47,16 +45,5 @@ record NativeGenerator(NativeTarget target, Trust trust) implements Generator {
         }
         ObjcArc.contract(module);
         return machine.emit(module);
-    }
-
-    private static String pipeline(LlvmModule module, CodeOptions options) {
-        // LLVM's link-time pipeline ignores the threshold, and inlines nothing at -O1.
-        boolean linkTime = (options.level() == OptimizationLevel.O2 || options.level() == OptimizationLevel.O3)
-                && options.inlineThreshold() == CodeOptions.DEFAULT
-                && Preoptimized.isWhole(module);
-        String level =
-                options.level() == OptimizationLevel.OS ? "Os" : options.level().name();
-        // That pipeline would optimize the copies of other partitions' functions to its end, so they go first.
-        return linkTime ? "cgscc(inline),elim-avail-extern,globaldce,lto<" + level + ">" : "default<" + level + ">";
     }
 }

@@ -190,6 +190,12 @@ public final class ModuleEditor {
         return globals.find(name) != null;
     }
 
+    /** Whether the name of one of the module's intrinsics starts so. */
+    public boolean declaresIntrinsic(String prefix) {
+        return globals.functions().stream()
+                .anyMatch(function -> Globals.nameOf(function).startsWith(prefix));
+    }
+
     public void makeWeak(String name) {
         LLVM.LLVMSetLinkage(requireNonNull(globals.find(name)), LLVM.LLVMWeakAnyLinkage);
     }

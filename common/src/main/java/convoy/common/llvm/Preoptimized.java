@@ -25,8 +25,10 @@ public final class Preoptimized {
         }
     }
 
+    /** ThinLTO's bitcode leaves coroutines for later, and only the full pipelines lower them. */
     public static boolean isWhole(LlvmModule module) {
-        return IrWalk.definedFunctions(module).stream().allMatch(Preoptimized::isMarked);
+        return IrWalk.definedFunctions(module).stream().allMatch(Preoptimized::isMarked)
+                && !new ModuleEditor(module).declaresIntrinsic("llvm.coro.");
     }
 
     private static boolean isMarked(LLVMValueRef function) {

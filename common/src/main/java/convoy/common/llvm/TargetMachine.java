@@ -47,6 +47,7 @@ public final class TargetMachine implements AutoCloseable {
     }
 
     private final NativeTarget target;
+    private final OptimizationLevel level;
     private final String triple;
     private final LLVMTargetMachineRef ref;
 
@@ -78,6 +79,7 @@ public final class TargetMachine implements AutoCloseable {
     private TargetMachine(NativeTarget target, OptimizationLevel level, int codeModel) {
         target.check();
         this.target = target;
+        this.level = level;
         try (BytePointer given = NativeText.of(target.triple())) {
             this.triple = NativeText.take(LLVM.LLVMNormalizeTargetTriple(given));
         }
@@ -125,6 +127,8 @@ public final class TargetMachine implements AutoCloseable {
         LLVMPassBuilderOptionsRef options = LLVM.LLVMCreatePassBuilderOptions();
         LLVM.LLVMPassBuilderOptionsSetInlinerThreshold(options, inlineThreshold);
         LLVM.LLVMPassBuilderOptionsSetLoopUnrolling(options, unroll ? 1 : 0);
+        // Clang turns this on above -O1; the C API leaves it off.
+        LLVM.LLVMPassBuilderOptionsSetSLPVectorization(options, level == OptimizationLevel.O1 ? 0 : 1);
         module.runPasses(pipeline, ref, options);
     }
 

@@ -65,6 +65,10 @@ public final class OpenLinker {
                 editor.internalizeUnless(runtime.or(preserved::contains));
             }
             program.runPasses("globaldce");
+            // What these ask about a class depends on all virtual tables, and a partition sees only some.
+            if (editor.declaresIntrinsic("llvm.type.") || editor.declaresIntrinsic("llvm.public.type.")) {
+                program.runPasses("lto<O0>,name-anon-globals");
+            }
             return new Result(
                     program, inputs.units(), inputs.hasAssembly() ? new AssemblyEditor(program).texts() : List.of());
         });

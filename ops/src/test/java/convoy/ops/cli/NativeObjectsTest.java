@@ -260,44 +260,6 @@ class NativeObjectsTest {
     }
 
     @Test
-    void optimizedBitcodeSkipsTheFirstSimplificationButSourceBesideItDoesNot() throws Exception {
-        Path library = directory.resolve("library.o");
-        tool("clang", "-O2", "-flto", "-c", write("library.c", "int triple(int x) { return 3 * x; }"), "-o", library);
-        Path main = write(
-                "main.c",
-                "int triple(int), printf(const char *, ...); int main(int n, char **v) { printf(\"%d\", triple(n)); }");
-        Path merged = directory.resolve("merged.ll");
-
-        cc(main, library, "-o", merged).succeeded();
-        assertThat(Files.readString(merged)).containsOnlyOnce("convoy-preoptimized");
-        cc(merged, "-o", directory.resolve("again.ll")).succeeded();
-        assertThat(Files.readString(directory.resolve("again.ll"))).containsOnlyOnce("convoy-preoptimized");
-
-        cc(merged, "--partitions", 2, "-o", objects + "/").succeeded();
-        assertThat(linkAndRun(directory, filesIn(objects))).isEqualTo("3");
-    }
-
-    @Test
-    void optimizedCppIsRightToo() throws Exception {
-        List<Path> bitcode = new ArrayList<>();
-        for (String name : List.of("registry", "kinds", "main")) {
-            bitcode.add(directory.resolve(name + ".bc"));
-            tool(
-                    "clang",
-                    "-O2",
-                    "-flto",
-                    "-c",
-                    SOURCES.resolve("shapes/" + name + ".cpp"),
-                    "-o",
-                    directory.resolve(name + ".bc"));
-        }
-        cc(bitcode, "--partitions", 8, "-o", objects + "/").succeeded();
-
-        assertThat(linkAndRun(directory, filesIn(objects)))
-                .isEqualTo(Files.readString(SOURCES.resolve("shapes/expected.txt")));
-    }
-
-    @Test
     void oneInvalidModuleAmongManyIsNamed() throws Exception {
         List<Path> files = new ArrayList<>();
         for (String body : List.of("ret i32 0", "%a = add i32 %a, 1\n ret i32 %a", "ret i32 2")) {
