@@ -42,7 +42,7 @@ exclusively() {
     trap - EXIT
 }
 
-# A trial run records in the file $1 the classes that a compile loads; later runs map them ready-made. They work
+# A trial run records in the file $1 the classes that a compile and a client load; later runs map them ready-made. They work
 # without, too, so a trial that fails leaves the file empty.
 # Java 17 never compiles a method that was waiting for the compiler when the file was written, hence -Xbatch.
 record_classes() {
@@ -50,7 +50,7 @@ record_classes() {
     mkdir -p "$trial"
     CONVOY_CLASSPATH='' java_command
     "${command[@]}" -Xbatch -XX:TieredStopAtLevel=1 -XX:ArchiveClassesAtExit="$trial/classes.jsa" \
-        convoy.ops.cli.Main cc --run --partitions 2 --cache-dir "$trial" --report "$trial/report.json" \
+        convoy.ops.cli.Rehearsal cc --run --partitions 2 --cache-dir "$trial" --report "$trial/report.json" \
         -a "$root/examples/machines/dsp.adf" "$root"/examples/demo/*.c >"$1.log" 2>&1 </dev/null ||
         rm -f "$trial/classes.jsa"
     touch "$trial/classes.jsa"

@@ -1,5 +1,6 @@
 package convoy.common.llvm;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Globals {
     private final LLVMModuleRef module;
     private final SizeTPointer length = new SizeTPointer(1);
+    private @Nullable BytePointer wanted;
 
     Globals(LLVMModuleRef module) {
         this.module = module;
@@ -85,16 +87,24 @@ final class Globals {
 
     @Nullable
     LLVMValueRef find(String name) {
-        try (BytePointer text = NativeText.of(name)) {
-            LLVMValueRef value = LLVM.LLVMGetNamedFunction(module, text);
-            if (value == null) {
-                value = LLVM.LLVMGetNamedGlobal(module, text);
-            }
-            if (value == null) {
-                value = LLVM.LLVMGetNamedGlobalAlias(module, text, text.limit());
-            }
-            return value != null ? value : LLVM.LLVMGetNamedGlobalIFunc(module, text, text.limit());
+        byte[] bytes = name.getBytes(StandardCharsets.UTF_8);
+        BytePointer text = terminated(bytes);
+        LLVMValueRef value = LLVM.LLVMGetNamedFunction(module, text);
+        if (value == null) {
+            value = LLVM.LLVMGetNamedGlobal(module, text);
         }
+        if (value == null) {
+            value = LLVM.LLVMGetNamedGlobalAlias(module, text, bytes.length);
+        }
+        return value != null ? value : LLVM.LLVMGetNamedGlobalIFunc(module, text, bytes.length);
+    }
+
+    /** Allocating native memory costs JavaCPP far more than a look-up costs LLVM, so one buffer serves them all. */
+    private BytePointer terminated(byte[] name) {
+        if (wanted == null || wanted.capacity() <= name.length) {
+            wanted = new BytePointer(2L * name.length + 1);
+        }
+        return wanted.put(name).put(name.length, (byte) 0);
     }
 
     String name(LLVMValueRef value) {

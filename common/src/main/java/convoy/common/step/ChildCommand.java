@@ -1,5 +1,6 @@
 package convoy.common.step;
 
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,10 @@ public record ChildCommand(Class<?> mainClass, int heapMiB, List<String> argumen
                 "-XX:-UsePerfData",
                 // Where LLVM is unpacked.
                 "-Duser.home=" + System.getProperty("user.home")));
+        // The classes that the launcher has recorded fit the child too.
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(option -> option.startsWith("-XX:SharedArchiveFile="))
+                .forEach(line::add);
         line.addAll(javaOptions);
         line.addAll(List.of("-cp", System.getProperty("java.class.path"), mainClass.getName()));
         line.addAll(arguments);

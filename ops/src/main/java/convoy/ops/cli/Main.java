@@ -1,9 +1,11 @@
 package convoy.ops.cli;
 
 import convoy.common.BuildId;
+import convoy.common.cluster.kafka.Preloading;
 import convoy.common.job.Diagnostic;
 import convoy.ops.cli.cluster.CancelCommand;
 import convoy.ops.cli.cluster.ClusterCommand;
+import convoy.ops.cli.cluster.ClusterOptions;
 import convoy.ops.cli.cluster.CoordinatorCommand;
 import convoy.ops.cli.cluster.StatusCommand;
 import convoy.ops.cli.cluster.SubmitCommand;
@@ -59,15 +61,21 @@ import picocli.CommandLine.UnmatchedArgumentException;
         })
 public final class Main {
     public static void main(String[] arguments) throws InterruptedException {
-        Thread warmUp = new Thread(Compiler::warmUp, "warm-up");
+        System.exit(runAtStart(arguments));
+    }
+
+    /** Loads what the command will need while its options are being read. */
+    static int runAtStart(String[] arguments) throws InterruptedException {
+        boolean usesCluster = ClusterOptions.seemsRemote(arguments);
+        Thread warmUp = new Thread(usesCluster ? Preloading::tables : Compiler::warmUp, "warm-up");
         // What fails there fails again where it is needed, and is reported from that place.
         warmUp.setUncaughtExceptionHandler((thread, failure) -> {});
-        if (arguments.length > 0 && arguments[0].equals("cc")) {
+        if (usesCluster || (arguments.length > 0 && arguments[0].equals("cc"))) {
             warmUp.start();
         }
         int status = run(arguments);
         warmUp.join();
-        System.exit(status);
+        return status;
     }
 
     /** Runs a command on the standard streams, and returns its exit status. */

@@ -2,6 +2,7 @@ package convoy.ops.service;
 
 import convoy.common.Threads;
 import convoy.common.job.Trust;
+import convoy.common.llvm.LlvmTools;
 import convoy.common.step.Child;
 import convoy.coordinator.Coordinator;
 
@@ -13,6 +14,7 @@ public final class CoordinatorChild {
     private CoordinatorChild() {}
 
     public static void main(String[] arguments) {
+        LlvmTools.loadLibrary();
         Child.serveJobs(new Coordinator(Trust.ANY_JOB, Threads.pool("split", SPARE_THREADS))::run);
     }
 }

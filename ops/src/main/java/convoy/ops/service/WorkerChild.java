@@ -1,5 +1,6 @@
 package convoy.ops.service;
 
+import convoy.common.llvm.LlvmTools;
 import convoy.common.step.Child;
 import convoy.worker.Worker;
 
@@ -8,6 +9,7 @@ public final class WorkerChild {
     private WorkerChild() {}
 
     public static void main(String[] arguments) {
+        LlvmTools.loadLibrary();
         Child.serveTasks(cache -> new Worker(cache)::run);
     }
 }

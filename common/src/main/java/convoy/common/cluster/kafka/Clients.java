@@ -40,6 +40,7 @@ final class Clients {
 
     Clients(Endpoint endpoint) {
         this.endpoint = endpoint;
+        Preloading.tables();
     }
 
     Admin admin() {

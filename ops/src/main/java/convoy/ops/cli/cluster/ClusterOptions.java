@@ -28,6 +28,17 @@ public final class ClusterOptions {
     @Mixin
     private final QueueOptions queueOptions = new QueueOptions();
 
+    /** A guess, made before the arguments are parsed, of whether they name a cluster that is running already. */
+    public static boolean seemsRemote(String[] arguments) {
+        for (int i = 0; i < arguments.length; i++) {
+            boolean apart = arguments[i].equals("--cluster") && i + 1 < arguments.length;
+            if (apart || arguments[i].startsWith("--cluster=")) {
+                return !arguments[apart ? i + 1 : i].endsWith(EMBEDDED);
+            }
+        }
+        return false;
+    }
+
     /**
      * Returns null if no cluster was named. Connects at once, so that a wrong address is reported before any work; an
      * embedded cluster starts on first use.
