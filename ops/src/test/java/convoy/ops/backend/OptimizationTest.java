@@ -75,6 +75,12 @@ class OptimizationTest {
                 .isEqualTo(Files.readString(demo.resolve("expected.txt")));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"minimal", "dsp", "wide"})
+    void recursionIsRightWhenCallersTestForTheBaseCase(String machine) throws Exception {
+        Build.of(Build.example(machine), "base-cases.c", "--abi=c99").passesItsChecks();
+    }
+
     @Test
     void tailCallsUseNoStack() throws Exception {
         Build.of(PLAIN, "tail-calls.c").passesItsChecks();

@@ -18,9 +18,13 @@ import convoy.worker.backend.mir.Builder;
 import convoy.worker.backend.mir.Graph;
 import convoy.worker.backend.mir.KnownBits;
 import convoy.worker.backend.mir.Op;
+import convoy.worker.backend.optimize.BaseCases;
 import convoy.worker.backend.optimize.ControlFlow;
 import convoy.worker.backend.optimize.IfConversion;
 import convoy.worker.backend.optimize.Invariants;
+import convoy.worker.backend.optimize.Jamming;
+import convoy.worker.backend.optimize.Offsets;
+import convoy.worker.backend.optimize.RepeatedLoads;
 import convoy.worker.backend.optimize.Returns;
 import convoy.worker.backend.optimize.StrengthReduction;
 import convoy.worker.backend.optimize.Throughput;
@@ -75,6 +79,7 @@ final class Passes {
                 new Pass("simplify", false, this::simplify),
                 new Pass("custom-operations", false, customOperations::select),
                 new Pass("estimate", false, Passes::estimate),
+                new Pass("base-cases", true, forSize ? graph -> {} : BaseCases::run),
                 new Pass("hoist", true, Invariants::hoist),
                 new Pass(
                         "if-convert",
@@ -87,6 +92,9 @@ final class Passes {
                         graph -> Unrolling.run(graph, throughput, unrolls ? options.unrollThreshold() : 0)),
                 new Pass("simplify-unrolled", true, this::simplify),
                 new Pass("estimate", true, Passes::estimate),
+                new Pass("jam", true, graph -> Jamming.run(graph, throughput, unrolls ? options.unrollThreshold() : 0)),
+                new Pass("simplify-jammed", true, this::simplifyJammed),
+                new Pass("repeated-loads", true, graph -> RepeatedLoads.drop(graph, throughput)),
                 new Pass("reduce-strength", true, graph -> StrengthReduction.run(graph, machine, sizeClass)),
                 new Pass("legalize", false, this::legalize),
                 new Pass(
@@ -95,6 +103,7 @@ final class Passes {
                         graph -> IfConversion.run(
                                 graph, () -> new Legalizer(graph, machine, forSize), throughput, forSize)),
                 new Pass("hoist-expansions", true, Invariants::hoist),
+                new Pass("sink-offsets", true, graph -> Offsets.sink(graph, throughput)),
                 new Pass("returns", true, graph -> Returns.run(graph, machine, sizeClass, forSize)),
                 new Pass(
                         "hardware-loops",
@@ -138,6 +147,13 @@ final class Passes {
         KnownBits.analyze(graph);
         new Builder(graph).rebuildAll(new Dominators(graph)::dominates);
         ControlFlow.simplify(graph);
+    }
+
+    private void simplifyJammed(Graph graph) {
+        if (graph.blocks.stream().anyMatch(block -> block.interleaved)) {
+            simplify(graph);
+            estimate(graph);
+        }
     }
 
     private static void estimate(Graph graph) {

@@ -23,20 +23,29 @@ public final class Aliases {
     public static void locate(Graph graph, Loops loops) {
         Map<Loop, Inductions> inductions = new HashMap<>();
         for (Block block : graph.blocks) {
-            for (Node node : block.nodes) {
-                if (node.access != null) {
-                    Inductions sums = inductions.computeIfAbsent(loops.of(block), loop -> new Inductions(graph, loop));
-                    Linear address = sums.form(node.input(0));
-                    Linear step = sums.stepOf(address);
-                    OptionalLong stride =
-                            step != null && step.isConstant() ? OptionalLong.of(step.constant()) : OptionalLong.empty();
-                    node.access = node.access.at(new Access.Position(
-                            address.terms(),
-                            address.constant(),
-                            stride,
-                            isValid(node, graph.word),
-                            node.access.isParallelIn(block)));
-                }
+            if (block.nodes.stream().anyMatch(node -> node.access != null)) {
+                locate(
+                        block,
+                        inductions.computeIfAbsent(loops.of(block), loop -> new Inductions(graph, loop)),
+                        graph.word);
+            }
+        }
+    }
+
+    /** Likewise for one block, with the sums of its innermost loop. */
+    public static void locate(Block block, Inductions sums, Word word) {
+        for (Node node : block.nodes) {
+            if (node.access != null) {
+                Linear address = sums.form(node.input(0));
+                Linear step = sums.stepOf(address);
+                OptionalLong stride =
+                        step != null && step.isConstant() ? OptionalLong.of(step.constant()) : OptionalLong.empty();
+                node.access = node.access.at(new Access.Position(
+                        address.terms(),
+                        address.constant(),
+                        stride,
+                        isValid(node, word),
+                        node.access.isParallelIn(block)));
             }
         }
     }
@@ -89,6 +98,20 @@ public final class Aliases {
         return x == null
                 || y == null
                 || !(haveUnrelatedTypes(x.typePath(), y.typePath()) || excludes(x, y) || excludes(y, x));
+    }
+
+    /** Whether a load reads, in the same way, what another did {@code iterations} iterations of their loop before it. */
+    public static boolean readsAgain(Access first, Access second, int iterations) {
+        Access.Position a = first.position();
+        Access.Position b = second.position();
+        return a != null
+                && b != null
+                && first.bytes() == second.bytes()
+                && first.signed() == second.signed()
+                && first.space().equals(second.space())
+                && (iterations == 0 || a.stride().isPresent())
+                && b.offset() + iterations * a.stride().orElse(0) == a.offset()
+                && a.base().equals(b.base());
     }
 
     private static boolean areDifferentItems(Access.@Nullable WorkItem a, Access.@Nullable WorkItem b) {

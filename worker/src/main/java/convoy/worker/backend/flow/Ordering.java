@@ -134,12 +134,19 @@ public final class Ordering {
     }
 
     /**
-     * Keys that finish one expression before starting the next.
+     * Keys that finish one expression before starting the next. Interleaved iterations stay as they are.
      *
      * @param conditionFirst whether an exit's condition comes before the other work that precedes the exit
      */
     public double[] depthFirst(boolean conditionFirst) {
         double[] keys = new double[flow.stepCount];
+        if (flow.region.head().interleaved) {
+            Arrays.setAll(keys, id -> id + 1);
+            if (conditionFirst) {
+                conditionFirst(keys);
+            }
+            return keys;
+        }
         int[] count = {0};
         List<Step> roots = new ArrayList<>();
         for (Step step : live) {

@@ -33,6 +33,9 @@ public final class Block {
     /** How many iterations of the source's loop one pass through the block does. */
     public int unrolled = 1;
 
+    /** Whether those iterations run side by side, in an order that needs few registers. */
+    public boolean interleaved;
+
     /** Set on the target of a computed jump, which is that jump's alone and has no phis. */
     public @Nullable Label label;
 

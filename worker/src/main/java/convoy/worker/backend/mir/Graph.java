@@ -27,6 +27,8 @@ public final class Graph {
     /** Whether the stack pointer moves while the function runs. */
     public boolean growsStack;
 
+    public boolean hasUnrolledLoops;
+
     /** The strictest alignment of any frame slot. */
     public int frameAlignment = 1;
 

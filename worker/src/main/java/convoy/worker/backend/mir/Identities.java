@@ -188,7 +188,28 @@ final class Identities {
         if (ifTrue.is(0) && ifFalse.is(1)) {
             return build.not(condition);
         }
-        return build.mayCombine() ? GuardedWrites.simplify(build, condition, ifTrue, ifFalse) : null;
+        if (!build.mayCombine()) {
+            return null;
+        }
+        return isDistance(condition, ifTrue, ifFalse)
+                ? build.make(Op.ABS, ifTrue)
+                : GuardedWrites.simplify(build, condition, ifTrue, ifFalse);
+    }
+
+    /** Whether this is {@code a > b ? a - b : b - a}, for values whose difference cannot overflow. */
+    private boolean isDistance(Node condition, Node ifTrue, Node ifFalse) {
+        if (condition.op != Op.GT && condition.op != Op.GTU) {
+            return false;
+        }
+        Node a = condition.input(0);
+        Node b = condition.input(1);
+        boolean fits = (KnownBits.isNonNegative(a, build.word) && KnownBits.isNonNegative(b, build.word))
+                || (condition.op == Op.GT && a.signBits > 1 && b.signBits > 1);
+        return fits && isDifference(ifTrue, a, b) && isDifference(ifFalse, b, a);
+    }
+
+    private static boolean isDifference(Node node, Node left, Node right) {
+        return node.op == Op.SUB && !node.guarded && node.input(0) == left && node.input(1) == right;
     }
 
     private boolean isBoolean(Node node) {

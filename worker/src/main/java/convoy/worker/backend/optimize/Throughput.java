@@ -36,6 +36,21 @@ public final class Throughput {
                 machine.target.network().busCount() / MOVES_PER_OPERATION, Math.min(adders + 0.7, readPorts + 0.3));
     }
 
+    /** How many values can be in registers at once. */
+    int registers() {
+        return machine.target.convention().limit();
+    }
+
+    /** How many operations fill a sixteenth of the instruction memory, which is all that one loop may grow to for speed. */
+    int roomForALoop() {
+        long words = machine.target
+                .machine()
+                .codeSpace()
+                .map(space -> space.maxAddress() - space.minAddress() + 1)
+                .orElse(0L);
+        return words <= 0 ? Integer.MAX_VALUE : (int) (words * Math.min(1, width) / 16);
+    }
+
     /** The cycles from a condition's result to the first instruction behind its jump. */
     int branchLatency() {
         Guards guards = machine.target.guards();

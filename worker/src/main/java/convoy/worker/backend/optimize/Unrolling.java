@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.ir.IrDetail;
 import convoy.worker.backend.analysis.Inductions;
+import convoy.worker.backend.analysis.Linear;
 import convoy.worker.backend.analysis.Loop;
 import convoy.worker.backend.analysis.Loops;
 import convoy.worker.backend.mir.Access;
@@ -15,8 +16,10 @@ import convoy.worker.backend.mir.Op;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Unrolls loops of one block whose number of trips is known, so that their counting and jumping is shared. */
@@ -38,6 +41,7 @@ public final class Unrolling {
     private final Block preheader;
     private final List<Node> original;
     private final Builder build;
+    private final Map<Node, Integer> origins = new HashMap<>();
     private int copyCount;
 
     private Unrolling(Graph graph, Loop loop) {
@@ -51,7 +55,7 @@ public final class Unrolling {
     /** {@code threshold} is the user's limit on an unrolled loop's size, or negative. */
     public static void run(Graph graph, Throughput throughput, int threshold) {
         Loops loops = ControlFlow.withPreheaders(graph);
-        int limit = threshold >= 0 ? threshold : (int) (BASE_SIZE * Math.max(1, Math.sqrt(throughput.width)));
+        int limit = threshold >= 0 ? threshold : usualLimit(throughput);
         for (Loop loop : loops.innerFirst) {
             List<Node> nodes = loop.header.nodes;
             if (loop.blocks.size() > 1
@@ -60,12 +64,16 @@ public final class Unrolling {
                 continue;
             }
             loop.header.forEachNode(Node::resolveInputs);
-            long trips = new Inductions(graph, loop).constantTrips();
+            Inductions sums = new Inductions(graph, loop);
+            long trips = sums.constantTrips();
             int size = Math.max(1, throughput.size(nodes) - 2);
             // An inner loop that disappears lets the loop around it be pipelined, and is not entered and left each
             // time.
             boolean nested = requireNonNull(loop.parent).parent != null && loop.parent.children.size() == 1;
-            int factor = nested && trips > 0 && trips <= MAX_WHOLE_FACTOR && trips * size <= WHOLE * limit
+            int factor = nested
+                            && trips > 0
+                            && trips <= MAX_WHOLE_FACTOR
+                            && fitsWhole(loop.header, sums, throughput, WHOLE * limit)
                     ? (int) trips
                     : factor(trips, Math.min(limit / size, MAX_FACTOR));
             if (factor > 1) {
@@ -73,6 +81,47 @@ public final class Unrolling {
             }
         }
         graph.tidy();
+    }
+
+    static int usualLimit(Throughput throughput) {
+        return (int) (BASE_SIZE * Math.max(1, Math.sqrt(throughput.width)));
+    }
+
+    /** Unrolls by a divisor of the trips, and tells for each node the position of the one that it stands for. */
+    static Map<Node, Integer> repeat(Graph graph, Loop loop, int factor) {
+        Unrolling unrolling = new Unrolling(graph, loop);
+        unrolling.unroll(factor, 0, false);
+        for (int i = 0; i < unrolling.original.size(); i++) {
+            unrolling.origins.put(unrolling.original.get(i), i);
+        }
+        return unrolling.origins;
+    }
+
+    /** The more of a loop folds away, the more room the rest is worth. */
+    private static boolean fitsWhole(Block body, Inductions sums, Throughput throughput, long limit) {
+        int size = Math.max(1, throughput.size(body.nodes) - 2);
+        double left = Math.max(1, Math.min(size, size + 2 - throughput.size(folding(body, sums))));
+        double raised = Math.min(limit * Math.min(2, size / left), throughput.roomForALoop());
+        return sums.constantTrips() * left <= Math.max(limit, raised);
+    }
+
+    /** The nodes that become constants once the counters are. */
+    private static List<Node> folding(Block body, Inductions sums) {
+        Set<Node> known = new LinkedHashSet<>();
+        for (Node phi : body.phis) {
+            if (sums.isCounter(phi)
+                    && sums.initial(Linear.of(phi)).isConstant()
+                    && requireNonNull(sums.stepOf(Linear.of(phi))).isConstant()) {
+                known.add(phi);
+            }
+        }
+        for (Node node : body.nodes) {
+            if (node.op.isArithmetic()
+                    && Arrays.stream(node.inputs).allMatch(input -> input.op.isConstant() || known.contains(input))) {
+                known.add(node);
+            }
+        }
+        return known.stream().filter(node -> node.op != Op.PHI).toList();
     }
 
     /** A factor that divides the trips is taken if it is nearly as large as the largest. */
@@ -87,6 +136,7 @@ public final class Unrolling {
 
     /** The copies go in front of the original nodes, which thus remain the ones that code after the loop refers to. */
     private void unroll(int factor, int peeled, boolean completely) {
+        graph.hasUnrolledLoops = true;
         dropInnerScopes(body);
         List<Node> phis = List.copyOf(body.phis);
         List<Node> values =
@@ -134,14 +184,17 @@ public final class Unrolling {
         for (int i = 0; i < phis.size(); i++) {
             copies.put(phis.get(i), values.get(i));
         }
-        for (Node node : original) {
-            copies.put(
-                    node,
-                    build.rebuild(
-                            node,
-                            Arrays.stream(node.inputs)
-                                    .map(input -> copies.getOrDefault(input, input))
-                                    .toArray(Node[]::new)));
+        for (int i = 0; i < original.size(); i++) {
+            Node node = original.get(i);
+            List<Node> nodes = build.block().nodes;
+            int before = nodes.size();
+            Node[] inputs = Arrays.stream(node.inputs)
+                    .map(input -> copies.getOrDefault(input, input))
+                    .toArray(Node[]::new);
+            copies.put(node, build.rebuild(node, inputs));
+            for (Node added : nodes.subList(before, nodes.size())) {
+                origins.put(added, i);
+            }
         }
         return phis.stream()
                 .map(phi -> body.incoming(phi, body))

@@ -1,0 +1,60 @@
+package convoy.ops.backend;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import convoy.common.operation.OperationSet;
+import convoy.ops.campaign.TargetRunner;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Iterations share their loads, unless a store comes between. {@code -Dconvoy.seeds=N} tries more programs. */
+class LoadSharingTest {
+    @TempDir
+    Path directory;
+
+    static LongStream seeds() {
+        return LongStream.range(0, Long.getLong("convoy.seeds", 6));
+    }
+
+    private Build build(String machine, String source) throws Exception {
+        Path file = Files.writeString(directory.resolve("loops.c"), source);
+        return Build.of(Build.example(machine), OperationSet.BASE, file, "-fwrapv", "--remarks");
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void randomFiltersAreRight(long seed) throws Exception {
+        RandomLoops loops = new RandomLoops(seed);
+
+        assertThat(build(seed % 2 == 0 ? "dsp" : "wide", loops.source()).hasty().output())
+                .isEqualTo(loops.expected());
+    }
+
+    @Test
+    void aFilterRunsSeveralOutputsAtOnceUnlessItFeedsOnThem() throws Exception {
+        String filter = """
+                short in[600], out[600], taps[32];
+                int main(void) {
+                    __asm__ volatile("" : : "r"(in), "r"(out), "r"(taps) : "memory");
+                    for (int i = 0; i < 512; i++) {
+                        int sum = 0;
+                        for (int k = 0; k < 32; k++) sum += in[i + k] * taps[k];
+                        TARGET[i + 32] = sum;
+                    }
+                }
+                """;
+
+        assertThat(isUnrolled(filter.replace("TARGET", "out"))).isTrue();
+        assertThat(isUnrolled(filter.replace("TARGET", "in"))).isFalse();
+    }
+
+    private boolean isUnrolled(String source) throws Exception {
+        return TargetRunner.shared().compile(build("dsp", source).request()).diagnostics().stream()
+                .anyMatch(remark -> remark.message().contains("unrolled"));
+    }
+}
