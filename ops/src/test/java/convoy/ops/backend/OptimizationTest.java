@@ -81,6 +81,20 @@ class OptimizationTest {
         Build.of(Build.example(machine), "base-cases.c", "--abi=c99").passesItsChecks();
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void longShiftsAreRightWithoutAShifter(boolean littleEndian) throws Exception {
+        Machine machine = Sketch.with(sketch -> {
+            sketch.arithmetic = "add sub and ior xor eq gt gtu shr1_32 shru1_32";
+            if (!littleEndian) {
+                sketch.flags.clear();
+                sketch.memory = "ldw ldh ldhu ldq ldqu stw sth stq";
+            }
+        });
+
+        Build.of(machine, "shifts.c").hasty().passesItsChecks();
+    }
+
     @Test
     void tailCallsUseNoStack() throws Exception {
         Build.of(PLAIN, "tail-calls.c").passesItsChecks();

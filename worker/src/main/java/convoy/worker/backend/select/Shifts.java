@@ -18,10 +18,18 @@ final class Shifts {
     /** A distance with no more unknown bits than this is handled bit by bit, and not by a call. */
     private static final int MAX_SELECTS = 2;
 
+    /** About what a trip through the stack costs, with its addresses and its wait. */
+    private static final int MEMORY_MOVES = 12;
+
+    /** From here on, two shifts of which one goes through the stack beat a rotation bit by bit. */
+    private static final int SHORT_ROTATION = 5;
+
     private final Legalizer build;
+    private final MemoryShifts memory;
 
     Shifts(Legalizer build) {
         this.build = build;
+        this.memory = new MemoryShifts(build);
     }
 
     Node shift(Op op, Node value, Node distance) {
@@ -87,6 +95,31 @@ final class Shifts {
             }
             return extendFromZeros(shifted, word.bits() - distance);
         }
+        List<Integer> steps = steps(op, distance);
+        if (build.forSize && steps.size() > MAX_CHAIN_FOR_SIZE && !build.isEmulating()) {
+            return build.emulate(routineFor(op), value, build.number(distance));
+        }
+        int kept = word.bits() - distance;
+        int jump = memory.reach(op, distance);
+        int throughMemory = jump == 0 || build.forSize ? Integer.MAX_VALUE : MEMORY_MOVES + moves(op, distance - jump);
+        if (op == Op.SHRU && 3 * kept < steps.size() + 2 && 5 * kept <= throughMemory) {
+            return topBits(value, kept);
+        }
+        if (throughMemory < moves(op, distance)) {
+            return build.make(op, memory.shift(op, value, jump), distance - jump);
+        }
+        Node result = value;
+        for (int step : steps) {
+            result =
+                    machine.fixedShift(op, step) != null ? fixed(op, result, step) : build.make(Op.ADD, result, result);
+        }
+        return result;
+    }
+
+    /** The fixed distances that add up to this one. */
+    private List<Integer> steps(Op op, int distance) {
+        Repertoire machine = build.machine;
+        Word word = build.word;
         List<Integer> steps = new ArrayList<>();
         for (int rest = distance, step = word.bits() / 2; rest > 0; ) {
             if (step <= rest && (step == 1 || machine.fixedShift(op, step) != null)) {
@@ -96,19 +129,14 @@ final class Shifts {
                 step /= 2;
             }
         }
-        if (build.forSize && steps.size() > MAX_CHAIN_FOR_SIZE && !build.isEmulating()) {
-            return build.emulate(routineFor(op), value, build.number(distance));
-        }
-        int kept = word.bits() - distance;
-        if (op == Op.SHRU && 3 * kept < steps.size() + 2) {
-            return topBits(value, kept);
-        }
-        Node result = value;
-        for (int step : steps) {
-            result =
-                    machine.fixedShift(op, step) != null ? fixed(op, result, step) : build.make(Op.ADD, result, result);
-        }
-        return result;
+        return steps;
+    }
+
+    /** A fixed shift has one operand, and adding a value to itself two. */
+    private int moves(Op op, int distance) {
+        return steps(op, distance).stream()
+                .mapToInt(step -> build.machine.fixedShift(op, step) != null ? 1 : 2)
+                .sum();
     }
 
     /** Collects the top bits one at a time from the sign, which beats shifting all the others out. */
@@ -147,7 +175,8 @@ final class Shifts {
                 && !machine.has(Op.SHL)
                 && machine.fixedShift(Op.SHRU, 2) == null
                 && !machine.has(Op.SHRU)
-                && 3 * distance.number < mask) {
+                && 3 * distance.number < mask
+                && (distance.number < SHORT_ROTATION || memory.reach(Op.SHRU, mask + 1 - (int) distance.number) == 0)) {
             Node result = value;
             for (int i = 0; i < distance.number; i++) {
                 result = build.make(
