@@ -53,6 +53,54 @@ class LoadSharingTest {
         assertThat(isUnrolled(filter.replace("TARGET", "in"))).isFalse();
     }
 
+    @Test
+    void twoRunsOfAParallelLoopStayInOrder() throws Exception {
+        String source = """
+                #include <stdio.h>
+                int out[300], in[300], places[300];
+                volatile int one = 1;
+                __attribute__((noinline)) void spread(void) {
+                    for (int i = 0; i < 256; i++) {
+                        int *to = out + places[i];
+                #pragma clang loop vectorize(assume_safety)
+                        for (int k = 0; k < 3; k++) to[k] = in[i + k] + k;
+                    }
+                }
+                int main(void) {
+                    for (int i = 0; i < 300; i++) in[i] = 7 * i * one, places[i] = i * one;
+                    spread();
+                    for (int i = 0; i < 8; i++) printf("%d ", out[i]);
+                }
+                """;
+
+        assertThat(build("dsp", source).output()).isEqualTo("0 7 14 21 28 35 42 49 ");
+    }
+
+    @Test
+    void aLoadOfAnotherTypeSeesTheStoreOfThatType() throws Exception {
+        String source = """
+                #include <stdio.h>
+                #include <stdlib.h>
+                int table[64];
+                void *volatile first, *volatile second;
+                __attribute__((noinline)) long reuse(void *p, void *q) {
+                    int sum = 0;
+                    for (int i = 0; i < 64; i++) sum += table[i];
+                    int old = *(int *)p;
+                    *(long *)q = 7 + sum + old;
+                    return *(long *)p;
+                }
+                int main(void) {
+                    first = second = malloc(8);
+                    *(int *)first = 1;
+                    table[3] = first == 0;
+                    printf("%ld", reuse(first, second));
+                }
+                """;
+
+        assertThat(build("dsp", source).output()).isEqualTo("8");
+    }
+
     private boolean isUnrolled(String source) throws Exception {
         return TargetRunner.shared().compile(build("dsp", source).request()).diagnostics().stream()
                 .anyMatch(remark -> remark.message().contains("unrolled"));

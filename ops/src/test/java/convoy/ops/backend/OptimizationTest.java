@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The optimizations keep programs right, and really take place. */
 class OptimizationTest {
     private static final Machine PLAIN = Sketch.with(unused -> {});
+    private static final String NO_SHIFTER = "add sub and ior xor eq gt gtu shr1_32 shru1_32";
 
     private static List<String> remarks(Build build) throws InterruptedException {
         return TargetRunner.shared().compile(build.request()).diagnostics().stream()
@@ -85,7 +86,7 @@ class OptimizationTest {
     @ValueSource(booleans = {true, false})
     void longShiftsAreRightWithoutAShifter(boolean littleEndian) throws Exception {
         Machine machine = Sketch.with(sketch -> {
-            sketch.arithmetic = "add sub and ior xor eq gt gtu shr1_32 shru1_32";
+            sketch.arithmetic = NO_SHIFTER;
             if (!littleEndian) {
                 sketch.flags.clear();
                 sketch.memory = "ldw ldh ldhu ldq ldqu stw sth stq";
@@ -98,5 +99,7 @@ class OptimizationTest {
     @Test
     void tailCallsUseNoStack() throws Exception {
         Build.of(PLAIN, "tail-calls.c").passesItsChecks();
+        Build.of(Sketch.with(machine -> machine.arithmetic = NO_SHIFTER), "tail-calls.c")
+                .passesItsChecks();
     }
 }

@@ -3,7 +3,8 @@
 
 __attribute__((noinline)) static int is_odd(unsigned n, int steps);
 __attribute__((noinline)) static int is_even(unsigned n, int steps) { return n ? is_odd(n - 1, steps + 2) : steps; }
-__attribute__((noinline)) static int is_odd(unsigned n, int steps) { return n ? is_even(n - 1, steps + 1) : -steps; }
+/* The shift gives 0, but a machine without a shifter needs the stack for it. */
+__attribute__((noinline)) static int is_odd(unsigned n, int steps) { return n ? is_even(n - 1, steps + 1 + (n >> 24)) : -steps; }
 
 static volatile unsigned depth = 100000;
 

@@ -100,7 +100,10 @@ public final class Aliases {
                 || !(haveUnrelatedTypes(x.typePath(), y.typePath()) || excludes(x, y) || excludes(y, x));
     }
 
-    /** Whether a load reads, in the same way, what another did {@code iterations} iterations of their loop before it. */
+    /**
+     * Whether a load reads what another did {@code iterations} iterations of their loop before it. They must claim the
+     * same about aliasing, or a store could be apart from one and still change what the other reads.
+     */
     public static boolean readsAgain(Access first, Access second, int iterations) {
         Access.Position a = first.position();
         Access.Position b = second.position();
@@ -111,7 +114,18 @@ public final class Aliases {
                 && first.space().equals(second.space())
                 && (iterations == 0 || a.stride().isPresent())
                 && b.offset() + iterations * a.stride().orElse(0) == a.offset()
-                && a.base().equals(b.base());
+                && a.base().equals(b.base())
+                && first.origin().equals(second.origin())
+                && areEqual(first.facts(), second.facts());
+    }
+
+    private static boolean areEqual(IrDetail.@Nullable Access a, IrDetail.@Nullable Access b) {
+        return a == null || b == null
+                ? a == null && b == null
+                : Arrays.equals(a.typePath(), b.typePath())
+                        && a.scopes().equals(b.scopes())
+                        && a.noAliasScopes().equals(b.noAliasScopes())
+                        && a.groups().equals(b.groups());
     }
 
     private static boolean areDifferentItems(Access.@Nullable WorkItem a, Access.@Nullable WorkItem b) {

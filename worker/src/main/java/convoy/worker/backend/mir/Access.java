@@ -82,7 +82,7 @@ public record Access(
         return new Access(bytes, signed, alignment, space, isVolatile, origin, facts, newPosition, workItem);
     }
 
-    public Access in(WorkItem item) {
+    public Access in(@Nullable WorkItem item) {
         return new Access(bytes, signed, alignment, space, isVolatile, origin, facts, position, item);
     }
 

@@ -36,6 +36,7 @@ public final class Graph {
     private int nodeCount;
     private int slotCount;
     private int labelCount;
+    private @Nullable FrameSlot scratch;
 
     public Graph(String name, Word word) {
         this.name = name;
@@ -61,6 +62,19 @@ public final class Graph {
     public FrameSlot newSlot(long size, int alignment) {
         frameAlignment = Math.max(frameAlignment, alignment);
         return new FrameSlot(slotCount++, size, alignment);
+    }
+
+    /** A word on the stack for the backend's own use, whose address never leaves the function. */
+    public FrameSlot scratch() {
+        if (scratch == null) {
+            scratch = newSlot(word.bytes(), word.bytes());
+        }
+        return scratch;
+    }
+
+    /** Whether a node is the address of a stack object that other functions could reach. */
+    public boolean isStackObject(Node node) {
+        return node.op == Op.FRAME && !node.detail(FrameSlot.class).equals(scratch);
     }
 
     public Label newLabel() {

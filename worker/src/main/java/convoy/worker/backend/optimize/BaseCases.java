@@ -102,7 +102,9 @@ public final class BaseCases {
         Block before = call.block();
         int first = before.nodes.indexOf(call);
         int end = first + 1;
-        while (end < before.nodes.size() && before.nodes.get(end).op == Op.RESULT) {
+        while (end < before.nodes.size()
+                && before.nodes.get(end).op == Op.RESULT
+                && before.nodes.get(end).input(0) == call) {
             end++;
         }
         Block after = graph.splitBlock(before, end);

@@ -56,7 +56,8 @@ public final class RepeatedLoads {
             if (isPlainLoad(node)) {
                 load(node, at);
             } else if (node.op == Op.STORE && node.effect() == Effect.WRITES) {
-                available.removeIf(load -> Aliases.mayOverlap(load.access(), node.access(), 0));
+                // A load may come to serve any work item.
+                available.removeIf(load -> Aliases.mayOverlap(load.access().in(null), node.access(), 0));
             } else if (node.effect().isObservable() || throughput.becomesCall(node)) {
                 available.clear();
             }
@@ -67,6 +68,7 @@ public final class RepeatedLoads {
         Node earlier = findEqual(load.access());
         if (earlier != null && keep(requireNonNull(lastUses.get(earlier)), at)) {
             load.replaceWith(earlier);
+            earlier.access = earlier.access().in(null);
             lastUses.put(earlier, at);
             return;
         }

@@ -34,7 +34,7 @@ public final class Returns {
         boolean[] hasFrame = {graph.growsStack};
         graph.forEachNode(node -> hasFrame[0] |= node.op == Op.SAVE_CONTEXT
                 || (node.op == Op.CALL && node.detail(Call.class).returnsTwice())
-                || Arrays.stream(node.inputs).anyMatch(input -> input.op == Op.FRAME));
+                || Arrays.stream(node.inputs).anyMatch(graph::isStackObject));
         boolean canJump = !hasFrame[0]
                 && machine.target.immediates().canEncode(0, Word.ones(sizeClass.codeBits()))
                 && network.hops()[network.files()[0]][network.bankOf()[convention.returnAddress()]]

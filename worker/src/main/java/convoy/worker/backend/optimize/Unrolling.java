@@ -16,6 +16,7 @@ import convoy.worker.backend.mir.Op;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -205,9 +206,15 @@ public final class Unrolling {
     /** Tells the accesses of the next copy from those of the others. */
     private void numberWorkItem() {
         Access.WorkItem item = new Access.WorkItem(body, copyCount++);
+        // The items of an inner loop are independent only within one run of it, so each copy gets a run of its own.
+        Map<Object, Object> runs = new IdentityHashMap<>();
         for (Node node : original) {
+            Access.WorkItem inner = node.access == null ? null : node.access.workItem();
             if (node.access != null && node.access.isParallelIn(body)) {
                 node.access = node.access.in(item);
+            } else if (inner != null) {
+                Object run = runs.computeIfAbsent(inner.loop(), unused -> new Object());
+                node.access = node.access().in(new Access.WorkItem(run, inner.copy()));
             }
         }
     }

@@ -4,13 +4,11 @@ import convoy.worker.backend.mir.Access;
 import convoy.worker.backend.mir.FrameSlot;
 import convoy.worker.backend.mir.Node;
 import convoy.worker.backend.mir.Op;
-import org.jspecify.annotations.Nullable;
 
 /** Shifts by whole bytes through a word on the stack, which beats a long chain of shifts by one bit. */
 final class MemoryShifts {
     private final Legalizer build;
     private final int wordBytes;
-    private @Nullable FrameSlot slot;
 
     MemoryShifts(Legalizer build) {
         this.build = build;
@@ -31,9 +29,7 @@ final class MemoryShifts {
 
     /** The distance is one that {@link #reach} has given. */
     Node shift(Op op, Node value, int distance) {
-        if (slot == null) {
-            slot = build.graph.newSlot(wordBytes, wordBytes);
-        }
+        FrameSlot slot = build.graph.scratch();
         Access.Origin origin = new Access.Origin(Access.Origin.Kind.LOCAL, slot);
         Access whole = access(wordBytes, false, origin);
         Access part = access(wordBytes - distance / Byte.SIZE, op == Op.SHR, origin);
