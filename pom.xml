@@ -106,6 +106,8 @@
     <profile>
       <id>checks</id>
       <build>
+        <!-- Classes that an ordinary build left up to date would go unchecked. -->
+        <directory>${project.basedir}/target/checks</directory>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>

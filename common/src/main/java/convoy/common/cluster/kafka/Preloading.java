@@ -31,9 +31,9 @@ public final class Preloading {
 
     /** Takes each kind of client as far as it gets without a broker, so that Java can record its classes. */
     public static void rehearse() throws IOException {
-        try (ServerSocket silent = new ServerSocket(0, 0, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket silent = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
             Endpoint endpoint = new Endpoint(
-                    "127.0.0.1:" + silent.getLocalPort(),
+                    silent.getInetAddress().getHostAddress() + ":" + silent.getLocalPort(),
                     Endpoint.DEFAULT_NAMESPACE,
                     Map.of("request.timeout.ms", "100", "default.api.timeout.ms", "100"));
             Clients clients = new Clients(endpoint);

@@ -120,12 +120,13 @@ public final class Aliases {
     }
 
     private static boolean areEqual(IrDetail.@Nullable Access a, IrDetail.@Nullable Access b) {
-        return a == null || b == null
-                ? a == null && b == null
-                : Arrays.equals(a.typePath(), b.typePath())
-                        && a.scopes().equals(b.scopes())
-                        && a.noAliasScopes().equals(b.noAliasScopes())
-                        && a.groups().equals(b.groups());
+        if (a == null || b == null) {
+            return a == null && b == null;
+        }
+        return Arrays.equals(a.typePath(), b.typePath())
+                && a.scopes().equals(b.scopes())
+                && a.noAliasScopes().equals(b.noAliasScopes())
+                && a.groups().equals(b.groups());
     }
 
     private static boolean areDifferentItems(Access.@Nullable WorkItem a, Access.@Nullable WorkItem b) {

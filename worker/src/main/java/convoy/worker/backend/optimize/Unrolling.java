@@ -103,7 +103,7 @@ public final class Unrolling {
         int size = Math.max(1, throughput.size(body.nodes) - 2);
         double left = Math.max(1, Math.min(size, size + 2 - throughput.size(folding(body, sums))));
         double raised = Math.min(limit * Math.min(2, size / left), throughput.roomForALoop());
-        return sums.constantTrips() * left <= Math.max(limit, raised);
+        return sums.constantTrips() * left <= Math.max((double) limit, raised);
     }
 
     /** The nodes that become constants once the counters are. */
@@ -207,7 +207,7 @@ public final class Unrolling {
     private void numberWorkItem() {
         Access.WorkItem item = new Access.WorkItem(body, copyCount++);
         // The items of an inner loop are independent only within one run of it, so each copy gets a run of its own.
-        Map<Object, Object> runs = new IdentityHashMap<>();
+        IdentityHashMap<Object, Object> runs = new IdentityHashMap<>();
         for (Node node : original) {
             Access.WorkItem inner = node.access == null ? null : node.access.workItem();
             if (node.access != null && node.access.isParallelIn(body)) {
