@@ -42,8 +42,8 @@ exclusively() {
     trap - EXIT
 }
 
-# A trial run records in the file $1 the classes that a compile and a client load; later runs map them ready-made. They work
-# without, too, so a trial that fails leaves the file empty.
+# A trial run records in the file $1 the classes that a compile and a client load; later runs map them ready-made.
+# They work without, too, so a trial that fails leaves the file empty.
 # Java 17 never compiles a method that was waiting for the compiler when the file was written, hence -Xbatch.
 record_classes() {
     local trial=$1.trial

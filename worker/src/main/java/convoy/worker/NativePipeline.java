@@ -50,16 +50,15 @@ final class NativePipeline {
 
     static String of(LlvmModule module, CodeOptions options) {
         OptimizationLevel level = options.level();
-        String name = level == OptimizationLevel.OS ? "Os" : level.name();
         // The link-time passes ignore the threshold, and inline nothing at -O1.
         boolean linkTime = (level == OptimizationLevel.O2 || level == OptimizationLevel.O3)
                 && options.inlineThreshold() == CodeOptions.DEFAULT
                 && Preoptimized.isWhole(module);
         if (!linkTime) {
-            return "default<" + name + ">";
+            return "default<" + level.spelling() + ">";
         }
         // Passes that are listed by name cannot be told not to unroll.
         boolean brief = level == OptimizationLevel.O2 && options.unrollThreshold() != 0;
-        return INLINE + (brief ? CLEAN_UP : "lto<" + name + ">");
+        return INLINE + (brief ? CLEAN_UP : "lto<" + level.spelling() + ">");
     }
 }

@@ -54,7 +54,7 @@ public final class Clang {
     public List<String> flags(String file, OptimizationLevel level, List<String> extra) {
         List<String> flags = new ArrayList<>(platform.clangFlags(isCpp(file, extra)));
         flags.addAll(FIXED_FLAGS);
-        flags.add(level == OptimizationLevel.OS ? "-Os" : "-" + level.name());
+        flags.add("-" + level.spelling());
         flags.addAll(extra);
         return flags;
     }

@@ -6,5 +6,10 @@ public enum OptimizationLevel {
     O1,
     O2,
     O3,
-    OS
+    OS;
+
+    /** As Clang's options and LLVM's pipelines write it. */
+    public String spelling() {
+        return this == OS ? "Os" : name();
+    }
 }

@@ -190,10 +190,11 @@ public final class ModuleEditor {
         return globals.find(name) != null;
     }
 
-    /** Whether the name of one of the module's intrinsics starts so. */
-    public boolean declaresIntrinsic(String prefix) {
+    /** Whether the name of one of the module's intrinsics starts in one of these ways. */
+    public boolean declaresIntrinsic(String... prefixes) {
         return globals.functions().stream()
-                .anyMatch(function -> Globals.nameOf(function).startsWith(prefix));
+                .map(globals::name)
+                .anyMatch(name -> Arrays.stream(prefixes).anyMatch(name::startsWith));
     }
 
     public void makeWeak(String name) {

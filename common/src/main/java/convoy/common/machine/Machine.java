@@ -55,6 +55,13 @@ public record Machine(
         return name == null ? Optional.empty() : addressSpace(name);
     }
 
+    /** How many addresses the code space has, or 0 without one. */
+    public long codeWords() {
+        return codeSpace()
+                .map(space -> space.maxAddress() - space.minAddress() + 1)
+                .orElse(0L);
+    }
+
     /** The spaces that some function unit accesses. */
     public List<AddressSpace> dataSpaces() {
         return addressSpaces.stream()

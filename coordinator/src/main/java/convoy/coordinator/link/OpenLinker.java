@@ -66,7 +66,7 @@ public final class OpenLinker {
             }
             program.runPasses("globaldce");
             // What these ask about a class depends on all virtual tables, and a partition sees only some.
-            if (editor.declaresIntrinsic("llvm.type.") || editor.declaresIntrinsic("llvm.public.type.")) {
+            if (editor.declaresIntrinsic("llvm.type.", "llvm.public.type.")) {
                 program.runPasses("lto<O0>,name-anon-globals");
             }
             return new Result(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.job.CodeOptions;
+import convoy.common.job.Diagnostic;
 import convoy.common.job.MachineFiles;
 import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
@@ -59,6 +60,12 @@ record Build(Request request) {
 
     void passesItsChecks() throws InterruptedException {
         assertThat(output()).isEqualTo("done\n");
+    }
+
+    List<String> remarks() throws InterruptedException {
+        return TargetRunner.shared().compile(request).diagnostics().stream()
+                .map(Diagnostic::message)
+                .toList();
     }
 
     /** The destination of every move, in assembly. */

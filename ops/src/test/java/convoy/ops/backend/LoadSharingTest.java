@@ -3,7 +3,6 @@ package convoy.ops.backend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.operation.OperationSet;
-import convoy.ops.campaign.TargetRunner;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.LongStream;
@@ -102,7 +101,6 @@ class LoadSharingTest {
     }
 
     private boolean isUnrolled(String source) throws Exception {
-        return TargetRunner.shared().compile(build("dsp", source).request()).diagnostics().stream()
-                .anyMatch(remark -> remark.message().contains("unrolled"));
+        return build("dsp", source).remarks().stream().anyMatch(remark -> remark.contains("unrolled"));
     }
 }

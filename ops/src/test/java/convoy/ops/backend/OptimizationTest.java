@@ -2,7 +2,6 @@ package convoy.ops.backend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.common.job.Diagnostic;
 import convoy.common.machine.Machine;
 import convoy.ops.campaign.TargetRunner;
 import java.nio.file.Files;
@@ -18,19 +17,13 @@ class OptimizationTest {
     private static final Machine PLAIN = Sketch.with(unused -> {});
     private static final String NO_SHIFTER = "add sub and ior xor eq gt gtu shr1_32 shru1_32";
 
-    private static List<String> remarks(Build build) throws InterruptedException {
-        return TargetRunner.shared().compile(build.request()).diagnostics().stream()
-                .map(Diagnostic::message)
-                .toList();
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"dsp", "wide"})
     void pipelinedLoopsAreRightForEveryNumberOfTrips(String machine) throws Exception {
         Build build = Build.of(Build.example(machine), "loops.c", "--effort=2", "--remarks");
 
         build.passesItsChecks();
-        assertThat(remarks(build))
+        assertThat(build.remarks())
                 .anyMatch(remark -> remark.contains("pipelined in"))
                 .anyMatch(remark -> remark.contains("unrolled"));
     }
@@ -51,7 +44,7 @@ class OptimizationTest {
 
     @Test
     void aRemarkNamesTheLineAndWhatSetsTheBound() throws Exception {
-        assertThat(remarks(Build.of(PLAIN, "loops.c", "--remarks", "-g")))
+        assertThat(Build.of(PLAIN, "loops.c", "--remarks", "-g").remarks())
                 .anyMatch(remark -> remark.matches(
                         ".*loops.c:\\d+: in function dot.*: an inner loop takes [\\d.]+ cycles per iteration.*;"
                                 + " its lower bound is [\\d.]+, set by (unit|bus|the jump).*"));

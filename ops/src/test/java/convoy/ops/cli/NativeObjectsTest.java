@@ -29,31 +29,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The expected outputs are those of GCC's builds. */
-class NativeObjectsTest {
+class NativeObjectsTest extends NativeFixture {
     private static final List<Path> SYMBOLS =
             List.of(SOURCES.resolve("symbols/first.c"), SOURCES.resolve("symbols/second.c"));
-
-    @TempDir
-    Path directory;
-
-    private Path objects;
-
-    @BeforeEach
-    void needsALinker() {
-        NativeBuilds.assumeToolchain();
-        objects = directory.resolve("the objects");
-    }
-
-    private Path write(String name, String text) throws IOException {
-        return Files.writeString(directory.resolve(name), text);
-    }
 
     @Test
     void cppIsRightHoweverItIsCut() throws Exception {

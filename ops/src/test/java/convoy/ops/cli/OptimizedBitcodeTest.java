@@ -12,29 +12,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Native objects from what {@code clang -O2 -flto} writes. */
-class OptimizedBitcodeTest {
-    @TempDir
-    Path directory;
-
-    private Path objects;
-
-    @BeforeEach
-    void needsALinker() {
-        NativeBuilds.assumeToolchain();
-        objects = directory.resolve("the objects");
-    }
-
-    private Path write(String name, String text) throws IOException {
-        return Files.writeString(directory.resolve(name), text);
-    }
-
+class OptimizedBitcodeTest extends NativeFixture {
     private Path bitcodeOf(Path source, String flags) throws IOException, InterruptedException {
         Path bitcode = directory.resolve(source.getFileName() + ".bc");
         tool("clang", "-O2", List.of(flags.split(" ")), "-c", source, "-o", bitcode);
@@ -63,15 +46,7 @@ class OptimizedBitcodeTest {
     void optimizedCppIsRightToo() throws Exception {
         List<Path> bitcode = new ArrayList<>();
         for (String name : List.of("registry", "kinds", "main")) {
-            bitcode.add(directory.resolve(name + ".bc"));
-            tool(
-                    "clang",
-                    "-O2",
-                    "-flto",
-                    "-c",
-                    SOURCES.resolve("shapes/" + name + ".cpp"),
-                    "-o",
-                    directory.resolve(name + ".bc"));
+            bitcode.add(bitcodeOf(SOURCES.resolve("shapes/" + name + ".cpp"), "-flto"));
         }
         cc(bitcode, "--partitions", 8, "-o", objects + "/").succeeded();
 

@@ -41,10 +41,7 @@ record Inlining(int loopThreshold, int room) {
         int registers = target.convention().limit();
         // A call ends a region, which wastes more of a wider machine; with few registers, merged bodies only spill.
         int threshold = registers < 12 ? CodeOptions.DEFAULT : buses >= 4 && registers >= 24 ? 900 : 525;
-        long words = target.machine()
-                .codeSpace()
-                .map(space -> space.maxAddress() - space.minAddress() + 1)
-                .orElse(0L);
+        long words = target.machine().codeWords();
         // An IR instruction takes about three moves, and inlining gets a quarter of the memory.
         long fitting = Math.min(words, 1L << 24) * Math.min(buses, 3) / 3 / 4;
         return new Inlining(

@@ -75,9 +75,7 @@ record IrProfile(
             IrTuning.runPasses(module, WITHOUT_LOOP_TRANSFORMATIONS, threshold);
             IrTuning.skip(module, huge);
         }
-        String level =
-                options.level() == OptimizationLevel.OS ? "Os" : options.level().name();
         String unrolling = forSpeed && options.unrollThreshold() != 0 ? SHORT_LOOPS : "";
-        IrTuning.runPasses(module, "default<" + level + ">" + unrolling, threshold);
+        IrTuning.runPasses(module, "default<" + options.level().spelling() + ">" + unrolling, threshold);
     }
 }

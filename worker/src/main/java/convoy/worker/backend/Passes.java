@@ -74,7 +74,7 @@ final class Passes {
     }
 
     private List<Pass> table() {
-        boolean unrolls = !forSize && options.level() != OptimizationLevel.O1;
+        int unrollThreshold = forSize || options.level() == OptimizationLevel.O1 ? 0 : options.unrollThreshold();
         return List.of(
                 new Pass("simplify", false, this::simplify),
                 new Pass("custom-operations", false, customOperations::select),
@@ -86,13 +86,10 @@ final class Passes {
                         true,
                         graph -> IfConversion.run(graph, () -> new Builder(graph), throughput, forSize)),
                 new Pass("estimate", true, Passes::estimate),
-                new Pass(
-                        "unroll",
-                        true,
-                        graph -> Unrolling.run(graph, throughput, unrolls ? options.unrollThreshold() : 0)),
+                new Pass("unroll", true, graph -> Unrolling.run(graph, throughput, unrollThreshold)),
                 new Pass("simplify-unrolled", true, this::simplify),
                 new Pass("estimate", true, Passes::estimate),
-                new Pass("jam", true, graph -> Jamming.run(graph, throughput, unrolls ? options.unrollThreshold() : 0)),
+                new Pass("jam", true, graph -> Jamming.run(graph, throughput, unrollThreshold)),
                 new Pass("simplify-jammed", true, this::simplifyJammed),
                 new Pass("repeated-loads", true, graph -> RepeatedLoads.drop(graph, throughput)),
                 new Pass("reduce-strength", true, graph -> StrengthReduction.run(graph, machine, sizeClass)),

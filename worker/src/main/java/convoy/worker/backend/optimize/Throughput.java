@@ -43,11 +43,7 @@ public final class Throughput {
 
     /** How many operations fill a sixteenth of the instruction memory, which is all that one loop may grow to for speed. */
     int roomForALoop() {
-        long words = machine.target
-                .machine()
-                .codeSpace()
-                .map(space -> space.maxAddress() - space.minAddress() + 1)
-                .orElse(0L);
+        long words = machine.target.machine().codeWords();
         return words <= 0 ? Integer.MAX_VALUE : (int) (words * Math.min(1, width) / 16);
     }
 

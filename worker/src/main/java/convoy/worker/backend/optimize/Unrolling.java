@@ -74,7 +74,7 @@ public final class Unrolling {
             int factor = nested
                             && trips > 0
                             && trips <= MAX_WHOLE_FACTOR
-                            && fitsWhole(loop.header, sums, throughput, WHOLE * limit)
+                            && fitsWhole(loop.header, size, sums, throughput, WHOLE * limit)
                     ? (int) trips
                     : factor(trips, Math.min(limit / size, MAX_FACTOR));
             if (factor > 1) {
@@ -99,8 +99,7 @@ public final class Unrolling {
     }
 
     /** The more of a loop folds away, the more room the rest is worth. */
-    private static boolean fitsWhole(Block body, Inductions sums, Throughput throughput, long limit) {
-        int size = Math.max(1, throughput.size(body.nodes) - 2);
+    private static boolean fitsWhole(Block body, int size, Inductions sums, Throughput throughput, long limit) {
         double left = Math.max(1, Math.min(size, size + 2 - throughput.size(folding(body, sums))));
         double raised = Math.min(limit * Math.min(2, size / left), throughput.roomForALoop());
         return sums.constantTrips() * left <= Math.max((double) limit, raised);

@@ -101,11 +101,12 @@ final class Shifts {
         }
         int kept = word.bits() - distance;
         int jump = memory.reach(op, distance);
-        int throughMemory = jump == 0 || build.forSize ? Integer.MAX_VALUE : MEMORY_MOVES + moves(op, distance - jump);
+        int throughMemory =
+                jump == 0 || build.forSize ? Integer.MAX_VALUE : MEMORY_MOVES + moves(op, steps(op, distance - jump));
         if (op == Op.SHRU && 3 * kept < steps.size() + 2 && 5 * kept <= throughMemory) {
             return topBits(value, kept);
         }
-        if (throughMemory < moves(op, distance)) {
+        if (throughMemory < moves(op, steps)) {
             return build.make(op, memory.shift(op, value, jump), distance - jump);
         }
         Node result = value;
@@ -133,8 +134,8 @@ final class Shifts {
     }
 
     /** A fixed shift has one operand, and adding a value to itself two. */
-    private int moves(Op op, int distance) {
-        return steps(op, distance).stream()
+    private int moves(Op op, List<Integer> steps) {
+        return steps.stream()
                 .mapToInt(step -> build.machine.fixedShift(op, step) != null ? 1 : 2)
                 .sum();
     }
