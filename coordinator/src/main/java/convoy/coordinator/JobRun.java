@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.ConvoyException;
 import convoy.common.frontend.Abi;
+import convoy.common.frontend.TargetCheck;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
@@ -66,7 +67,8 @@ final class JobRun {
 
     JobResult run() throws InterruptedException {
         progress.report("link", 0, 0);
-        Abi abi = Abi.of(machine, job.linkOptions().wideTypes());
+        Abi abi = TargetCheck.abiOf(
+                job.modules(), Abi.of(machine, job.linkOptions().wideTypes()), job.linkOptions());
         LinkedProgram program = Linker.link(job, abi, RuntimeLibrary.of(abi), diagnostics::add);
         double link = clock.lap();
         SizeClass guess;

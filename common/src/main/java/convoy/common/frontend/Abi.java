@@ -58,6 +58,16 @@ public enum Abi {
         return wideTypes;
     }
 
+    /** The value of {@code --abi} that selects these types. */
+    public String option() {
+        return wideTypes ? "--abi=c99" : "--abi=oacc";
+    }
+
+    /** The ABI with the other sizes of types. A 64-bit machine has only one. */
+    Abi counterpart() {
+        return of(littleEndian, wordBits, !wideTypes);
+    }
+
     public Abi withWideTypes() {
         return of(littleEndian, wordBits, true);
     }

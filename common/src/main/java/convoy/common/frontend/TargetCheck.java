@@ -2,14 +2,33 @@ package convoy.common.frontend;
 
 import convoy.common.ConvoyException;
 import convoy.common.job.Diagnostic;
+import convoy.common.job.Job;
+import convoy.common.job.LinkOptions;
 import convoy.common.job.NativeTarget;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ModuleEditor;
+import java.util.Comparator;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Decides whether bitcode of unknown origin fits a target. */
 public final class TargetCheck {
     private TargetCheck() {}
+
+    /** The ABI of a link: the one that was asked for, or else that of the first module which tells its own. */
+    public static Abi abiOf(List<Job.Module> modules, Abi usual, LinkOptions options) {
+        if (!options.abiFromObjects()) {
+            return usual;
+        }
+        List<Abi> candidates = List.of(usual, usual.counterpart());
+        return modules.stream()
+                .sorted(Comparator.comparing(Job.Module::onDemand))
+                .map(module -> LlvmModule.dataLayoutOf(module.name(), module.bitcode()))
+                .flatMap(layout ->
+                        candidates.stream().filter(abi -> abi.dataLayout().equals(layout)))
+                .findFirst()
+                .orElse(usual);
+    }
 
     /** Gives the module the ABI's target, or throws if it was made for another byte order or other type sizes. */
     public static void adopt(LlvmModule module, Abi abi, String machineName, Consumer<Diagnostic> diagnostics) {
@@ -28,10 +47,11 @@ public final class TargetCheck {
             throw new ConvoyException(module.name() + " has " + layout.pointerBits() + "-bit pointers, but the machine "
                     + machineName + " has " + abi.wordBits() + "-bit ones; compile it again with -a " + machineName);
         }
-        if (given.equals(
-                Abi.of(abi.littleEndian(), abi.wordBits(), !abi.wideTypes()).dataLayout())) {
-            throw new ConvoyException(module.name() + " was compiled " + (abi.wideTypes() ? "without" : "with")
-                    + " --abi=c99, unlike this program; give the same --abi to every step");
+        if (given.equals(abi.counterpart().dataLayout())) {
+            throw new ConvoyException(module.name() + " was compiled with "
+                    + abi.counterpart().option()
+                    + ", but the rest of the program has " + abi.option() + "; compile it again with " + abi.option()
+                    + ", or give " + abi.counterpart().option() + " to every step");
         }
         if (layout.longAlignment() != editor.layout().longAlignment()) {
             diagnostics.accept(new Diagnostic(

@@ -8,12 +8,14 @@ import java.util.stream.Stream;
  * Every option that only the coordinator reads.
  *
  * @param partitions how many partitions to cut the user's code into, or 0 to go by its size
- * @param wideTypes whether {@code long long} and {@code double} have 64 bits on a 32-bit machine too
+ * @param wideTypes whether {@code long long} and {@code double} have 64 bits on a 32-bit machine too, as under {@code
+ *     --abi=c99}
  * @param keep symbols that stay in the program even if nothing uses them
  * @param initialStackPointer where the stack starts, or {@link #TOP_OF_MEMORY}
  * @param map whether the result lists where everything went
  * @param internalize if false, every external symbol is kept
  * @param saveTemporaries whether the result holds each partition's IR
+ * @param abiFromObjects whether the link takes the ABI that its objects were made with, whatever {@code wideTypes} says
  */
 public record LinkOptions(
         int partitions,
@@ -23,27 +25,49 @@ public record LinkOptions(
         List<DataStart> dataStarts,
         boolean map,
         boolean internalize,
-        boolean saveTemporaries) {
+        boolean saveTemporaries,
+        boolean abiFromObjects) {
     public static final long TOP_OF_MEMORY = -1;
     public static final int MAX_PARTITIONS = 4096;
 
     public LinkOptions(int partitions) {
-        this(partitions, false, List.of(), TOP_OF_MEMORY, List.of(), false);
+        this(partitions, TOP_OF_MEMORY, List.of(), false);
     }
 
+    public LinkOptions(int partitions, long initialStackPointer, List<DataStart> dataStarts, boolean map) {
+        this(partitions, true, List.of(), initialStackPointer, dataStarts, map, true, false, true);
+    }
+
+    /** As 0.1.0 stored them. Such a job keeps its ABI. */
     public LinkOptions(
             int partitions,
             boolean wideTypes,
             List<String> keep,
             long initialStackPointer,
             List<DataStart> dataStarts,
-            boolean map) {
-        this(partitions, wideTypes, keep, initialStackPointer, dataStarts, map, true, false);
+            boolean map,
+            boolean internalize,
+            boolean saveTemporaries) {
+        this(partitions, wideTypes, keep, initialStackPointer, dataStarts, map, internalize, saveTemporaries, false);
+    }
+
+    /** As {@code --abi}: sources get these types, and objects must have them. */
+    public LinkOptions withWideTypes(boolean wide) {
+        return new LinkOptions(
+                partitions, wide, keep, initialStackPointer, dataStarts, map, internalize, saveTemporaries, false);
     }
 
     public LinkOptions withPartitions(int count) {
         return new LinkOptions(
-                count, wideTypes, keep, initialStackPointer, dataStarts, map, internalize, saveTemporaries);
+                count,
+                wideTypes,
+                keep,
+                initialStackPointer,
+                dataStarts,
+                map,
+                internalize,
+                saveTemporaries,
+                abiFromObjects);
     }
 
     /** Adds to those that are there. */
@@ -51,15 +75,25 @@ public record LinkOptions(
         List<String> all =
                 Stream.concat(keep.stream(), symbols.stream()).distinct().toList();
         return new LinkOptions(
-                partitions, wideTypes, all, initialStackPointer, dataStarts, map, internalize, saveTemporaries);
+                partitions,
+                wideTypes,
+                all,
+                initialStackPointer,
+                dataStarts,
+                map,
+                internalize,
+                saveTemporaries,
+                abiFromObjects);
     }
 
     public LinkOptions withInternalize(boolean on) {
-        return new LinkOptions(partitions, wideTypes, keep, initialStackPointer, dataStarts, map, on, saveTemporaries);
+        return new LinkOptions(
+                partitions, wideTypes, keep, initialStackPointer, dataStarts, map, on, saveTemporaries, abiFromObjects);
     }
 
     public LinkOptions withTemporaries(boolean on) {
-        return new LinkOptions(partitions, wideTypes, keep, initialStackPointer, dataStarts, map, internalize, on);
+        return new LinkOptions(
+                partitions, wideTypes, keep, initialStackPointer, dataStarts, map, internalize, on, abiFromObjects);
     }
 
     /** The lowest address for global data in the named address space, or in every one if the name is empty. */

@@ -33,6 +33,18 @@ public final class LlvmModule implements AutoCloseable {
         return open(name, context -> read(context, name, bitcodeOrText));
     }
 
+    /** The data layout of bitcode or IR text, which is empty if it has none. Function bodies in bitcode stay unread. */
+    public static String dataLayoutOf(String name, byte[] bitcodeOrText) {
+        try (LlvmModule host = empty(name)) {
+            boolean bitcode = bitcodeOrText.length > 1 && bitcodeOrText[0] == 'B' && bitcodeOrText[1] == 'C';
+            return new ModuleEditor(
+                            bitcode
+                                    ? host.parseSiblingLazily(name, bitcodeOrText)
+                                    : host.parseSibling(name, bitcodeOrText))
+                    .dataLayout();
+        }
+    }
+
     public static LlvmModule empty(String name) {
         return open(name, context -> LLVM.LLVMModuleCreateWithNameInContext(name, context.ref()));
     }

@@ -147,7 +147,7 @@ public final class CodeBenchmark implements Callable<Integer> {
             Request request = new Request(
                     Request.readMachine(adf),
                     Sources.of(List.of(programs.resolve(pair.program() + ".c"))),
-                    new LinkOptions(partitions),
+                    new LinkOptions(partitions).withWideTypes(false),
                     new CodeOptions(chosen, effort, CodeOptions.DEFAULT, CodeOptions.DEFAULT, remarks));
             long start = System.nanoTime();
             JobResult result = compiler.compile(request);

@@ -38,7 +38,7 @@ public final class CompileOptions {
     private final LinkControls controls = new LinkControls();
 
     private OptimizationLevel level = OptimizationLevel.O3;
-    private boolean wideTypes;
+    private @Nullable Boolean wideTypes;
     private int partitions;
     private int effort = 1;
     private int inlineThreshold = CodeOptions.DEFAULT;
@@ -70,11 +70,11 @@ public final class CompileOptions {
 
     @Option(
             names = "--abi",
-            paramLabel = "oacc|c99",
-            description = "With c99, long long and double have 64 bits; by default they have oacc's 32.")
+            paramLabel = "c99|oacc",
+            description = "With c99, the default, long long and double have 64 bits; with oacc they have 32.")
     void abi(String name) {
         if (!name.equals("oacc") && !name.equals("c99")) {
-            throw wrong("--abi is oacc or c99, not '" + name + "'");
+            throw wrong("--abi is c99 or oacc, not '" + name + "'");
         }
         wideTypes = name.equals("c99");
     }
@@ -145,8 +145,8 @@ public final class CompileOptions {
     }
 
     LinkOptions linkOptions(boolean map) {
-        return controls.apply(
-                new LinkOptions(partitions, wideTypes, List.of(), stackPointer, List.copyOf(dataStarts), map));
+        LinkOptions options = controls.apply(new LinkOptions(partitions, stackPointer, List.copyOf(dataStarts), map));
+        return wideTypes == null ? options : options.withWideTypes(wideTypes);
     }
 
     /** The files that the options have the command read, apart from headers. */
@@ -175,7 +175,7 @@ public final class CompileOptions {
     }
 
     boolean wideTypes() {
-        return wideTypes;
+        return linkOptions(false).wideTypes();
     }
 
     private int inRange(String option, int value, int least, int most) {

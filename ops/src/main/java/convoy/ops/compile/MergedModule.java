@@ -3,6 +3,7 @@ package convoy.ops.compile;
 import convoy.common.Threads;
 import convoy.common.codec.Codec;
 import convoy.common.frontend.Abi;
+import convoy.common.frontend.TargetCheck;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
@@ -31,15 +32,16 @@ import org.jspecify.annotations.Nullable;
 public final class MergedModule {
     private MergedModule() {}
 
-    /** For any TTA with this ABI, which is enough up to {@link Stage#LINKED}. */
+    /** For any TTA with the ABI's byte order and word, which is enough up to {@link Stage#LINKED}. */
     public static byte[] forTta(
             List<Job.Module> modules,
-            Abi abi,
+            Abi usual,
             String machineName,
             LinkOptions options,
             Stage stage,
             Consumer<Diagnostic> diagnostics)
             throws InterruptedException {
+        Abi abi = TargetCheck.abiOf(modules, usual, options);
         Admission admission = Admission.forTta(abi, machineName, diagnostics);
         return link(
                 modules,

@@ -96,7 +96,7 @@ class CcTest {
                 "double exact = 0.1; /* 1.23456789012 */\ndouble pi = 3.141592653589793;\nint main(void) { int unused; }");
 
         for (int round = 0; round < 2; round++) {
-            assertThat(cc(source, "-Wall", "-c", "-o", directory.resolve("m.o"))
+            assertThat(cc(source, "--abi=oacc", "-Wall", "-c", "-o", directory.resolve("m.o"))
                             .succeeded()
                             .errors())
                     .contains(
@@ -104,9 +104,8 @@ class CcTest {
                             "m.c:2: warning: the constant 3.141592653589793 loses bits",
                             "--abi=c99");
         }
-        assertThat(cc(source, "--abi=c99", "-c", "-o", directory.resolve("m.o")).errors())
-                .isEmpty();
-        assertThat(cc(file("s.c", "long long x = 1LL << 40;"), "-c", "-o", directory.resolve("m.o"))
+        assertThat(cc(source, "-c", "-o", directory.resolve("m.o")).errors()).isEmpty();
+        assertThat(cc(file("s.c", "long long x = 1LL << 40;"), "--abi=oacc", "-c", "-o", directory.resolve("m.o"))
                         .errors())
                 .contains("--abi=c99");
     }
@@ -123,7 +122,8 @@ class CcTest {
                     print((char)-1 < 0 ? 's' : 'u');
                 }""");
 
-        assertThat(run(source)).isEqualTo("44s");
+        assertThat(run(source, "--abi=oacc")).isEqualTo("44s");
+        assertThat(run(source)).isEqualTo("88s");
         assertThat(run(source, "--abi=c99")).isEqualTo("88s");
         Invocation.of(
                         "cc",
