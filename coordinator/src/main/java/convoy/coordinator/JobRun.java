@@ -140,8 +140,13 @@ final class JobRun {
                 return Optional.empty();
             }
             progress.report("reassemble", 0, 0);
-            Reassembly reassembly =
-                    new Reassembly(objects, program.roots(), program.library()::substitute, machine, job.linkOptions());
+            Reassembly reassembly = new Reassembly(
+                    objects,
+                    program.roots(),
+                    program.library()::substitute,
+                    machine,
+                    job.machine().operations(),
+                    job.linkOptions());
             if (!reassembly.missing().isEmpty()) {
                 addMembers(program, reassembly.missing(), guess);
                 continue;

@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Reads an ADF file. It refuses what is malformed or refers to nothing, and accepts any other machine, however
- * useless: explaining that is the machine check's job.
+ * Reads an ADF file. It refuses what is malformed, refers to nothing or is no TTA, and accepts any other machine,
+ * however useless: explaining that is the machine check's job.
  */
 public final class AdfReader {
     static final int MAX_WIDTH = 1 << 16;
@@ -30,6 +30,11 @@ public final class AdfReader {
     private final boolean checksBindings;
 
     private AdfReader(XmlElement root, boolean checksBindings) {
+        // OpenASIP takes any machine with operation-triggered formats for a RISC-V one.
+        List<XmlElement> formats = root.all("ota-format");
+        if (!formats.isEmpty()) {
+            throw formats.get(0).error("this is a RISC-V machine, which is not supported; use a TTA machine");
+        }
         this.root = root;
         this.checksBindings = checksBindings;
         buses = AdfNames.index(root, "bus");
@@ -71,8 +76,7 @@ public final class AdfReader {
                 "global-control-unit",
                 "immediate-unit",
                 "template",
-                "immediate-slot",
-                "ota-format");
+                "immediate-slot");
         if (buses.size() > MAX_BUSES) {
             throw root.error("more than " + MAX_BUSES + " buses");
         }

@@ -5,6 +5,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A processor as its ADF file describes it. Components refer to each other by name; lists keep the file's order. */
@@ -55,10 +56,20 @@ public record Machine(
         return name == null ? Optional.empty() : addressSpace(name);
     }
 
-    /** How many addresses the code space has, or 0 without one. */
+    /** How many addresses of the code space the program counter and return-address ports reach, or 0 without one. */
     public long codeWords() {
+        ControlUnit control = controlUnit;
+        if (control == null) {
+            return 0;
+        }
+        int bits = Stream.concat(
+                        control.unit().ports().stream().filter(Port::triggers),
+                        control.specialPorts().stream()
+                                .filter(port -> port.name().equals(control.returnAddressPort())))
+                .mapToInt(Port::width)
+                .reduce(Long.SIZE - 2, Math::min);
         return codeSpace()
-                .map(space -> space.maxAddress() - space.minAddress() + 1)
+                .map(space -> Math.max(0, Math.min(space.maxAddress(), (1L << bits) - 1) - space.minAddress() + 1))
                 .orElse(0L);
     }
 

@@ -10,4 +10,9 @@ public record RegisterFile(
         VOLATILE,
         RESERVED
     }
+
+    /** Whether the compiler may keep its own values here. A volatile file can change unasked; a reserved one is the user's. */
+    public boolean allocatable() {
+        return type == Type.NORMAL;
+    }
 }

@@ -7,6 +7,7 @@ import convoy.common.job.SizeClass;
 import convoy.common.llvm.Symbol;
 import convoy.common.machine.AddressSpace;
 import convoy.common.machine.Machine;
+import convoy.common.operation.OperationSet;
 import convoy.common.program.Instruction;
 import convoy.common.program.ObjectFile;
 import convoy.common.program.Program;
@@ -29,6 +30,7 @@ public final class Reassembly {
     private static final int STACK_ALIGNMENT = 16;
 
     private final Machine machine;
+    private final OperationSet operations;
     private final LinkOptions options;
     private final AddressSpace mainSpace;
     private final SymbolTable symbols;
@@ -51,8 +53,10 @@ public final class Reassembly {
             List<String> roots,
             UnaryOperator<String> substitution,
             Machine machine,
+            OperationSet operations,
             LinkOptions options) {
         this.machine = machine;
+        this.operations = operations;
         this.options = options;
         this.mainSpace = machine.dataSpace(0)
                 .orElseThrow(() -> new ConvoyException("the machine has no data address space with the id 0"));
@@ -87,9 +91,11 @@ public final class Reassembly {
 
     /** Lays out a program that misses nothing. */
     public Outcome layOut() {
-        AddressSpace codeSpace = machine.codeSpace().orElseThrow();
-        List<Definition> procedures = placeCode(codeSpace);
-        List<DataLayout> layouts = placeData();
+        List<Definition> procedures = liveProcedures();
+        PortLimits limits = new PortLimits(machine, operations, procedures);
+        AddressSpace codeSpace = limits.reachable(machine.codeSpace().orElseThrow());
+        placeCode(procedures, codeSpace, limits);
+        List<DataLayout> layouts = placeData(limits);
 
         Definition last = procedures.get(procedures.size() - 1);
         Relocator relocator = new Relocator(symbols, machine, codeSpace, (int) (last.address() + last.size()));
@@ -125,7 +131,7 @@ public final class Reassembly {
         return new Done(program, options.map() ? labels.map(codeSpace, layouts, stackTop.address()) : "", diagnostics);
     }
 
-    private List<Definition> placeCode(AddressSpace space) {
+    private List<Definition> liveProcedures() {
         Definition start = symbols.get(null, Names.START).definition();
         if (!start.isProcedure()) {
             throw new ConvoyException("'" + Names.START + "' must be a function");
@@ -136,6 +142,10 @@ public final class Reassembly {
                 procedures.add(definition);
             }
         }
+        return procedures;
+    }
+
+    private void placeCode(List<Definition> procedures, AddressSpace space, PortLimits limits) {
         long next = 0;
         for (Definition procedure : procedures) {
             procedure.place(next);
@@ -147,12 +157,11 @@ public final class Reassembly {
             throw new ConvoyException("the program's code is too large for the address space '" + space.name() + "': "
                     + next + " instructions do not fit in " + (lastIndex + 1) + "; the largest function is '"
                     + Symbol.unqualified(largest.name()) + "', with " + largest.size()
-                    + ". Try -Os, or raise the space's max-address");
+                    + ". Try -Os, or " + limits.remedy(space));
         }
-        return procedures;
     }
 
-    private List<DataLayout> placeData() {
+    private List<DataLayout> placeData(PortLimits limits) {
         for (LinkOptions.DataStart given : options.dataStarts()) {
             if (!given.space().isEmpty()
                     && machine.dataSpaces().stream()
@@ -168,17 +177,19 @@ public final class Reassembly {
                             && live.contains(definition)
                             && definition.datum().space().equals(space.name()))
                     .toList();
-            DataLayout layout = new DataLayout(space, contents, machine, options);
-            layouts.add(layout);
-            if (space.equals(mainSpace)) {
-                placeHeapAndStack(layout.end());
-            }
+            layouts.add(limits.explaining(space, () -> {
+                DataLayout layout = new DataLayout(limits.reachable(space), contents, machine, options);
+                if (space.equals(mainSpace)) {
+                    placeHeapAndStack(layout.space(), layout.end());
+                }
+                return layout;
+            }));
         }
         return layouts;
     }
 
-    private void placeHeapAndStack(long end) {
-        long last = DataLayout.lastAddress(mainSpace, machine);
+    private void placeHeapAndStack(AddressSpace reachable, long end) {
+        long last = DataLayout.lastAddress(reachable, machine);
         long requested = options.initialStackPointer();
         boolean given = requested != LinkOptions.TOP_OF_MEMORY;
         if (given && (requested <= mainSpace.minAddress() || requested - 1 > last)) {

@@ -9,6 +9,7 @@ import convoy.common.machine.AddressSpace;
 import convoy.common.machine.ControlUnit;
 import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.Machine;
+import convoy.common.operation.OperationSet;
 import convoy.common.program.Constant;
 import convoy.common.program.Instruction;
 import convoy.common.program.Move;
@@ -66,7 +67,13 @@ class ReassemblyTest {
     private static Reassembly of(Machine machine, List<ObjectFile.Procedure> code, ObjectFile.Datum... data) {
         LinkObject object = new LinkObject(
                 "object", new ObjectFile(code, List.of(data), List.of(), REGISTER), false, Set.of("weak"));
-        return new Reassembly(List.of(object), List.of("_start", "_exit"), name -> name, machine, new LinkOptions(0));
+        return new Reassembly(
+                List.of(object),
+                List.of("_start", "_exit"),
+                name -> name,
+                machine,
+                OperationSet.BASE,
+                new LinkOptions(0));
     }
 
     private static Program program(List<ObjectFile.Procedure> code, ObjectFile.Datum... data) {

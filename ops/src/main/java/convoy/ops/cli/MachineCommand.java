@@ -2,7 +2,10 @@ package convoy.ops.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.common.ConvoyException;
+import convoy.common.job.Diagnostic;
 import convoy.common.machine.AdfReader;
+import convoy.common.operation.OperationSet;
 import convoy.ops.compile.Request;
 import convoy.worker.backend.MachineCheck;
 import java.nio.file.Path;
@@ -39,19 +42,33 @@ public final class MachineCommand {
         @Override
         public Integer call() {
             var commandLine = requireNonNull(command).commandLine();
+            OperationSet operations = Request.userOperations();
             int status = ExitCode.OK;
             for (Path file : files) {
-                List<String> problems = MachineCheck.problems(AdfReader.readForCheck(file), Request.userOperations());
-                problems.forEach(problem -> commandLine.getErr().println(file + ": error: " + problem));
-                if (problems.isEmpty()) {
-                    // The check passes over operations that the compiler would not use, but the reader does not.
-                    AdfReader.read(file);
+                List<String> errors = errors(file, operations);
+                errors.forEach(commandLine.getErr()::println);
+                if (errors.isEmpty()) {
                     commandLine.getOut().println(file + ": C can be compiled for this machine");
                 } else {
                     status = ExitCode.SOFTWARE;
                 }
             }
             return status;
+        }
+
+        private static List<String> errors(Path file, OperationSet operations) {
+            try {
+                List<String> problems = MachineCheck.problems(AdfReader.readForCheck(file), operations);
+                if (problems.isEmpty()) {
+                    // The check passes over operations that the compiler would not use, but the reader does not.
+                    AdfReader.read(file);
+                }
+                return problems.stream()
+                        .map(problem -> file + ": error: " + problem)
+                        .toList();
+            } catch (ConvoyException unreadable) {
+                return List.of(Console.format(Diagnostic.of(file.toString(), unreadable)));
+            }
         }
     }
 }

@@ -41,9 +41,7 @@ final class BankTable {
         this.machine = machine;
         long unguarded = 0;
         for (Bus bus : machine.buses()) {
-            // Hardware for a bus that lists guards but no constant one cannot run an unconditional move.
-            boolean canBeUnguarded = bus.hasAlwaysTrueGuard() || (bus.guards().isEmpty() && !bus.hasAlwaysFalseGuard());
-            unguarded |= canBeUnguarded ? 1L << busNumbers.size() : 0;
+            unguarded |= runsUnguarded(bus) ? 1L << busNumbers.size() : 0;
             busNumbers.put(bus.name(), busNumbers.size());
         }
         unguardedBuses = unguarded;
@@ -70,6 +68,11 @@ final class BankTable {
                 }
             }
         }
+    }
+
+    /** Hardware for a bus that lists guards but no constant one cannot run an unconditional move. */
+    static boolean runsUnguarded(Bus bus) {
+        return bus.hasAlwaysTrueGuard() || (bus.guards().isEmpty() && !bus.hasAlwaysFalseGuard());
     }
 
     /** A port that both takes operands and gives results has one register for the two, so it can keep neither. */

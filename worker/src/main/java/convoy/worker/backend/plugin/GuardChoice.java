@@ -90,7 +90,7 @@ final class GuardChoice {
                             && file != null
                             && register.index() < bank.size()
                             && (bank.writeBuses() & fileReads) != 0
-                            && file.type() != RegisterFile.Type.RESERVED
+                            && file.allocatable()
                             && !(file.zeroRegister() && register.index() == 0)
                             && baseLatency + file.guardLatency() > 0) {
                         boolean general = Arrays.stream(network.files()).anyMatch(id -> id == bank.id());

@@ -25,6 +25,22 @@ public record Implementation(
         String space,
         boolean fullWidth) {
 
+    Implementation onlyOnRequest() {
+        return new Implementation(
+                operation,
+                unit,
+                inputs,
+                trigger,
+                holdCycles,
+                outputs,
+                latencies,
+                reservations,
+                invalidated,
+                drain,
+                space,
+                false);
+    }
+
     public int latency() {
         int longest = 0;
         for (int latency : latencies) {

@@ -6,6 +6,7 @@ import convoy.common.machine.ControlUnit;
 import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.Machine;
 import convoy.common.machine.Port;
+import convoy.common.machine.RegisterFile;
 import convoy.common.machine.UnitOperation;
 import convoy.common.operation.Operation;
 import convoy.common.operation.OperationSet;
@@ -15,12 +16,14 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns each unit's operations into {@link Implementation}s, and says why one cannot be used. */
 final class ImplementationTable {
@@ -107,6 +110,7 @@ final class ImplementationTable {
         int inputs = definition.inputs().size();
         boolean triggered = false;
         boolean bound = true;
+        Map<List<Object>, Integer> firstOnPort = new HashMap<>();
         for (int operand = 1; operand <= inputs + definition.outputs().size(); operand++) {
             String name = each.portOf(operand).orElse(null);
             Port port = name == null ? null : unit.port(name).orElse(null);
@@ -119,6 +123,10 @@ final class ImplementationTable {
             } else if (operand > inputs && each.latency(operand) == 0) {
                 faults.add(place + "the pipeline never writes " + what + "; add a <writes> for it");
             }
+            Integer rival = name == null ? null : firstOnPort.putIfAbsent(List.of(name, operand <= inputs), operand);
+            if (rival != null) {
+                faults.add(place + what + " shares port " + name + " with operand " + rival + "; bind it to another");
+            }
             triggered |= port != null && operand <= inputs && port.triggers();
         }
         if (bound && !triggered && inputs > 0) {
@@ -127,11 +135,18 @@ final class ImplementationTable {
         }
         boolean memory =
                 definition.has(Operation.Property.READS_MEMORY) || definition.has(Operation.Property.WRITES_MEMORY);
-        if (memory && unit.addressSpace() == null) {
+        if (memory && !isBarrier(definition) && unit.addressSpace() == null) {
             faults.add(place + "it accesses memory but has no address space; name one in its <address-space>");
             return false;
         }
         return faults.size() == before && triggered;
+    }
+
+    /** A memory operation of the user's that names no place only orders the accesses around it. */
+    private boolean isBarrier(Operation definition) {
+        return operations.custom().contains(definition)
+                && definition.semantics().isEmpty()
+                && definition.inputs().stream().noneMatch(Operation.Operand::isAddress);
     }
 
     private boolean isConnected(FunctionUnit unit, UnitOperation each, Operation definition) {
@@ -146,6 +161,17 @@ final class ImplementationTable {
                 if (servesVectors(unit)) {
                     return false;
                 }
+                RegisterFile withheld = bank == null ? null : withheldFileAt(bank, input);
+                if (withheld != null) {
+                    // That is the designer's choice, and no mistake unless C needs the operation.
+                    obstacles.putIfAbsent(
+                            each.name(),
+                            "register file " + withheld.name() + ": it is "
+                                    + withheld.type().name().toLowerCase(Locale.ROOT)
+                                    + ", so C cannot use it, and no other file is connected to port " + bank.describe()
+                                    + " for " + each.name() + "; make its type normal, or connect the port to another");
+                    return false;
+                }
                 connected = false;
                 obstacles.putIfAbsent(
                         each.name(),
@@ -157,6 +183,18 @@ final class ImplementationTable {
             }
         }
         return connected;
+    }
+
+    /** A file that would serve the port if the compiler were allowed to use it. */
+    private @Nullable RegisterFile withheldFileAt(Bank port, boolean input) {
+        for (int id = 0; id < machine.registerFiles().size(); id++) {
+            RegisterFile file = machine.registerFiles().get(id);
+            long shared = input ? port.writeBuses() & banks[id].readBuses() : port.readBuses() & banks[id].writeBuses();
+            if (shared != 0 && !file.allocatable() && file.width() >= machine.wordBits()) {
+                return file;
+            }
+        }
+        return null;
     }
 
     /** Whether the inputs that must arrive in the trigger cycle can each have a bus and a read socket of their own. */

@@ -36,7 +36,7 @@ final class PortWidths {
     private static int needed(Operation operation, Operation.Operand operand, int index, int wordBits) {
         String name = operation.name();
         boolean control = operation.has(Operation.Property.BRANCH) || operation.has(Operation.Property.CALL);
-        // An address port is as wide as its space needs; nothing can lie beyond what it reaches.
+        // The linker puts nothing beyond what an address port reaches.
         if (operand.isAddress()
                 || (control && index == operation.inputs().size() - 1)
                 || (name.startsWith("select") && index == 2)) {

@@ -2,7 +2,9 @@ package convoy.worker.backend.plugin;
 
 import convoy.common.machine.AddressSpace;
 import convoy.common.machine.ControlUnit;
+import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.Machine;
+import convoy.common.machine.MachineIndex;
 import convoy.common.machine.Port;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,10 +54,41 @@ final class StructureCheck {
                                             .map(AddressSpace::name)
                                             .collect(Collectors.joining(", "))
                                     + ": none is the default; give the one for the stack the <numerical-id> 0");
-        } else if (data.width() != Byte.SIZE) {
-            problems.add(
-                    "address space " + data.name() + ": its width is " + data.width() + " bits; C needs a width of 8");
+        }
+        for (AddressSpace space : machine.dataSpaces()) {
+            checkSpace(machine, space, space.equals(data), problems);
+        }
+        for (FunctionUnit unit : new MachineIndex(machine).units()) {
+            List<String> triggers =
+                    unit.ports().stream().filter(Port::triggers).map(Port::name).toList();
+            if (triggers.size() > 1) {
+                problems.add("unit " + unit.name() + ": it has the trigger ports " + String.join(" and ", triggers)
+                        + ", but a unit can have only one; remove <triggers/> from the others");
+            }
         }
         return problems;
+    }
+
+    /** C can put objects in any space that has a number. One without is reached by operation macros alone. */
+    private static void checkSpace(Machine machine, AddressSpace space, boolean isDefault, List<String> problems) {
+        if (!isDefault && space.ids().isEmpty()) {
+            return;
+        }
+        String place = "address space " + space.name() + ": ";
+        String otherwise = isDefault ? "" : ", or remove its <numerical-id> to keep C's objects out of it";
+        if (space.width() != Byte.SIZE) {
+            problems.add(place + "its width is " + space.width() + " bits, but C addresses bytes; make the width 8"
+                    + otherwise);
+        }
+        if (machine.codeSpace().filter(space::equals).isPresent()) {
+            problems.add(place + "it holds both instructions and data, which would overlap; give the control unit a"
+                    + " space of its own" + otherwise);
+        }
+        for (int id : space.ids()) {
+            machine.dataSpace(id)
+                    .filter(first -> !first.equals(space))
+                    .ifPresent(first -> problems.add(place + "its numerical id " + id + " is also that of "
+                            + first.name() + "; give each space an id of its own"));
+        }
     }
 }

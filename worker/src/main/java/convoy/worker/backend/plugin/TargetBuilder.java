@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
@@ -44,12 +45,16 @@ public final class TargetBuilder {
     }
 
     public List<String> problems() {
-        return List.copyOf(problems);
+        List<String> symptoms = List.copyOf(problems);
+        return symptoms.isEmpty()
+                ? symptoms
+                : new BusDiagnosis(machine, mended -> List.copyOf(new TargetBuilder(mended, operations).problems))
+                        .explain(symptoms);
     }
 
     public Target target() {
         if (tables == null || !problems.isEmpty()) {
-            throw new ConvoyException("C cannot be compiled for this machine:\n  " + String.join("\n  ", problems));
+            throw new ConvoyException("C cannot be compiled for this machine:\n  " + String.join("\n  ", problems()));
         }
         return new Target(machine, operations, tables);
     }
@@ -80,6 +85,9 @@ public final class TargetBuilder {
         }
         problems.addAll(units.faults);
         problems.addAll(new RequiredOperations(machine, units.usable, units.obstacles).problems());
+        AddressPorts addressPorts = new AddressPorts(machine, operations, table.banks());
+        List<Implementation> usable = addressPorts.preferringReach(units.usable);
+        problems.addAll(addressPorts.problems(usable));
         Network network = table.network(files, units.resourceCount());
         Immediates immediates = immediates(table, network);
         if (files.length == 0) {
@@ -110,9 +118,10 @@ public final class TargetBuilder {
                             .collect(Collectors.joining(", "))
                     + ": too few registers; " + MIN_REGISTERS
                     + " must remain besides those kept for copies between buses, so add "
-                    + (MIN_REGISTERS - convention.limit()) + " more of " + machine.wordBits() + " bits");
+                    + (MIN_REGISTERS - convention.limit()) + " more of " + machine.wordBits() + " bits"
+                    + withheldFiles());
         }
-        tables = new TargetTables(network, List.copyOf(units.usable), immediates, guards, convention);
+        tables = new TargetTables(network, usable, immediates, guards, convention);
     }
 
     private String noRegisters() {
@@ -121,17 +130,25 @@ public final class TargetBuilder {
                 .map(RegisterFile::name)
                 .collect(Collectors.joining(", "));
         return wide.isEmpty()
-                ? "machine: too few registers; add a register file, not reserved, with at least " + MIN_REGISTERS
-                        + " registers of " + machine.wordBits() + " bits"
+                ? "machine: too few registers; add a register file of type normal with at least " + MIN_REGISTERS
+                        + " registers of " + machine.wordBits() + " bits" + withheldFiles()
                 : "register file " + wide + ": nothing that is read from it reaches its write port, so its registers"
                         + " cannot be used; connect a read port and a write port to one bus of " + machine.wordBits()
                         + " bits";
     }
 
+    private String withheldFiles() {
+        return machine.registerFiles().stream()
+                .filter(file -> !file.allocatable() && file.width() >= machine.wordBits())
+                .map(file -> ", or make the " + file.type().name().toLowerCase(Locale.ROOT) + " file " + file.name()
+                        + " normal")
+                .collect(Collectors.joining());
+    }
+
     private boolean holdsWords(RegisterFile file) {
         return file.width() >= machine.wordBits()
                 && file.width() <= Long.SIZE
-                && file.type() != RegisterFile.Type.RESERVED
+                && file.allocatable()
                 && file.size() > (file.zeroRegister() ? 1 : 0);
     }
 
