@@ -42,6 +42,11 @@ public record Machine(
         return flags.contains(Flag.LITTLE_ENDIAN);
     }
 
+    /** Whether each result must go to exactly one register, even if every reader takes it from its port. */
+    public boolean writesBackResults() {
+        return flags.contains(Flag.ALWAYS_WRITE_BACK_RESULTS);
+    }
+
     public int wordBits() {
         return flags.contains(Flag.BITNESS64) ? 64 : 32;
     }

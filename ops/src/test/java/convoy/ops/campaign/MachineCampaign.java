@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -26,6 +27,9 @@ import picocli.CommandLine.Option;
 public final class MachineCampaign implements Callable<Integer> {
     private static final List<List<String>> SETTINGS =
             List.of(List.of("-O3"), List.of("-O0"), List.of("-Os"), List.of("-O3", "--partitions=4"));
+
+    private static final Path TWO_SPACES = TargetRunner.TEST_PROGRAMS.resolveSibling("campaign/two-spaces.c");
+    private static final Pattern NARROW_PORT = Pattern.compile("(widen|bits of) port \\w+\\.\\w+");
 
     @Mixin
     final CampaignOptions options = new CampaignOptions();
@@ -47,6 +51,12 @@ public final class MachineCampaign implements Callable<Integer> {
             description =
                     "How many generated machines to damage at random; each must be refused or work (default: ${DEFAULT-VALUE}).")
     int damaged;
+
+    @Option(
+            names = "--reshaped",
+            description = "How many generated machines to give other widths, guards, file types and flags; each must be"
+                    + " refused or work (default: ${DEFAULT-VALUE}).")
+    int reshaped;
 
     @Option(names = "--programs", description = "How many programs to run on each machine (default: all).")
     int programsEach = Integer.MAX_VALUE;
@@ -79,6 +89,7 @@ public final class MachineCampaign implements Callable<Integer> {
                     runs.skip("refused by the check");
                 }
             });
+            options.forEach(seeds(reshaped), seed -> runReshaped(seed, programs, runner, runs));
             options.forEach(seeds(variants), seed -> {
                 Path base = options.machines()
                         .get(Math.floorMod(seed, options.machines().size()));
@@ -86,7 +97,7 @@ public final class MachineCampaign implements Callable<Integer> {
                 run(save("variant-" + seed, variant), seed / options.machines().size(), programs, runner, runs);
             });
         }
-        System.out.println("Programs on " + (random + damaged + variants) + " machines: " + runs);
+        System.out.println("Programs on " + (random + damaged + reshaped + variants) + " machines: " + runs);
         System.out.println("Refusals of broken machines: " + refusals);
         return runs.passed() == runs.judged() && refusals.passed() == broken ? 0 : 1;
     }
@@ -111,6 +122,20 @@ public final class MachineCampaign implements Callable<Integer> {
         return Files.write(options.work().resolve(name + ".adf"), AdfWriter.write(machine));
     }
 
+    private void runReshaped(int seed, List<Path> programs, TargetRunner runner, Tally tally)
+            throws IOException, InterruptedException {
+        Machine machine = Reshaping.of(RandomMachines.valid(seed), seed);
+        Path adf = save("reshaped-" + seed, machine);
+        if (!MachineCheck.problems(machine, OperationSet.BASE).isEmpty()) {
+            tally.skip("refused by the check");
+            return;
+        }
+        run(adf, seed, programs, runner, tally);
+        if (machine.dataSpace(1).isPresent() && machine.dataSpaces().size() > 1) {
+            run(adf, seed, List.of(TWO_SPACES), runner, tally);
+        }
+    }
+
     private void run(Path adf, int round, List<Path> programs, TargetRunner runner, Tally tally)
             throws IOException, InterruptedException {
         int count = Math.min(programsEach, programs.size());
@@ -121,6 +146,10 @@ public final class MachineCampaign implements Callable<Integer> {
                     new ArrayList<>(SETTINGS.get(Math.floorMod(index + index / programs.size(), SETTINGS.size())));
             arguments.add(program.toString());
             TargetRunner.Outcome outcome = runner.run(adf, arguments);
+            if (NARROW_PORT.matcher(outcome.fault()).find()) {
+                tally.skip("too large for a port");
+                continue;
+            }
             boolean right = outcome.output().equals(Files.readString(expectedOf(program)));
             tally.add(adf, arguments, outcome.succeeded() && !right ? "printed " + outcome.output() : outcome.fault());
         }

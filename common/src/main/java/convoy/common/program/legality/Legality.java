@@ -22,6 +22,7 @@ public final class Legality {
     private final LoadRules loadRules;
     private final HardwareRules hardwareRules;
     private final PipelineRules pipelineRules;
+    private final WriteBackRules writeBackRules;
 
     private Legality(Machine machine, OperationSet operations) {
         this.operations = operations;
@@ -30,6 +31,7 @@ public final class Legality {
         loadRules = new LoadRules(index, wiring, operations);
         hardwareRules = new HardwareRules(index, wiring, loadRules);
         pipelineRules = new PipelineRules(index);
+        writeBackRules = new WriteBackRules(index);
     }
 
     public static Legality of(Machine machine, OperationSet operations) {
@@ -54,7 +56,9 @@ public final class Legality {
                 report.add(address, problem);
             }
         }
-        pipelineRules.check(instructions, new ControlFlow(index, operations, procedure, instructions, report), report);
+        ControlFlow flow = new ControlFlow(index, operations, procedure, instructions, report);
+        pipelineRules.check(instructions, flow, report);
+        writeBackRules.check(instructions, flow, report);
         return problems;
     }
 

@@ -57,6 +57,21 @@ class LegalityTest {
     }
 
     @Test
+    void aMachineCanDemandThatEachResultGoesToOneRegister() {
+        Machine machine = TestFiles.edited("dsp", "<little-endian/>", "<always-write-back-results/>$0");
+        String add = "1 -> alu0.add.1, 2 -> alu0.add.2;";
+
+        assertThat(problems(machine, add + "alu0.add.3 -> lsu.in2;" + IDLE + "alu0.add.3 -> rf.1;"))
+                .isEmpty();
+        assertThat(problems(machine, add + "alu0.add.3 -> rf.1, 3 -> alu0.add.1; alu0.add.3 -> rf.2;"))
+                .isEmpty();
+        assertProblem(machine, add + "alu0.add.3 -> lsu.in2;", "written to no register");
+        assertProblem(machine, add + "3 -> alu0.add.1; alu0.add.3 -> rf.1;", "written to no register");
+        assertProblem(machine, add + "alu0.add.3 -> rf.1; alu0.add.3 -> rf.2;", "more than one register");
+        assertThat(problems(dsp, add + "alu0.add.3 -> lsu.in2;")).isEmpty();
+    }
+
+    @Test
     void aBusCarriesOneMoveAndAnUnsignedAddressNeedsASignBit() {
         Legality legality = Legality.of(dsp, OperationSet.BASE);
         IntFunction<Move> address = bits -> new Move(

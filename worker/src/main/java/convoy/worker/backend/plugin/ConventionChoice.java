@@ -64,7 +64,7 @@ final class ConventionChoice {
             }
         }
         List<Integer> order = interleave(free);
-        boolean bypasses = portsHold && isEnough(transitFiles, true);
+        boolean bypasses = portsHold && !machine.writesBackResults() && isEnough(transitFiles, true);
         int spare = bypasses ? 0 : 1;
         if (order.size() - spare < TargetBuilder.MIN_REGISTERS) {
             int[] none = {};

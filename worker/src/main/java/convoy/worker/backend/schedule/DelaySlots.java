@@ -38,6 +38,10 @@ public final class DelaySlots {
 
     /** Adds to a schedule as many of the target's instructions as fit, and returns their number. */
     public static int fill(Schedule schedule, int exitIndex, Schedule target) {
+        if (schedule.work.target.machine().writesBackResults()) {
+            // A trigger would be parted from its write-back.
+            return 0;
+        }
         List<Schedule.Leave> leaves = schedule.leaves();
         Schedule.Leave leave = leaves.get(exitIndex);
         int delay = schedule.work.target.delaySlots() + 1;

@@ -1,5 +1,7 @@
 package convoy.worker.backend.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import convoy.worker.backend.flow.Step;
 import convoy.worker.backend.flow.Value;
 import convoy.worker.backend.plugin.Bank;
@@ -10,10 +12,12 @@ import org.jspecify.annotations.Nullable;
 final class Keeper {
     private final Workspace work;
     private final Residence residence;
+    private final boolean writesBack;
 
     Keeper(Workspace work) {
         this.work = work;
         this.residence = work.residence;
+        this.writesBack = work.target.machine().writesBackResults();
     }
 
     /** Records an operation's results. After a failure, the caller must undo. */
@@ -60,6 +64,9 @@ final class Keeper {
             }
             residence.close(old);
         }
+        if (value != null && writesBack && port.kind() == Bank.Kind.RESULT) {
+            return writeBack(segment);
+        }
         if (value == null || !work.outlives(value)) {
             return true;
         }
@@ -68,6 +75,35 @@ final class Keeper {
             return true;
         }
         return save(segment, residence.lastReadable(segment, from + Router.WINDOW));
+    }
+
+    /** Writes a new result to a register for good, whether or not anything reads it there. */
+    private boolean writeBack(Segment result) {
+        Value value = result.value();
+        if (!copyToRegister(result, residence.lastReadable(result, result.from + Router.WINDOW))) {
+            return false;
+        }
+        Segment register = requireNonNull(residence.home(value));
+        residence.read(register, register.from);
+        if (value.fleeting || !work.outlives(value)) {
+            residence.close(register);
+        }
+        if (value.fleeting) {
+            if (!residence.canOpen(result)) {
+                return false;
+            }
+            residence.open(result);
+        }
+        return true;
+    }
+
+    /** The cycles from an operation's trigger until its results have been written back, or 0 if they need not be. */
+    int writeBackCycles(Step step, int time) {
+        int cycles = 0;
+        for (int i = 0; writesBack && i < step.outputs.length; i++) {
+            cycles = Math.max(cycles, requireNonNull(residence.writeBackOf(step.outputs[i])).time - time + 1);
+        }
+        return cycles;
     }
 
     /** Gives a value, which can be read from a segment until a given cycle, a register to stay in. */
@@ -82,6 +118,11 @@ final class Keeper {
                 return true;
             }
         }
+        return copyToRegister(source, lastRead);
+    }
+
+    private boolean copyToRegister(Segment source, int lastRead) {
+        Value value = source.value();
         int first = Math.max(source.from, lastRead - Router.WINDOW);
         int wanted = work.outlook.wanted(value);
         if (wanted != Value.NOWHERE

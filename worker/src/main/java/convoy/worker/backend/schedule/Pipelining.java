@@ -34,9 +34,10 @@ public final class Pipelining {
         this.budget = budget;
     }
 
-    /** Whether the region is a loop of one block. */
+    /** Whether the region is a loop of one block, on a machine whose results may stay in their ports. */
     public static boolean applies(RegionFlow flow) {
         return flow.region.blocks.size() == 1
+                && !flow.plan.machine.target.machine().writesBackResults()
                 && !flow.region.head().counted
                 && flow.region.head().successors.contains(flow.region.head());
     }

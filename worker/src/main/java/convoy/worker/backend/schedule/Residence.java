@@ -51,6 +51,18 @@ final class Residence {
         return decode(newestOf[value.id]);
     }
 
+    /** The move that takes the value from its result port to a register, if there is one. */
+    @Nullable
+    Transport writeBackOf(Value value) {
+        for (Segment each = newest(value); each != null; each = each.older) {
+            Segment source = each.writer == null || each.readers < 0 ? null : each.writer.source;
+            if (source != null && source.bank.kind() == Bank.Kind.RESULT && each.bank.kind() == Bank.Kind.REGISTERS) {
+                return each.writer;
+            }
+        }
+        return null;
+    }
+
     /** The value's open segment. */
     @Nullable
     Segment home(Value value) {

@@ -30,6 +30,9 @@ final class Router {
 
     private final boolean[] hasTransit;
 
+    /** Whether a result may go from its port to one register only. */
+    private final boolean writesBackOnce;
+
     /** Enough detours for any route through the transit registers. */
     final int maxDetours;
 
@@ -45,6 +48,7 @@ final class Router {
         this.network = table.network;
         this.immediates = target.immediates();
         this.scratch = scratch;
+        this.writesBackOnce = target.machine().writesBackResults();
         this.hasTransit = new boolean[scratch.length];
         Arrays.stream(target.convention().transit()).forEach(register -> hasTransit[network.bankOf()[register]] = true);
         this.maxDetours = Math.min(target.convention().transit().length + 1, MAX_DETOURS);
@@ -148,6 +152,12 @@ final class Router {
 
     private @Nullable Transport read(Segment segment, Bank bank, int time, long buses) {
         if (network.hops()[segment.bank.id()][bank.id()] != 1 || !residence.canRead(segment, time)) {
+            return null;
+        }
+        if (writesBackOnce
+                && segment.bank.kind() == Bank.Kind.RESULT
+                && bank.kind() == Bank.Kind.REGISTERS
+                && residence.writeBackOf(segment.value()) != null) {
             return null;
         }
         Transport move = table.connect(segment.value(), segment, bank, time, buses);

@@ -179,7 +179,13 @@ final class StepPlacer {
         if (!keeper.receive(step, unit, time)) {
             return FAILED;
         }
-        int cost = unit.latency() * Tactics.CYCLE_COST + work.tactics.jitter(step.id, option);
+        // An exit between a trigger and its write-back would leave the result unwritten on one path.
+        int writeBack = keeper.writeBackCycles(step, time);
+        if (straddlesExit(time, writeBack)) {
+            return FAILED;
+        }
+        work.table.keepInFlight(time, writeBack);
+        int cost = Math.max(unit.latency(), writeBack - 1) * Tactics.CYCLE_COST + work.tactics.jitter(step.id, option);
         for (int i = 0; i < step.outputs.length; i++) {
             cost += work.outlook.copiesFrom(step.outputs[i], unit.outputs()[i], work.position)
                     * (work.tactics.moveCost() + 1);

@@ -112,10 +112,15 @@ final class Timetable {
             }
             trail.set(row(time + taken[i + 1]), resources + taken[i], 1);
         }
-        for (int later = 1; later < unit.drain(); later++) {
+        keepInFlight(time, unit.drain());
+        return true;
+    }
+
+    /** Keeps the region from being left until so many cycles after a trigger. */
+    void keepInFlight(int time, int cycles) {
+        for (int later = 1; later < cycles; later++) {
             trail.set(row(time + later), IN_FLIGHT, 1);
         }
-        return true;
     }
 
     /** A quick test that is true whenever a move into the bank is possible. */
