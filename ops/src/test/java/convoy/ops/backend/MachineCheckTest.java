@@ -44,6 +44,52 @@ class MachineCheckTest {
                 .anyMatch(problem -> problem.startsWith(reason) && problem.contains("; "));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            (lsu_in2</connects-to><width>32</width>)      | $1<triggers/> | unit lsu: it has the trigger ports in1t and in2
+            <guard><always-true/></guard>                 |               | bus B0: it has guards but no always-true guard
+            (<bus name="B.">\\s*<width>)32(.*?<width>)32  | $116$28       | bus B0: it is too narrow
+            (name="data">\\s*<width>)8                    | $116          | address space data: its width is 16 bits
+            <address-space>instructions<                  | <address-space>data< | address space data: it holds both instructions and data
+            (lsu_in1t</connects-to><width>)32             | $14           | port lsu.in1t: its 4 bits reach too little
+            (gcu_ra_out</connects-to><width>)32           | $13           | port gcu.ra: its 3 bits reach too little
+            (name="rf">\\s*<type>)normal                  | $1volatile    | register file rf: it is volatile
+            (rf_r2</connects-to>)</port>\\s*<port name="w1"> | $1         | register file rf: its port r2 both reads and writes
+            (<name>mul</name>[^\\n]*?<bind name="2">)in2  | $1in1t        | unit alu: operand 2 of mul shares port in1t with operand 1
+            """)
+    void onlyTheRealReasonIsGiven(String pattern, @Nullable String replacement, String reason) {
+        assertThat(problems(Sketch.edited(pattern, Objects.requireNonNullElse(replacement, ""))))
+                .singleElement()
+                .asString()
+                .startsWith(reason)
+                .contains("; ");
+    }
+
+    @Test
+    void aPortTooNarrowForItsDataIsNamed() {
+        assertThat(problems(Sketch.edited("(lsu_in2</connects-to><width>)32", "$116")))
+                .singleElement()
+                .asString()
+                .contains("too narrow for st32");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            16 | <numerical-id>1</numerical-id> | address space table: its width is 16 bits
+            8  | <numerical-id>0</numerical-id> | address space table: its numerical id 0 is also that of data
+            16 | ''                             |
+            """)
+    void everySpaceThatCCanNameIsChecked(int width, String id, @Nullable String reason) {
+        List<String> problems = problems(Sketch.edited(
+                "(<function-unit name=\")lsu(\">.*?<address-space>)data(</address-space>\\s*</function-unit>)",
+                "$0$1lsu2$2table$3",
+                "<global-control-unit ",
+                "<address-space name=\"table\"><width>" + width + "</width><min-address>0</min-address>"
+                        + "<max-address>255</max-address>" + id + "</address-space>$0"));
+
+        assertThat(problems).hasSize(reason == null ? 0 : 1).allMatch(problem -> problem.startsWith(reason + ""));
+    }
+
     @Test
     void aMissingPortIsFoundWhileReading() {
         assertThatThrownBy(() -> Sketch.edited("(<name>sub</name>[^\\n]*?<bind name=\"2\">)\\w+", "$1gone"))

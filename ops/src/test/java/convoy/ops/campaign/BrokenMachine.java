@@ -32,8 +32,8 @@ public record BrokenMachine(Machine machine, Defect defect) {
         UNBOUND_OPERAND(
                 "is not bound to a port", "(<name>(?:st32|stw)</name>[^\\n]*)<bind name=\"2\">\\w+</bind>", "$1"),
         UNREACHABLE_PORT(".in1t: nothing reaches it", "(<socket name=\"lsu\\d_in1t\">).*?(</socket>)", "$1$2"),
-        TOO_FEW_REGISTERS(
-                "too few registers", "(<register-file name=\"(?:rf\\d|satellite)\">\\s*<type>)\\w+", "$1reserved"),
+        RESERVED_REGISTERS(
+                "rf0: it is reserved", "(<register-file name=\"(?:rf\\d|satellite)\">\\s*<type>)\\w+", "$1reserved"),
         NO_IMMEDIATES("constants cannot be built", "(</extension><width>)\\d+|<immediate-unit.*</immediate-unit>", "");
 
         /** Words of the true explanation. */

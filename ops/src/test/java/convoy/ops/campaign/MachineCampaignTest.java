@@ -49,6 +49,18 @@ class MachineCampaignTest {
         assertThat(campaign.call()).isZero();
     }
 
+    @Test
+    void aSampleOfReshapedMachinesWorksOrIsRefused() throws Exception {
+        MachineCampaign campaign = new MachineCampaign();
+        campaign.options.work = work;
+        campaign.random = 0;
+        campaign.broken = 0;
+        campaign.reshaped = 6;
+        campaign.programsEach = 1;
+
+        assertThat(campaign.call()).isZero();
+    }
+
     /** A computed jump with few registers; and opposite jumps, past which an operation seems to collide. */
     @ParameterizedTest
     @CsvSource({"179, -Os, vm.c", "117, -O0, springs.c"})

@@ -50,6 +50,25 @@ class ProgramCommandsTest {
     }
 
     @Test
+    void theMachineCheckGoesOnAfterFilesThatItCannotUse() throws IOException {
+        Path broken = Files.writeString(directory.resolve("broken.adf"), "<adf>");
+        Path riscV = Files.writeString(
+                directory.resolve("rv.adf"),
+                "<adf><ota-format name=\"riscv_r_type\"/><ota-format name=\"riscv_i_type\"/></adf>");
+
+        Invocation check =
+                Invocation.of("machine", "check", directory.resolve("gone.adf"), broken, riscV, Invocation.DSP);
+
+        assertThat(check.errors().lines())
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("gone.adf"),
+                        line -> assertThat(line).contains("broken.adf"),
+                        line -> assertThat(line).contains("rv.adf", "RISC-V machine, which is not supported"));
+        assertThat(check.output()).contains("dsp.adf: C can be compiled");
+        assertThat(check.status()).isEqualTo(1);
+    }
+
+    @Test
     void failuresExitWithOneAndKeepEarlierOutput() throws IOException {
         Path tpef = assemble(":procedure main; 72 -> io.stdout.1; 1 -> lsu.ld32.1;");
         Invocation run = Invocation.of("sim", "-a", Invocation.DSP, tpef);

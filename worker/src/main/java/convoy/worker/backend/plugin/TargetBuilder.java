@@ -15,11 +15,11 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Derives the tables for a machine, or collects every reason why C cannot be compiled for it. */
@@ -91,7 +91,7 @@ public final class TargetBuilder {
         Network network = table.network(files, units.resourceCount());
         Immediates immediates = immediates(table, network);
         if (files.length == 0) {
-            problems.add(noRegisters());
+            problems.addAll(noRegisters());
             return;
         }
         Bank returnAddress = table.returnAddress().orElse(null);
@@ -119,36 +119,41 @@ public final class TargetBuilder {
                     + ": too few registers; " + MIN_REGISTERS
                     + " must remain besides those kept for copies between buses, so add "
                     + (MIN_REGISTERS - convention.limit()) + " more of " + machine.wordBits() + " bits"
-                    + withheldFiles());
+                    + withheldFiles().map(file -> ", or " + file.remedy()).collect(Collectors.joining()));
         }
         tables = new TargetTables(network, usable, immediates, guards, convention);
     }
 
-    private String noRegisters() {
+    private List<String> noRegisters() {
         String wide = machine.registerFiles().stream()
                 .filter(this::holdsWords)
                 .map(RegisterFile::name)
                 .collect(Collectors.joining(", "));
-        return wide.isEmpty()
-                ? "machine: too few registers; add a register file of type normal with at least " + MIN_REGISTERS
-                        + " registers of " + machine.wordBits() + " bits" + withheldFiles()
-                : "register file " + wide + ": nothing that is read from it reaches its write port, so its registers"
-                        + " cannot be used; connect a read port and a write port to one bus of " + machine.wordBits()
-                        + " bits";
+        List<String> withheld = withheldFiles()
+                .map(file -> file.describe() + "; " + file.remedy())
+                .toList();
+        if (wide.isEmpty() && !withheld.isEmpty()) {
+            return withheld;
+        }
+        return List.of(
+                wide.isEmpty()
+                        ? "machine: too few registers; add a register file of type normal with at least "
+                                + MIN_REGISTERS + " registers of " + machine.wordBits() + " bits"
+                        : "register file " + wide
+                                + ": nothing that is read from it reaches its write port, so its registers"
+                                + " cannot be used; connect a read port and a write port to one bus of "
+                                + machine.wordBits()
+                                + " bits");
     }
 
-    private String withheldFiles() {
-        return machine.registerFiles().stream()
-                .filter(file -> !file.allocatable() && file.width() >= machine.wordBits())
-                .map(file -> ", or make the " + file.type().name().toLowerCase(Locale.ROOT) + " file " + file.name()
-                        + " normal")
-                .collect(Collectors.joining());
+    private Stream<WithheldFile> withheldFiles() {
+        return machine.registerFiles().stream().flatMap(file -> WithheldFile.of(file, machine).stream());
     }
 
     private boolean holdsWords(RegisterFile file) {
         return file.width() >= machine.wordBits()
                 && file.width() <= Long.SIZE
-                && file.allocatable()
+                && WithheldFile.of(file, machine).isEmpty()
                 && file.size() > (file.zeroRegister() ? 1 : 0);
     }
 

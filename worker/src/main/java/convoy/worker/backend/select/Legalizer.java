@@ -43,11 +43,13 @@ public final class Legalizer extends Builder {
 
     @Override
     public Node load(Node address, Access access) {
+        MemoryAccesses.checkReach(machine, machine.load(access), address);
         return memory.canLoad(access) ? super.load(address, access) : memory.expandLoad(address, access);
     }
 
     @Override
     public Node store(Node address, Node value, Access access) {
+        MemoryAccesses.checkReach(machine, machine.store(access), address);
         return memory.canStore(access)
                 ? super.store(address, value, access)
                 : memory.expandStore(address, value, access);

@@ -1,9 +1,14 @@
 package convoy.worker.backend.select;
 
 import convoy.common.ConvoyException;
+import convoy.common.machine.AddressSpace;
 import convoy.worker.backend.mir.Access;
+import convoy.worker.backend.mir.MachineOp;
 import convoy.worker.backend.mir.Node;
 import convoy.worker.backend.mir.Op;
+import convoy.worker.backend.mir.Word;
+import convoy.worker.backend.plugin.Bank;
+import convoy.worker.backend.plugin.Implementation;
 import org.jspecify.annotations.Nullable;
 
 /** Loads and stores that are misaligned, or whose size or extension the machine lacks. */
@@ -20,6 +25,23 @@ final class MemoryAccesses {
 
     boolean canStore(Access access) {
         return access.alignment() >= access.bytes() && build.machine.store(access) != null;
+    }
+
+    /** Refuses a fixed address, such as a device's, that is in the space but that a port would cut to another one. */
+    static void checkReach(Repertoire machine, @Nullable MachineOp operation, Node address) {
+        if (operation == null || !address.isNumber()) {
+            return;
+        }
+        long place = new Word(machine.target.wordBits()).unsigned(address.number);
+        for (Implementation unit : operation.implementations()) {
+            Bank port = machine.target.network().banks()[unit.inputs()[0]];
+            AddressSpace space =
+                    machine.target.machine().addressSpace(unit.space()).orElseThrow();
+            if (port.width() < space.addressBits() && place >= 1L << port.width() && place <= space.maxAddress()) {
+                throw new ConvoyException("the address " + place + " does not fit the " + port.width()
+                        + " bits of port " + port.describe() + "; widen the port");
+            }
+        }
     }
 
     Node expandLoad(Node address, Access access) {
