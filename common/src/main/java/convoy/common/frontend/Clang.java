@@ -3,6 +3,7 @@ package convoy.common.frontend;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.LlvmTools;
+import convoy.common.llvm.RegisterVariables;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,6 +105,7 @@ public final class Clang {
     }
 
     public void finish(LlvmModule module, OptimizationLevel level, List<String> flags) {
+        RegisterVariables.constrainOperands(module);
         platform.finish(module, flags);
         if (level != OptimizationLevel.O0) {
             module.runPasses(CLEAN_UP);

@@ -52,8 +52,12 @@ public final class OperationHeader {
             String parameter = "i" + number++;
             String type = cType(input);
             parameters.add(parameter);
-            inputs.add((input.elementCount() > 1 ? "\"r\"(" : "\"ir\"(") + (type.isEmpty() ? "" : "(" + type + ")")
-                    + "(" + parameter + "))");
+            String value = type.isEmpty()
+                    ? parameter
+                    : input.elementCount() > 1
+                            ? reinterpreted(parameter, parameter, "lanes", "word")
+                            : "(" + type + ")(" + parameter + ")";
+            inputs.add((input.elementCount() > 1 ? "\"r\"(" : "\"ir\"(") + value + ")");
         }
         for (Operation.Operand output : operation.outputs()) {
             String parameter = "o" + number++;
@@ -65,16 +69,27 @@ public final class OperationHeader {
                 String result = "__tce_" + parameter;
                 before.append(type + " " + result + "; ");
                 outputs.add("\"=r\"(" + result + ")");
-                after.append("(" + parameter + ") = " + result + "; ");
+                after.append("(" + parameter + ") = "
+                        + (output.elementCount() > 1 ? reinterpreted(result, parameter, "word", "lanes") : result)
+                        + "; ");
             }
         }
-        // Every property, and any shared state, is a reason to keep the statement and its place.
-        boolean pure =
-                operation.properties().isEmpty() && operation.sharesStateWith().isEmpty();
         header.append("#define _TCE" + name + "(" + parameters + ") do { " + before + "__asm__"
-                + (pure ? "" : " __volatile__") + "(" + text + " : " + outputs + " : " + inputs + "); " + after
+                + (operation.isPure() ? "" : " __volatile__") + "(" + text + " : " + outputs + " : " + inputs + "); "
+                + after
                 + "} while (0)\n");
         header.append("#define _OA" + name + " _TCE" + name + "\n");
+    }
+
+    /**
+     * Takes a value from one member of a union to the other. {@code lanes} has the argument's type if that is as large as
+     * {@code word}, so the argument may be any integer, or a vector, which no cast would accept in all its kinds.
+     */
+    private static String reinterpreted(String value, String argument, String from, String to) {
+        String plain = "(" + argument + ") + 0";
+        return "__extension__({ union { unsigned int word; __typeof__(__builtin_choose_expr(sizeof(" + plain
+                + ") == sizeof(int), " + plain + ", 0u)) lanes; } __tce_both; __tce_both." + from + " = (" + value
+                + "); __tce_both." + to + "; })";
     }
 
     /** {@code _tce_op(inputs)} is an expression, not a function, so that a file that does not use it does not parse it. */
@@ -101,7 +116,8 @@ public final class OperationHeader {
     private static String cType(Operation.Operand operand) {
         int width = operand.elementWidth();
         if (operand.elementCount() > 1) {
-            return "";
+            // As one integer, LLVM loads and stores the lanes together.
+            return operand.bits() == Integer.SIZE ? "unsigned int" : "";
         }
         String integer = width <= 8 ? "char" : width <= 16 ? "short" : width == 64 ? "long" : "int";
         return switch (operand.type()) {

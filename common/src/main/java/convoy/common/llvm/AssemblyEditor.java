@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -109,6 +110,35 @@ public final class AssemblyEditor {
                     statement.constraints());
             LLVM.LLVMSetOperand(statement.call(), LLVM.LLVMGetNumOperands(statement.call()) - 1, renamed);
         }
+    }
+
+    /** Turns each statement that has this text and no operands into a call of the function. */
+    public void replaceByCall(String text, String function) {
+        for (Statement statement : List.copyOf(statements)) {
+            LLVMValueRef call = statement.call();
+            if (statement.text().text().strip().equals(text)
+                    && LLVM.LLVMIsACallInst(call) != null
+                    && LLVM.LLVMGetNumArgOperands(call) == 0
+                    && LLVM.LLVMGetTypeKind(LLVM.LLVMTypeOf(call)) == LLVM.LLVMVoidTypeKind) {
+                LLVMValueRef callee = globals.find(function);
+                if (callee == null) {
+                    callee = LLVM.LLVMAddFunction(module.ref(), function, LLVM.LLVMGetCalledFunctionType(call));
+                }
+                LLVM.LLVMSetOperand(call, 0, callee);
+                statements.remove(statement);
+            }
+        }
+    }
+
+    /** Gives a call of inline assembly the constraints that the function makes of its present ones. */
+    static void changeConstraints(LLVMValueRef call, UnaryOperator<String> change) {
+        Statement statement = new Statement(call, "");
+        LLVMValueRef changed = like(
+                statement,
+                LLVM.LLVMGetCalledFunctionType(call),
+                statement.text().text(),
+                change.apply(statement.constraints()));
+        LLVM.LLVMSetOperand(call, LLVM.LLVMGetNumOperands(call) - 1, changed);
     }
 
     /**

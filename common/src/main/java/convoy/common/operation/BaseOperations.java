@@ -18,8 +18,8 @@ final class BaseOperations {
     /**
      * A row is {@code inputs > outputs : traits : names}. An operand is a type letter (signed, unsigned, float, raw,
      * or address) and its bits, then {@code *n} for n alike. The trait {@code swap} lets the first two inputs
-     * commute, {@code swap23} the second and third, and {@code with=x} shares state with x. A name may list
-     * alternatives in braces.
+     * commute, {@code swap23} the second and third, and all operations with the same {@code state=x} share
+     * state. A name may list alternatives in braces.
      */
     private static final String TABLE = """
             s32*2 > s32 : swap : add mul mulhi min max
@@ -75,10 +75,21 @@ final class BaseOperations {
             r32 > : side_effects : sleep
             u32 > : : leds
             u32 > u32 : side_effects : ecc lcc rtc rtimer
-            u32 > r32 : side_effects with=stream_in_status : stream_in
-            u32 > u32 : with=stream_in : stream_in_status
-            r32 > : side_effects with=stream_out_status : stream_out
-            r32 > r32 : side_effects with=stream_out : stream_out_status
+            u32 > r32 : side_effects state=stream_in : stream_in
+            u32 > u32 : state=stream_in : stream_in_status
+            r32 > : side_effects state=stream_out : stream_out
+            r32 > r32 : side_effects state=stream_out : stream_out_status
+            u32 > u32 : side_effects : read_{switch,button}_state{,_all}
+            s32 > u32 : side_effects : avalon_read_irq
+            u32 > r32 : side_effects reads_memory : avalon_ld{w,hu}
+            u32 > s32 : side_effects reads_memory : avalon_ld{h,q}
+            u32 > u32 : side_effects reads_memory : avalon_ldqu
+            u32 r32 > : side_effects writes_memory : avalon_st{w,h}
+            u32 s32 > : side_effects writes_memory : avalon_stq
+            u32*2 > : reads_memory state=implicit : i{ld,st}_init
+            r1 > s32 : reads_memory state=implicit : ild{,u}{8,32}
+            r32 > : writes_memory state=implicit : ist{8,32}
+            r32 > s32 : reads_memory writes_memory state=implicit : ildu32_ist8 ild{,u}32_ist32
             f32*2 > f32 : swap : addf mulf
             f32*2 > f32 : : {sub,div,min,max}f
             f32 > f32 : : {neg,abs,sqrt}f
@@ -125,23 +136,36 @@ final class BaseOperations {
 
     private static SortedMap<String, Operation> parse() {
         SortedMap<String, Operation> operations = new TreeMap<>();
+        Map<String, List<String>> states = new TreeMap<>();
         for (String row : TABLE.split("\n", -1)) {
             if (!row.isEmpty()) {
-                addRow(row.replace('>', ':').split(":", -1), operations);
+                addRow(row.replace('>', ':').split(":", -1), operations, states);
             }
+        }
+        for (List<String> group : states.values()) {
+            group.forEach(name -> operations.computeIfPresent(name, (unused, alone) -> sharingState(alone, group)));
         }
         return Collections.unmodifiableSortedMap(operations);
     }
 
-    private static void addRow(String[] columns, Map<String, Operation> operations) {
+    private static Operation sharingState(Operation operation, List<String> group) {
+        List<String> others = group.stream()
+                .filter(name -> !name.equals(operation.name()))
+                .sorted()
+                .toList();
+        return new Operation(
+                operation.name(), operation.inputs(), operation.outputs(), operation.properties(), others, List.of());
+    }
+
+    private static void addRow(String[] columns, Map<String, Operation> operations, Map<String, List<String>> states) {
         List<Property> properties = new ArrayList<>();
-        List<String> related = new ArrayList<>();
+        List<String> group = new ArrayList<>();
         int firstSwapped = 0;
         for (String trait : words(columns[2])) {
             if (trait.startsWith("swap")) {
                 firstSwapped = trait.equals("swap") ? 1 : 2;
-            } else if (trait.startsWith("with=")) {
-                related.add(trait.substring("with=".length()));
+            } else if (trait.startsWith("state=")) {
+                group = states.computeIfAbsent(trait, unused -> new ArrayList<>());
             } else {
                 properties.add(Property.valueOf(trait.toUpperCase(Locale.ROOT)));
             }
@@ -155,8 +179,8 @@ final class BaseOperations {
             int close = name.indexOf('}');
             if (open < 0) {
                 operations.put(
-                        name,
-                        new Operation(name, inputs, outputs, List.copyOf(properties), List.copyOf(related), List.of()));
+                        name, new Operation(name, inputs, outputs, List.copyOf(properties), List.of(), List.of()));
+                group.add(name);
                 continue;
             }
             for (String alternative : name.substring(open + 1, close).split(",", -1)) {

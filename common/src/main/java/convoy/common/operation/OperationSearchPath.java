@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -51,7 +52,7 @@ public record OperationSearchPath(List<Path> directories) {
     }
 
     private static boolean isUsersModule(Path file) {
-        String name = file.getFileName().toString();
+        String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
         return name.endsWith(".opp")
                 && !name.startsWith(".")
                 && !BUILT_IN_MODULES.contains(name)

@@ -16,8 +16,10 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The base operations that reach outside the processor: output, byte streams and clocks. */
+/** The base operations that reach outside the processor: output, byte streams, clocks, switches and buses. */
 final class Devices implements AutoCloseable {
+    final ImplicitAddressing implicitAddressing = new ImplicitAddressing();
+
     private final Processor processor;
     private final OutputStream output;
     private final @Nullable OutputStream streamOutput;
@@ -52,8 +54,11 @@ final class Devices implements AutoCloseable {
             case "ecc" -> (a, b, c) -> processor.cycle;
             case "rtc" -> new Clock()::elapsed;
             case "rtimer" -> new Clock()::countdown;
+            // No board is simulated: every switch is on, every button pressed, and nothing is on the Avalon bus.
+            case "read_switch_state", "read_button_state" -> (a, b, c) -> 1;
+            case "read_switch_state_all", "read_button_state_all" -> (a, b, c) -> -1;
             case "lcc", "leds", "sleep", "stream_out_status" -> (a, b, c) -> 0;
-            default -> null;
+            default -> name.startsWith("avalon_") ? (a, b, c) -> 0 : null;
         };
     }
 

@@ -87,9 +87,8 @@ final class OperationDecoder {
         }
         Operation builtIn = OperationSet.BASE.find(name).orElse(null);
         if (!operation.equals(builtIn)) {
-            if (Stream.concat(operation.inputs().stream(), operation.outputs().stream())
-                    .anyMatch(operand -> operand.elementCount() > 1 || operand.elementWidth() > 64)) {
-                throw refusal(name, "it has an operand that is a vector or wider than 64 bits");
+            if (operation.operands().anyMatch(operand -> operand.bits() > Long.SIZE)) {
+                throw refusal(name, "it has an operand that is wider than 64 bits");
             }
             Optional<OperationBehaviour> behaviour = environment.behaviours().find(unit.name(), name);
             if (behaviour.isPresent()) {
@@ -172,6 +171,12 @@ final class OperationDecoder {
         if (access != null) {
             return memoryAccess(name, access, inputs);
         }
+        if (ImplicitAddressing.has(name)) {
+            return environment
+                    .devices()
+                    .implicitAddressing
+                    .decode(name, unit.name(), memory(name), inputs, new Decoded(steps, stores));
+        }
         if (name.startsWith("bcast")) {
             return Collections.nCopies(operation.outputs().size(), contents(inputs[0]));
         }
@@ -236,15 +241,19 @@ final class OperationDecoder {
                 0);
     }
 
-    private List<Step> memoryAccess(String name, MemoryOperation access, int[] inputs) {
+    private Memory memory(String operation) {
         String space = unit.addressSpace();
         if (space == null) {
-            throw refusal(name, "the unit has no address space");
+            throw refusal(operation, "the unit has no address space");
         }
+        return environment.memory(space);
+    }
+
+    private List<Step> memoryAccess(String name, MemoryOperation access, int[] inputs) {
         int offset = access.indexed() ? inputs[1] : Step.ZERO;
         List<Step> loads = new ArrayList<>();
         for (int element = 0; element < access.elements(); element++) {
-            Computation computation = access.access(environment.memory(space), element);
+            Computation computation = access.access(memory(name), element);
             if (access.stores()) {
                 stores.add(Step.act(computation, inputs[0], offset, inputs[(access.indexed() ? 2 : 1) + element]));
             } else {

@@ -22,6 +22,15 @@ class ClobbersTest {
                 .isEqualTo("int n = 1'0; __asm__\n# 7 `a(.c`\n(R`x(:`\n)x` ::: `cc` , `cc`); char c = 'x';");
     }
 
+    @Test
+    void theRegisterOfALocalVariableBecomesAnAnnotation() {
+        assertThat(
+                        rewritten(
+                                "void f(register int n) { g() asm(`h`); register int a[] = {1}, b asm\n(`RF.1`); asm(`ADD`); }"))
+                .endsWith("\nvoid f(register int n) { g() asm(`h`); register int a[] = {1},"
+                        + " b __attribute__((annotate\n(`convoy.register=``RF.1`))); asm(`ADD`); }");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {

@@ -81,7 +81,7 @@ public class OppReaderTest {
                 SAMPLE.replace("<side-effects/>", "<trap/>"));
         Files.writeString(root.resolve("a.opp"), SAMPLE);
         Files.writeString(
-                Files.createDirectories(root.resolve(".openasip/opset/custom")).resolve("b.opp"),
+                Files.createDirectories(root.resolve(".openasip/opset/custom")).resolve("b.OPP"),
                 SAMPLE.replace("AVERAGE", "MEAN"));
         OperationSet set = OperationSearchPath.of("my ops", root, root).load();
         assertThat(set.custom()).extracting(Operation::name).containsExactly("acc_add", "acc_read", "average", "mean");

@@ -26,6 +26,9 @@ public interface Admission {
         return module -> {
             TargetCheck.adopt(module, abi, machineName, diagnostics);
             AssemblyEditor assembly = new AssemblyEditor(module);
+            // The pseudo-operations by which start-up code for oacc runs the constructors and destructors.
+            assembly.replaceByCall(".call_global_ctors", Names.CONSTRUCT);
+            assembly.replaceByCall(".call_global_dtors", Names.DESTRUCT);
             assembly.passTtaSymbolsAsOperands();
             return assembly.texts();
         };

@@ -50,6 +50,13 @@ public final class CompileOptions {
     @Option(names = "--remarks", description = "Explain the schedule of each inner loop.")
     private boolean remarks;
 
+    @Option(
+            names = "--emulate",
+            paramLabel = "OP",
+            split = ",",
+            description = "Do not use these operations, even where the machine has them.")
+    private final List<String> emulated = new ArrayList<>();
+
     @Option(names = "--cache-dir", paramLabel = "DIR", description = "Keep all caches here (default: ~/.cache/convoy).")
     private Path cacheDirectory = DiskCache.defaultDirectory();
 
@@ -136,7 +143,9 @@ public final class CompileOptions {
         return request(machine, false);
     }
 
-    Request request(MachineFiles machine, boolean map) {
+    Request request(MachineFiles given, boolean map) {
+        MachineFiles machine = new MachineFiles(
+                given.name(), given.adf(), given.operations().emulating(emulated), given.nativeTarget());
         CodeOptions code = controls.apply(new CodeOptions(level, effort, inlineThreshold, unrollThreshold, remarks));
         if (remarks && machine.nativeTarget() != null) {
             code = code.withLlvmOptions(List.of("-pass-remarks=loop-", "-pass-remarks-missed=loop-"));

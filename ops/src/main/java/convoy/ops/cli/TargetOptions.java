@@ -17,7 +17,15 @@ import picocli.CommandLine.Spec;
 /** What {@code cc} and {@code submit} compile for: a TTA, or a native target. */
 public final class TargetOptions {
     private static final List<String> FOR_TTA_ONLY = List.of(
-            "--abi", "--init-sp", "--data-start", "--effort", "--map", "--run", "--little-endian", "--little-endian64");
+            "--abi",
+            "--init-sp",
+            "--data-start",
+            "--effort",
+            "--emulate",
+            "--map",
+            "--run",
+            "--little-endian",
+            "--little-endian64");
 
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;

@@ -1,6 +1,5 @@
 package convoy.ops.backend;
 
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.job.CodeOptions;
@@ -10,14 +9,18 @@ import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
+import convoy.common.program.Move;
 import convoy.common.program.Notation;
 import convoy.common.program.Program;
 import convoy.common.program.tpef.TpefReader;
 import convoy.ops.campaign.TargetRunner;
 import convoy.ops.compile.Request;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A program for a machine, with what tests ask of it. */
 record Build(Request request) {
@@ -26,8 +29,19 @@ record Build(Request request) {
     static Build of(Machine machine, OperationSet operations, Path source, String... options) {
         List<String> arguments = new ArrayList<>(List.of(options));
         arguments.add(SOURCES.resolve(source).toString());
-        return new Build(TargetRunner.request(TargetRunner.exampleMachine("dsp"), arguments)
-                .with(new MachineFiles("test.adf", AdfWriter.write(machine), operations)));
+        Request request = TargetRunner.request(TargetRunner.exampleMachine("dsp"), arguments);
+        OperationSet usable =
+                operations.emulating(request.machine().operations().emulated());
+        return new Build(request.with(new MachineFiles("test.adf", AdfWriter.write(machine), usable)));
+    }
+
+    /** A program that can use {@code check.h}, written to the directory. */
+    static Build ofText(Machine machine, OperationSet operations, Path directory, String text, String... options)
+            throws IOException {
+        Path source = Files.writeString(directory.resolve("m.c"), "#include \"check.h\"\n" + text + "\n");
+        String[] all = Stream.concat(Stream.of(options), Stream.of("-I" + TargetRunner.TEST_PROGRAMS))
+                .toArray(String[]::new);
+        return of(machine, operations, source, all);
     }
 
     static Build of(Machine machine, String source, String... options) {
@@ -70,11 +84,16 @@ record Build(Request request) {
 
     /** The destination of every move, in assembly. */
     List<String> destinations() throws InterruptedException {
-        byte[] tpef = requireNonNull(TargetRunner.shared().compile(request).tpef());
-        return TpefReader.read("the program", tpef, request.machine().machine()).instructions().stream()
-                .flatMap(instruction -> instruction.moves().stream())
+        return moves().stream()
                 .map(move -> Notation.of(move.destination()))
                 .distinct()
+                .toList();
+    }
+
+    List<Move> moves() throws InterruptedException {
+        byte[] tpef = TargetRunner.shared().compile(request).program();
+        return TpefReader.read("the program", tpef, request.machine().machine()).instructions().stream()
+                .flatMap(instruction -> instruction.moves().stream())
                 .toList();
     }
 

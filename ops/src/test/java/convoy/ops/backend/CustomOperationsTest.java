@@ -8,9 +8,7 @@ import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import convoy.common.operation.OppReader;
 import convoy.common.store.FileFaults;
-import convoy.ops.campaign.TargetRunner;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,16 +17,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CustomOperationsTest {
-    private static final OperationSet OPERATIONS = new OppReader()
+    static final OperationSet OPERATIONS = new OppReader()
             .add("custom.opp", FileFaults.read(Build.SOURCES.resolve("custom.opp")))
             .operations();
 
     /** The vector unit and its registers lie on a bus of their own. */
     private static final Machine MACHINE = Sketch.with(sketch -> sketch.additions = builder -> {
         builder.define(OPERATIONS);
-        builder.unit("special", null, pipelined(2, "average mix append clip split digit_push"), EVERY_BUS);
+        builder.unit("special", null, pipelined(2, "average mix append clip split digit_push add8x4"), EVERY_BUS);
         builder.unit("stack", null, pipelined(3, "average digit_push digit_pop"), EVERY_BUS);
         builder.bus(0, false, List.of());
         builder.unit("simd", null, pipelined(1, "add32x2 not"), () -> List.of(3));
@@ -39,12 +38,10 @@ class CustomOperationsTest {
     Path directory;
 
     private Build program(String body) throws IOException {
-        Path source = Files.writeString(directory.resolve("m.c"), """
-                #include "check.h"
+        return Build.ofText(MACHINE, OPERATIONS, directory, """
                 volatile unsigned given[] = {0x81234567, 0x1ff, 10};
                 int main(void) { unsigned a = given[0], b = given[1], c = given[2], x, y; %s; DONE(); }
                 """.formatted(body));
-        return Build.of(MACHINE, OPERATIONS, source, "-I" + TargetRunner.TEST_PROGRAMS);
     }
 
     @ParameterizedTest
@@ -97,6 +94,24 @@ class CustomOperationsTest {
                 }
                 for (unsigned i = 7; i < c; i++) { _TCE_DIGIT_POP(0, x); y = y * 10 + x; }
                 CHECK(y == 246531)""").passesItsChecks();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "_TCE_ADD8X4(a, b, x)",
+                "x = _tce_add8x4(a, b)",
+                "typedef char v __attribute__((vector_size(4))); v p = (v)a, q = (v)b; _TCE_ADD8X4(p, q, p); x = (unsigned)p",
+                "typedef char v __attribute__((ext_vector_type(4))); v p = {0x67, 0x45, 0x23, 0x81};"
+                        + " _TCE_ADD8X4(p, (short)b, p); __builtin_memcpy(&x, &p, 4)",
+                "typedef char v __attribute__((vector_size(4))); v p = (v)a;"
+                        + " asm(\"ADD8X4\" : \"=r\"(p) : \"r\"(p), \"r\"((v){-1, 1})); x = (unsigned)p"
+            })
+    void lanesThatFitAWordPassAsAnIntegerOrAVector(String call) throws Exception {
+        Build build = program(call + "; CHECK(x == 0x81234666)");
+
+        build.passesItsChecks();
+        assertThat(build.destinations()).contains("special.in1t.add8x4");
     }
 
     @Test

@@ -253,7 +253,7 @@ class CcTest {
         file("letter.h", "#define LETTER 'b'");
         assertThat(run(source)).isEqualTo("b1");
         assertThat(run(file("c.cc", text))).isEqualTo("b1");
-        assertThat(cc(file("r.c", "int main(void) {\n register int x asm(\"rf.5\"); }"), "--run")
+        assertThat(cc(file("r.c", "int main(void) {}\n register int x asm(\"rf.5\");"), "--run")
                         .errors())
                 .contains("r.c:2:", "unknown register name 'rf.5'");
     }

@@ -197,8 +197,10 @@ final class InstructionParser {
         while (tokens.accept("{")) {
             ids.add(tokens.number());
             while (!tokens.accept("}")) {
-                if (!tokens.accept(":")) {
-                    tokens.number();
+                // A field is a value as in a data line, which may have its width before it.
+                constant();
+                if (tokens.accept(":")) {
+                    constant();
                 }
             }
         }

@@ -35,6 +35,16 @@ class AssemblerTest {
     }
 
     @Test
+    void anAnnotationHoldsWhatADataLineCan() {
+        String text = "here: 72 -> io.stdout.1 %s [imm.0=1] %<s; end: . . .;";
+        assertThat(assemble(text.formatted("{0x20 4:here end+1 2 : end=1 -3}{0x21}"), dsp)
+                        .instructions())
+                .isEqualTo(assemble(text.formatted(""), dsp).instructions());
+        assertThatThrownBy(() -> assemble(text.formatted("{0x20 nowhere}"), dsp))
+                .hasMessageContaining("label 'nowhere' is not defined");
+    }
+
+    @Test
     void aBareLongImmediateTakesTceasmsSignWithAWarning() {
         List<String> warnings = new ArrayList<>();
         Program program =

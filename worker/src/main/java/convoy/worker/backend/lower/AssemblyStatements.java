@@ -1,8 +1,6 @@
 package convoy.worker.backend.lower;
 
 import convoy.common.ConvoyException;
-import convoy.common.ir.IrDetail;
-import convoy.common.ir.IrValue;
 import convoy.common.job.SizeClass;
 import convoy.common.program.Constant;
 import convoy.common.program.Instruction;
@@ -26,8 +24,13 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -41,64 +44,93 @@ final class AssemblyStatements {
     private static final Pattern PLACEHOLDER =
             Pattern.compile("\\$(?:\\{(\\d{1,4})(?::\\w+)?}|(\\d{1,4})|\\{:uid}|[$()|])");
 
+    private static final int NONE = -1;
+
     private final Lowering lowering;
-    private final IrValue statement;
-    private final IrDetail.Assembly source;
+    private final String text;
+    private final List<Node> inputs;
     private final Target target;
     private final Convention convention;
+    private final Legality legality;
+    private final NamedRegisters namedRegisters;
 
     /** The outputs' constraints, then the inputs'. */
     private final List<String> constraints;
 
     private final int outputs;
 
-    AssemblyStatements(Lowering lowering, IrValue statement) {
+    /** The register of each operand whose variable is tied to one. */
+    private final Map<Integer, Terminal.Register> named = new TreeMap<>();
+
+    /**
+     * Where the compiled code has each operand. That is not the named register if it keeps no values there.
+     *
+     * @param spare holds the frame pointer while an operand is in its register, or {@link #NONE}
+     */
+    private record Choice(int[] registers, int spare) {}
+
+    AssemblyStatements(Lowering lowering, String text, Constraints given, List<Node> inputs) {
         this.lowering = lowering;
-        this.statement = statement;
-        source = statement.detail(IrDetail.Assembly.class);
+        this.text = text;
+        this.inputs = inputs;
         target = lowering.machine.target;
         convention = target.convention();
-        constraints = Stream.of(source.constraints().split(",", -1))
-                .filter(each -> !each.isEmpty() && !each.startsWith("~"))
-                .toList();
-        outputs =
-                (int) constraints.stream().filter(each -> each.startsWith("=")).count();
+        legality = Legality.of(target.machine(), target.operations());
+        namedRegisters = new NamedRegisters(target, legality);
+        constraints = given.operands();
+        outputs = given.outputs().size();
+        for (int operand = 0; operand < constraints.size(); operand++) {
+            String name = given.register(constraints.get(operand));
+            if (name != null) {
+                named.put(operand, namedRegisters.find(name));
+            }
+        }
     }
 
+    /** Returns a word for each output. */
     Node[] lower() {
-        if (constraints.stream().anyMatch(each -> each.contains("*"))) {
-            throw error("an operand in memory is not supported; pass its address with \"r\"");
+        Map<Terminal, Node> wanted = new HashMap<>();
+        List<Integer> passed = new ArrayList<>();
+        for (int operand = outputs; operand < constraints.size(); operand++) {
+            Terminal register = named.get(operand);
+            Node earlier = register == null ? null : wanted.putIfAbsent(register, input(operand));
+            if (register != null && earlier != null && earlier != input(operand)) {
+                throw error("two different inputs are tied to " + Notation.of(register));
+            }
+            if (earlier == null && !isImmediate(operand)) {
+                passed.add(operand);
+            }
         }
-        if (lowering.words(statement.type()) != outputs
-                || statement.operands().stream().anyMatch(operand -> lowering.words(operand.type()) != 1)) {
-            throw error("each operand must fit one register");
-        }
-        List<Integer> passed = IntStream.range(outputs, constraints.size())
-                .filter(operand -> !isImmediate(operand))
-                .boxed()
-                .toList();
         Call call = new Call(passed.size(), outputs, false, false, assemble(passed));
-        List<Node> arguments = passed.stream()
-                .map(operand -> lowering.extendedWord(statement.operand(operand - outputs), false))
-                .toList();
-        return lowering.build.call(lowering.build.number(0), call, arguments);
+        return lowering.build.call(
+                lowering.build.number(0), call, passed.stream().map(this::input).toList());
+    }
+
+    private Node input(int operand) {
+        return inputs.get(operand - outputs);
     }
 
     private boolean isImmediate(int operand) {
-        return !constraints.get(operand).matches(".*[r\\d].*");
+        return Constraints.isImmediate(constraints.get(operand));
     }
 
     /** Tries the operands in each register file, since the text's buses may reach only some. */
     private InlineAssembly assemble(List<Integer> passed) {
-        Legality legality = Legality.of(target.machine(), target.operations());
         List<String> firstProblems = List.of();
         for (int file : target.network().files()) {
-            int[] registers = chooseRegisters(passed, file);
-            List<Instruction> instructions = parse(registers);
-            List<String> problems = legality.check(InlineAssembly.START, instructions);
+            Choice choice = chooseRegisters(passed, file);
+            int[] registers = choice.registers;
+            List<Instruction> before = copiesIn(choice, passed);
+            List<Instruction> after = copiesOut(choice);
+            List<String> problems = new ArrayList<>(legality.check(InlineAssembly.START, parse(registers, 0)));
+            Stream.concat(before.stream(), after.stream())
+                    .flatMap(copy -> legality.loadProblems(copy).stream())
+                    .forEach(problem -> problems.add("a variable's register cannot be reached: " + problem));
             if (problems.isEmpty()) {
                 return new InlineAssembly(
-                        drained(instructions),
+                        Stream.of(before, drained(parse(registers, before.size())), after)
+                                .flatMap(List::stream)
+                                .toList(),
                         passed.stream().mapToInt(operand -> registers[operand]).toArray(),
                         Arrays.copyOf(registers, outputs));
             }
@@ -107,27 +139,79 @@ final class AssemblyStatements {
         throw error(firstProblems.get(0));
     }
 
-    /** The register of each operand. An output shares an input's only if it is tied to it or there are no more. */
-    private int[] chooseRegisters(List<Integer> passed, int preferredFile) {
-        Deque<Integer> free = IntStream.concat(
-                        Arrays.stream(convention.callerSaved()), Arrays.stream(convention.calleeSaved()))
-                .filter(register -> register != convention.framePointer() && !isNamedInText(register))
-                .boxed()
+    private List<Instruction> copiesIn(Choice choice, List<Integer> passed) {
+        List<Instruction> copies = new ArrayList<>();
+        if (choice.spare != NONE) {
+            copies.add(namedRegisters.copy(terminal(convention.framePointer()), terminal(choice.spare)));
+        }
+        for (int operand : passed) {
+            Terminal.Register register = named.get(operand);
+            if (terminal(convention.stackPointer()).equals(register)) {
+                throw error("an input is tied to " + nameOf(convention.stackPointer())
+                        + ", which points to the stack; use another register");
+            }
+            if (register != null && !register.equals(terminal(choice.registers[operand]))) {
+                copies.add(namedRegisters.copy(terminal(choice.registers[operand]), register));
+                copies.addAll(Collections.nCopies(namedRegisters.guardDelay(register), Instruction.EMPTY));
+            }
+        }
+        return copies;
+    }
+
+    private List<Instruction> copiesOut(Choice choice) {
+        List<Instruction> copies = new ArrayList<>();
+        named.forEach((operand, register) -> {
+            if (operand < outputs && !register.equals(terminal(choice.registers[operand]))) {
+                copies.add(namedRegisters.copy(register, terminal(choice.registers[operand])));
+            }
+        });
+        if (choice.spare != NONE) {
+            copies.add(namedRegisters.copy(terminal(choice.spare), terminal(convention.framePointer())));
+        }
+        return copies;
+    }
+
+    /** An output shares an input's register only if it is tied to it or there are no more. */
+    private Choice chooseRegisters(List<Integer> passed, int preferredFile) {
+        Map<Terminal, Integer> general = new LinkedHashMap<>();
+        IntStream.concat(Arrays.stream(convention.callerSaved()), Arrays.stream(convention.calleeSaved()))
+                .filter(register -> register != convention.framePointer())
+                .forEach(register -> general.put(terminal(register), register));
+        long taken =
+                named.values().stream().distinct().filter(general::containsKey).count();
+        Deque<Integer> free = general.values().stream()
+                .filter(register -> !isNamedInText(register) && !isTiedTo(terminal(register)))
                 .sorted(Comparator.comparing(register -> target.network().bankOf()[register] != preferredFile))
-                .limit(convention.limit() - 2L)
+                .limit(Math.max(0, convention.limit() - 2L - taken))
                 .collect(Collectors.toCollection(ArrayDeque::new));
+        int spare = isTiedTo(terminal(convention.framePointer())) ? take(free) : NONE;
         int[] registers = new int[constraints.size()];
+        Set<Terminal> written = new HashSet<>();
         for (int output = 0; output < outputs; output++) {
-            registers[output] = take(free);
-            if (!constraints.get(output).contains("&") && !constraints.contains(Integer.toString(output))) {
+            Terminal register = named.get(output);
+            if (register != null && !written.add(register)) {
+                throw error("two outputs are tied to " + Notation.of(register));
+            }
+            Integer own = general.get(register);
+            registers[output] = own != null ? own : take(free);
+            if (register == null
+                    && !constraints.get(output).contains("&")
+                    && !constraints.contains(Integer.toString(output))) {
                 free.addLast(registers[output]);
             }
         }
         for (int input : passed) {
             String constraint = constraints.get(input);
-            registers[input] = constraint.matches("\\d+") ? registers[Integer.parseInt(constraint)] : take(free);
+            Integer own = general.get(named.get(input));
+            registers[input] = Constraints.isTied(constraint)
+                    ? registers[Integer.parseInt(constraint)]
+                    : own != null ? own : take(free);
         }
-        return registers;
+        return new Choice(registers, spare);
+    }
+
+    private boolean isTiedTo(Terminal register) {
+        return named.values().stream().anyMatch(register::equals);
     }
 
     private static int take(Deque<Integer> free) {
@@ -140,16 +224,21 @@ final class AssemblyStatements {
     private boolean isNamedInText(int register) {
         Bank file = target.network().bankAt(register);
         return Pattern.compile("\\b" + Pattern.quote(file.unit()) + "(\\.\\w+)?\\." + (register - file.first()) + "\\b")
-                .matcher(source.text())
+                .matcher(text)
                 .find();
     }
 
     private String nameOf(int register) {
-        return Notation.of(target.network().terminal(register, null));
+        return Notation.of(terminal(register));
     }
 
-    private List<Instruction> parse(int[] registers) {
-        String text = PLACEHOLDER.matcher(source.text()).replaceAll(match -> {
+    private Terminal terminal(int register) {
+        return target.network().terminal(register, null);
+    }
+
+    /** {@code start} is the number of instructions that will come before the text's. */
+    private List<Instruction> parse(int[] registers, int start) {
+        String filled = PLACEHOLDER.matcher(text).replaceAll(match -> {
             String number = match.group(1) != null ? match.group(1) : match.group(2);
             // A statement's labels are its own, so the number that would make them unique can be any.
             return number != null
@@ -160,16 +249,24 @@ final class AssemblyStatements {
                             .replace('(', '{')
                             .replace(')', '}'));
         });
-        Assembler.Fragment fragment = Assembler.inline(NAME, text, target.machine());
-        for (int kept : new int[] {convention.stackPointer(), convention.framePointer()}) {
-            Terminal register = target.network().terminal(kept, null);
-            if (fragment.instructions().stream()
-                    .flatMap(instruction -> instruction.moves().stream())
-                    .anyMatch(move -> move.destination().equals(register))) {
-                throw error("it writes " + nameOf(kept) + ", which points to the stack; use another register");
-            }
+        Assembler.Fragment fragment = Assembler.inline(NAME, filled, target.machine());
+        fragment.instructions().stream()
+                .flatMap(instruction -> instruction.moves().stream())
+                .forEach(move -> checkDestination(move.destination()));
+        return InlineAssembly.withReferences(
+                fragment.instructions(), label -> resolve(label, fragment.labels(), start));
+    }
+
+    private void checkDestination(Terminal destination) {
+        if (destination.equals(terminal(convention.stackPointer()))
+                || (destination.equals(terminal(convention.framePointer())) && !isTiedTo(destination))) {
+            throw error("it writes " + Notation.of(destination) + ", which points to the stack; use another register");
         }
-        return InlineAssembly.withReferences(fragment.instructions(), label -> resolve(label, fragment.labels()));
+        if (destination instanceof Terminal.UnitPort port
+                && port.operation() != null
+                && target.operations().emulated().contains(port.operation())) {
+            throw error("it triggers " + port.operation() + ", which --emulate names");
+        }
     }
 
     private String operand(int index, int[] registers) {
@@ -177,25 +274,26 @@ final class AssemblyStatements {
             throw error("it has no operand " + index);
         }
         if (index < outputs || !isImmediate(index)) {
-            return nameOf(registers[index]);
+            Terminal register = named.get(index);
+            return register != null ? Notation.of(register) : nameOf(registers[index]);
         }
         Node value = constant(index);
         return value.isNumber() ? Long.toString(value.number) : OPERAND_LABEL + index;
     }
 
     private Node constant(int operand) {
-        Node value = lowering.extendedWord(statement.operand(operand - outputs), true);
+        Node value = input(operand);
         if (!value.isNumber() && value.op != Op.SYMBOL) {
             throw error("operand " + operand + " is neither a number nor the address of a variable or function");
         }
         return value;
     }
 
-    private Constant resolve(Constant.Reference label, Map<String, Integer> labels) {
+    private Constant resolve(Constant.Reference label, Map<String, Integer> labels, int start) {
         SizeClass sizes = lowering.sizeClass;
         Integer offset = labels.get(label.symbol());
         if (offset != null) {
-            return new Constant.Reference(InlineAssembly.START, offset + label.addend(), sizes.codeBits());
+            return new Constant.Reference(InlineAssembly.START, start + offset + label.addend(), sizes.codeBits());
         }
         int operand = IntStream.range(outputs, constraints.size())
                 .filter(index -> label.symbol().equals(OPERAND_LABEL + index))
@@ -225,7 +323,7 @@ final class AssemblyStatements {
         return padded;
     }
 
-    private static ConvoyException error(String problem) {
+    static ConvoyException error(String problem) {
         return new ConvoyException(NAME + ": " + problem);
     }
 }

@@ -147,7 +147,7 @@ final class Expressions {
     }
 
     /** A vector's first lane lies at the lowest address, which decides where it is in an integer. */
-    private Node[] bitCast(Node[] words, IrType from, IrType to) {
+    Node[] bitCast(Node[] words, IrType from, IrType to) {
         if (from.lane().bits() == to.lane().bits()) {
             return words;
         }

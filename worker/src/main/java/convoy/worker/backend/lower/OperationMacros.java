@@ -1,5 +1,7 @@
 package convoy.worker.backend.lower;
 
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.ConvoyException;
 import convoy.common.ir.IrDetail;
 import convoy.common.ir.IrType;
@@ -18,7 +20,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Lowers an {@code asm} statement: an operation macro, a pseudo-operation, or assembly. */
 final class OperationMacros {
@@ -26,6 +27,7 @@ final class OperationMacros {
     private final Builder build;
     private final IrValue statement;
     private final IrDetail.Assembly assembly;
+    private final Constraints constraints;
     private final Target target;
 
     OperationMacros(Lowering lowering, IrValue statement) {
@@ -33,18 +35,36 @@ final class OperationMacros {
         this.build = lowering.build;
         this.statement = statement;
         this.assembly = statement.detail(IrDetail.Assembly.class);
+        this.constraints = Constraints.parse(assembly.constraints());
         this.target = lowering.machine.target;
     }
 
     Node[] lower() {
         String text = assembly.text().strip();
-        if (text.isEmpty() || text.matches("(#.*\\s*)+")) {
+        boolean blank = text.isEmpty() || text.matches("(#.*\\s*)+");
+        if (blank && !constraints.namesRegisters()) {
             return barrier();
         }
-        if (text.contains("->") || text.contains(";")) {
-            return new AssemblyStatements(lowering, statement).lower();
+        if (blank || text.contains("->") || text.contains(";")) {
+            return instructions(blank ? "" : assembly.text());
         }
-        return text.startsWith(".") ? pseudoOperation(text) : operation(text);
+        return text.startsWith(".") ? PseudoOperations.lower(lowering, statement, text, inputs(text)) : operation(text);
+    }
+
+    private Node[] instructions(String text) {
+        if (constraints.operands().stream().anyMatch(each -> each.contains("*"))) {
+            throw AssemblyStatements.error("an operand in memory is not supported; pass its address with \"r\"");
+        }
+        if (!outputTypes().stream().allMatch(this::fitsRegister)
+                || !statement.operands().stream().allMatch(operand -> fitsRegister(operand.type()))) {
+            throw AssemblyStatements.error("each operand must fit one register");
+        }
+        List<Node> inputs = IntStream.range(0, statement.operands().size())
+                .mapToObj(i -> word(
+                        statement.operand(i),
+                        Constraints.isImmediate(constraints.inputs().get(i))))
+                .toList();
+        return unpacked(new AssemblyStatements(lowering, text, constraints, inputs).lower());
     }
 
     /** Empty assembly orders memory accesses and passes each input to the output that it is tied to. */
@@ -52,17 +72,17 @@ final class OperationMacros {
         if (assembly.sideEffects()) {
             build.append(build.graph.node(Op.SCOPE));
         }
-        List<String> constraints = List.of(assembly.constraints().split(",", -1));
-        List<String> passed = constraints.stream()
-                .filter(each -> !each.startsWith("~") && (!each.startsWith("=") || each.contains("*")))
+        List<String> all = constraints.operands();
+        List<String> passed = all.stream()
+                .filter(each -> !each.startsWith("=") || each.contains("*"))
                 .toList();
         IrType type = statement.type();
         List<Node> words = new ArrayList<>();
-        for (int i = 0; i < constraints.size(); i++) {
-            if (constraints.get(i).startsWith("=") && !constraints.get(i).contains("*")) {
+        for (int i = 0; i < all.size(); i++) {
+            if (all.get(i).startsWith("=") && !all.get(i).contains("*")) {
                 int tied = passed.indexOf(Integer.toString(i));
-                int size = lowering.words(
-                        type.kind() == IrType.Kind.STRUCT ? type.member(outputsBefore(constraints, i)) : type);
+                int size =
+                        lowering.words(type.kind() == IrType.Kind.STRUCT ? type.member(outputsBefore(all, i)) : type);
                 Node[] value = tied < 0 ? new Node[0] : lowering.value(statement.operand(tied));
                 IntStream.range(0, size)
                         .forEach(word -> words.add(word < value.length ? value[word] : build.number(0)));
@@ -77,22 +97,6 @@ final class OperationMacros {
                 .count();
     }
 
-    private Node[] pseudoOperation(String text) {
-        Node[] inputs = inputs(text);
-        if (text.equals(".setjmp") && inputs.length == 1) {
-            build.append(build.graph.node(Op.SAVE_CONTEXT, inputs[0], lowering.frame.returnAddress()));
-        } else if (text.equals(".longjmp") && inputs.length == 2) {
-            build.end(Op.LONG_JUMP, List.of(), inputs);
-            build.in(build.graph.newBlock());
-        } else if (text.equals(".read_sp") && lowering.words(statement.type()) == 1) {
-            return new Node[] {lowering.frame.stackTop()};
-        } else if (!text.startsWith(".pregion_") && !text.equals(".pointer_category")) {
-            throw new ConvoyException("the pseudo-operation " + text + " is not supported");
-        }
-        return Collections.nCopies(lowering.words(statement.type()), build.number(0))
-                .toArray(Node[]::new);
-    }
-
     /** The text is {@code OP}, {@code unit.OP} or {@code _AS.space.OP}. */
     private Node[] operation(String text) {
         int dot = text.lastIndexOf('.');
@@ -103,9 +107,9 @@ final class OperationMacros {
                 .find(name)
                 .orElseThrow(() -> new ConvoyException(
                         "the operation " + shown + " is unknown; put its .opp file on the operation search path"));
-        if (Stream.concat(definition.inputs().stream(), definition.outputs().stream())
-                .anyMatch(operand -> operand.elementCount() > 1)) {
-            throw new ConvoyException("the vector operation " + shown + " is not supported");
+        if (!definition.lanesFit(target.wordBits())) {
+            throw new ConvoyException("the vector operation " + shown
+                    + " is not supported: its lanes do not fit a word of " + target.wordBits() + " bits");
         }
         if (definition.has(Operation.Property.CONTROL_FLOW)
                 || definition.has(Operation.Property.BRANCH)
@@ -114,7 +118,10 @@ final class OperationMacros {
                     "the operation " + shown + " changes the flow of control and cannot be used from C");
         }
         Node[] inputs = inputs(shown);
-        int outputs = lowering.words(statement.type());
+        int outputs = outputTypes().size();
+        if (!outputTypes().stream().allMatch(this::fitsRegister)) {
+            throw new ConvoyException("an output of " + shown + " does not fit a register");
+        }
         if (inputs.length != definition.inputs().size()
                 || outputs != definition.outputs().size()) {
             throw new ConvoyException(
@@ -127,18 +134,96 @@ final class OperationMacros {
                 target.implementations(name).stream()
                         .filter(unit -> isIn(unit, place, definition))
                         .toList());
-        if (operation != null) {
-            return Semantics.run(build, operation, inputs);
+        Node[] placed = throughNamedRegisters(inputs, constraints.inputs());
+        Node[] results = operation != null
+                ? Semantics.run(build, withStatementsEffects(operation), placed)
+                : place.isEmpty()
+                        ? new Semantics(build, lowering.machine, this::withStatementsEffects).expand(name, placed)
+                        : null;
+        if (results == null && target.operations().emulated().contains(name)) {
+            throw new ConvoyException(
+                    "--emulate names " + name + ", but its macro cannot be built from other operations");
         }
-        Node[] expanded = place.isEmpty() ? new Semantics(build, lowering.machine).expand(name, inputs) : null;
-        if (expanded == null) {
+        if (results == null) {
             throw new ConvoyException((place.isEmpty()
                             ? "no unit of the machine has"
                             : place.replace("_AS.", "no unit of the address space ")
                                     + (place.startsWith("_AS.") ? " has" : " is no unit with"))
                     + " the operation " + shown + remedy(target.implementations(name)));
         }
-        return expanded;
+        return unpacked(throughNamedRegisters(results, constraints.outputs()));
+    }
+
+    private MachineOp withStatementsEffects(MachineOp operation) {
+        return assembly.sideEffects() || constraints.clobbersMemory()
+                ? operation.ordered(constraints.clobbersMemory())
+                : operation;
+    }
+
+    /** The same values, after each has been in the register that its constraint names, if it names one. */
+    private Node[] throughNamedRegisters(Node[] values, List<String> wanted) {
+        List<Integer> named = IntStream.range(0, Math.min(values.length, wanted.size()))
+                .filter(i -> constraints.register(wanted.get(i)) != null)
+                .boxed()
+                .toList();
+        if (named.isEmpty()) {
+            return values;
+        }
+        List<String> registers = named.stream()
+                .map(i -> requireNonNull(constraints.register(wanted.get(i))))
+                .toList();
+        List<Node> inputs = named.stream().map(i -> values[i]).toList();
+        Node[] passed = new AssemblyStatements(lowering, "", Constraints.through(registers), inputs).lower();
+        Node[] result = values.clone();
+        for (int i = 0; i < passed.length; i++) {
+            result[named.get(i)] = passed[i];
+        }
+        return result;
+    }
+
+    private List<IrType> outputTypes() {
+        IrType type = statement.type();
+        return switch (type.kind()) {
+            case VOID -> List.of();
+            case STRUCT -> type.members();
+            default -> List.of(type);
+        };
+    }
+
+    /** Whether a value passes in one register. The lanes of a vector lie in it as they do in memory. */
+    private boolean fitsRegister(IrType type) {
+        return type.kind() == IrType.Kind.VECTOR
+                ? type.count() * type.lane().bits() <= target.wordBits()
+                : lowering.words(type) == 1;
+    }
+
+    private static IrType packed(IrType vector) {
+        int bits = (int) vector.count() * vector.lane().bits();
+        return new IrType(IrType.Kind.INTEGER, bits, vector.size(), List.of(), new long[0], 0, 0);
+    }
+
+    private Node word(IrValue operand, boolean signed) {
+        IrType type = operand.type();
+        if (type.kind() != IrType.Kind.VECTOR) {
+            return lowering.extendedWord(operand, signed);
+        }
+        Node[] whole = new Expressions(lowering).bitCast(lowering.value(operand), type, packed(type));
+        return build.extend(whole[0], packed(type).bits(), false);
+    }
+
+    /** The statement's value, given a word for each output. */
+    private Node[] unpacked(Node[] words) {
+        List<Node> value = new ArrayList<>();
+        for (int i = 0; i < words.length; i++) {
+            IrType type = outputTypes().get(i);
+            Node[] word = {words[i]};
+            Collections.addAll(
+                    value,
+                    type.kind() == IrType.Kind.VECTOR
+                            ? new Expressions(lowering).bitCast(word, packed(type), type)
+                            : word);
+        }
+        return value.toArray(Node[]::new);
     }
 
     private static String remedy(List<Implementation> units) {
@@ -155,24 +240,23 @@ final class OperationMacros {
         }
         boolean memory =
                 definition.has(Operation.Property.READS_MEMORY) || definition.has(Operation.Property.WRITES_MEMORY);
-        if (place.isEmpty()
-                && memory
-                && target.implementations(unit.operation()).stream()
-                        .anyMatch(each -> each.space().equals(target.space(0)))) {
-            return unit.space().equals(target.space(0));
+        if (!place.isEmpty()) {
+            return unit.unit().equals(place);
         }
-        if (place.isEmpty()
-                && !memory
-                && (!definition.properties().isEmpty()
-                        || !definition.sharesStateWith().isEmpty())) {
-            return unit.unit().equals(unitWithState(definition));
+        List<Implementation> units = target.implementations(definition.name());
+        if (memory && units.stream().anyMatch(each -> each.space().equals(target.space(0)))) {
+            units = units.stream()
+                    .filter(each -> each.space().equals(target.space(0)))
+                    .toList();
         }
-        return place.isEmpty() || unit.unit().equals(place);
+        boolean anyUnit = memory
+                ? definition.sharesStateWith().isEmpty() && !definition.has(Operation.Property.SIDE_EFFECTS)
+                : definition.isPure();
+        return anyUnit ? units.contains(unit) : unit.unit().equals(unitWithState(definition, units));
     }
 
     /** State lives in a unit, so all operations that share it must run on the same one. */
-    private String unitWithState(Operation definition) {
-        List<Implementation> units = target.implementations(definition.name());
+    private String unitWithState(Operation definition, List<Implementation> units) {
         return units.stream()
                 .filter(unit -> definition.sharesStateWith().stream()
                         .map(target::implementations)
@@ -190,7 +274,7 @@ final class OperationMacros {
         Node[] inputs = new Node[statement.operands().size()];
         for (int i = 0; i < inputs.length; i++) {
             IrValue operand = statement.operand(i);
-            if (lowering.words(operand.type()) != 1) {
+            if (!fitsRegister(operand.type())) {
                 throw new ConvoyException("operand " + (i + 1) + " of " + name + " does not fit a register");
             }
             Operation.Operand declared =
@@ -200,7 +284,7 @@ final class OperationMacros {
             // Only the low byte is printed, so there is nothing to extend.
             inputs[i] = declared == null || name.equalsIgnoreCase("stdout")
                     ? lowering.word(operand)
-                    : lowering.extendedWord(operand, declared.type() == Operation.OperandType.SIGNED);
+                    : word(operand, declared.type() == Operation.OperandType.SIGNED && declared.elementCount() == 1);
         }
         return inputs;
     }

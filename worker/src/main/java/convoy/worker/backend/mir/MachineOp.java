@@ -12,6 +12,11 @@ public record MachineOp(String name, List<Choice> choices, Effect effect, boolea
     /** {@code order[i]} is the node's input that goes to the unit's input {@code i}. */
     public record Choice(Implementation implementation, int[] order) {}
 
+    /** The same operation, never dropped, shared or moved past another that is ordered. */
+    public MachineOp ordered(boolean alsoTouchesMemory) {
+        return new MachineOp(name, choices, Effect.ORDERED, touchesMemory || alsoTouchesMemory);
+    }
+
     public int outputs() {
         return choices.get(0).implementation.outputs().length;
     }

@@ -22,7 +22,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each unit's operations into {@link Implementation}s, and says why one cannot be used. */
@@ -74,8 +73,13 @@ final class ImplementationTable {
         for (UnitOperation each : unit.operations()) {
             // An operation with no definition is left unused; it is reported if a program asks for it.
             Operation definition = operations.find(each.name()).orElse(null);
-            if (isScalar(each)
-                    && definition != null
+            if (operations.emulated().contains(each.name())) {
+                obstacles.put(
+                        each.name(),
+                        "operation " + each.name() + ": --emulate names it, but C needs it and nothing that is left can"
+                                + " take its place");
+            } else if (definition != null
+                    && definition.lanesFit(machine.wordBits())
                     && isWellFormed(unit, each, definition)
                     && isConnected(unit, each, definition)) {
                 Implementation implementation = implementation(unit, each, definition);
@@ -94,7 +98,7 @@ final class ImplementationTable {
 
     private boolean isScalar(UnitOperation operation) {
         return operations.find(operation.name()).stream()
-                .flatMap(definition -> Stream.concat(definition.inputs().stream(), definition.outputs().stream()))
+                .flatMap(Operation::operands)
                 .allMatch(operand -> operand.elementCount() == 1);
     }
 
@@ -142,9 +146,9 @@ final class ImplementationTable {
         return faults.size() == before && triggered;
     }
 
-    /** A memory operation of the user's that names no place only orders the accesses around it. */
+    /** A memory operation that names no place, and is the user's or a device's, only orders the accesses around it. */
     private boolean isBarrier(Operation definition) {
-        return operations.custom().contains(definition)
+        return (operations.custom().contains(definition) || definition.has(Operation.Property.SIDE_EFFECTS))
                 && definition.semantics().isEmpty()
                 && definition.inputs().stream().noneMatch(Operation.Operand::isAddress);
     }

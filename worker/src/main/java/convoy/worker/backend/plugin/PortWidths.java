@@ -22,8 +22,7 @@ final class PortWidths {
             Operation.Operand operand =
                     i < inputs ? operation.inputs().get(i) : operation.outputs().get(i - inputs);
             boolean flag = i >= inputs && COMPARISON.matcher(name).matches();
-            if (operand.elementCount() > 1
-                    || widths[i] < (flag ? 1 : needed(operation, operand, i, wordBits))
+            if (widths[i] < (flag ? 1 : needed(operation, operand, i, wordBits))
                     || (!flag
                             && widths[i] != Float.SIZE
                             && WIDTH_DECIDES_PRECISION.matcher(name).matches())) {
@@ -36,6 +35,9 @@ final class PortWidths {
     private static int needed(Operation operation, Operation.Operand operand, int index, int wordBits) {
         String name = operation.name();
         boolean control = operation.has(Operation.Property.BRANCH) || operation.has(Operation.Property.CALL);
+        if (operand.elementCount() > 1) {
+            return (int) operand.bits();
+        }
         // The linker puts nothing beyond what an address port reaches.
         if (operand.isAddress()
                 || (control && index == operation.inputs().size() - 1)

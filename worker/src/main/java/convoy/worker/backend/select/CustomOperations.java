@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Uses an operation of the user's wherever the code computes what one of its DAGs does. */
 public final class CustomOperations {
@@ -40,11 +39,9 @@ public final class CustomOperations {
     /** Whether it has one result and no effect, and no operand or port is narrower than the DAG's arithmetic. */
     private boolean worksOnWords(Operation definition, MachineOp operation) {
         int bits = machine.target.wordBits();
-        return definition.properties().isEmpty()
-                && definition.sharesStateWith().isEmpty()
+        return definition.isPure()
                 && definition.outputs().size() == 1
-                && Stream.concat(definition.inputs().stream(), definition.outputs().stream())
-                        .allMatch(operand -> operand.elementWidth() == bits)
+                && definition.operands().allMatch(operand -> operand.elementWidth() == bits)
                 && operation.implementations().stream()
                         .flatMapToInt(
                                 unit -> IntStream.concat(Arrays.stream(unit.inputs()), Arrays.stream(unit.outputs())))

@@ -106,12 +106,11 @@ public final class Repertoire {
         }
         boolean memory =
                 definition.has(Operation.Property.READS_MEMORY) || definition.has(Operation.Property.WRITES_MEMORY);
-        boolean stateless = definition.properties().isEmpty()
-                && definition.sharesStateWith().isEmpty();
         // An operation of the user's, or a division, may stop the simulator on inputs that the program never gives it.
         boolean total =
                 !target.operations().custom().contains(definition) && !name.matches("(div|mod|rem)u?(64)?|lmbd");
-        return new MachineOp(name, choices, !stateless ? Effect.ORDERED : total ? Effect.NONE : Effect.TRAPS, memory);
+        return new MachineOp(
+                name, choices, !definition.isPure() ? Effect.ORDERED : total ? Effect.NONE : Effect.TRAPS, memory);
     }
 
     private static int[] inOrder(int count) {

@@ -12,6 +12,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,20 +26,27 @@ public final class Semantics {
     private final Deque<String> expanding = new ArrayDeque<>();
 
     private final boolean unfolds;
+    private final UnaryOperator<MachineOp> effects;
 
     public Semantics(Builder build, Repertoire machine) {
-        this(build, machine, false);
+        this(build, machine, UnaryOperator.identity());
     }
 
-    private Semantics(Builder build, Repertoire machine, boolean unfolds) {
+    /** {@code effects} adds to each machine operation of an expansion what the whole is known to do. */
+    public Semantics(Builder build, Repertoire machine, UnaryOperator<MachineOp> effects) {
+        this(build, machine, false, effects);
+    }
+
+    private Semantics(Builder build, Repertoire machine, boolean unfolds, UnaryOperator<MachineOp> effects) {
         this.build = build;
         this.machine = machine;
         this.unfolds = unfolds;
+        this.effects = effects;
     }
 
     /** Writes out the user's operations even if the machine has them. */
     static Semantics unfolding(Builder build, Repertoire machine) {
-        return new Semantics(build, machine, true);
+        return new Semantics(build, machine, true, UnaryOperator.identity());
     }
 
     /** The outputs of a machine operation. */
@@ -60,9 +68,8 @@ public final class Semantics {
         }
         MachineOp direct = machine.named(name);
         if (direct != null && !(unfolds && custom && !definition.semantics().isEmpty())) {
-            return run(build, direct, inputs);
+            return run(build, effects.apply(direct), inputs);
         }
-        // A failed attempt leaves only dead nodes behind, as long as the operation has no effects.
         if (!definition.properties().isEmpty() || expanding.contains(name) || expanding.size() == MAX_DEPTH) {
             return null;
         }
@@ -78,9 +85,14 @@ public final class Semantics {
 
     Node @Nullable [] evaluate(Dag dag, Node[] inputs) {
         List<Node[]> results = new ArrayList<>();
+        List<Node> nodes = build.block().nodes;
+        int start = nodes.size();
         for (Dag.Step step : dag.steps()) {
             Node[] outputs = expand(step.operation(), arguments(step.inputs(), inputs, results));
             if (outputs == null) {
+                // A failed attempt may leave only dead nodes behind.
+                nodes.subList(start, nodes.size())
+                        .removeIf(node -> node.effect().isObservable());
                 return null;
             }
             results.add(outputs);

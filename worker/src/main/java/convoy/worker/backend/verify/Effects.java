@@ -62,7 +62,10 @@ final class Effects {
             }
         }
         for (Start start : starts) {
-            if (!matched.contains(start) && !expected.optional.contains(start.application()) && !isSafeLoad(start)) {
+            if (!matched.contains(start)
+                    && !start.meaning().isHarmless(start.inputs())
+                    && !expected.optional.contains(start.application())
+                    && !isSafeLoad(start)) {
                 problems.add("cycle " + start.time() + ": " + start.application() + " must not run on this path");
             }
         }

@@ -195,7 +195,7 @@ final class Execution {
                     && stack.name().equals(unit.addressSpace())
                     && expected.slots.containsKey(inputs[0])
                     && expected.slotOperations.contains(meaning.definition.name());
-            if (!slot && !meaning.isHarmless(inputs)) {
+            if (!slot && (!meaning.isHarmless(inputs) || expected.observed.contains(application))) {
                 starts.add(start);
             }
             deliver(

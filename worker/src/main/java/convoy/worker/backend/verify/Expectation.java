@@ -54,6 +54,9 @@ final class Expectation {
     /** Applications that may run any number of times. */
     final Set<Term> optional = new HashSet<>();
 
+    /** Applications that must run, though some of them would be harmless to leave out. */
+    final Set<Term> observed = new HashSet<>();
+
     /** Each guarded application with its condition. */
     final Set<List<Term>> guarded = new HashSet<>();
 
@@ -93,6 +96,9 @@ final class Expectation {
                 continue;
             }
             runs.add(run);
+            if (run.application != null && step.observable) {
+                observed.add(run.application);
+            }
             if (run.application != null && step.guard != null) {
                 guarded.add(List.of(run.application, run.condition));
             }

@@ -42,10 +42,9 @@ final class Meaning {
         transfers = definition.has(Operation.Property.CONTROL_FLOW)
                 || definition.has(Operation.Property.BRANCH)
                 || definition.has(Operation.Property.CALL);
-        loads = definition.properties().equals(List.of(Operation.Property.READS_MEMORY));
-        hasState = !loads
-                && !(definition.properties().isEmpty()
-                        && definition.sharesStateWith().isEmpty());
+        loads = definition.properties().equals(List.of(Operation.Property.READS_MEMORY))
+                && definition.sharesStateWith().isEmpty();
+        hasState = !loads && !definition.isPure();
         divides = DIVISION.matcher(given).matches();
         mirrored = MIRRORED.matcher(given).matches();
         name = mirrored ? "g" + given.substring(1) : given;
