@@ -52,6 +52,7 @@ class MachineCheckTest {
             (name="data">\\s*<width>)8                    | $116          | address space data: its width is 16 bits
             <address-space>instructions<                  | <address-space>data< | address space data: it holds both instructions and data
             (lsu_in1t</connects-to><width>)32             | $14           | port lsu.in1t: its 4 bits reach too little
+            (io_in1t</connects-to><width>)32              | $15           | port io.in1t: its 5 bits cannot carry a byte to stdout
             (gcu_ra_out</connects-to><width>)32           | $13           | port gcu.ra: its 3 bits reach too little
             (name="rf">\\s*<type>)normal                  | $1volatile    | register file rf: it is volatile
             (rf_r2</connects-to>)</port>\\s*<port name="w1"> | $1         | register file rf: its port r2 both reads and writes
@@ -70,7 +71,7 @@ class MachineCheckTest {
         assertThat(problems(Sketch.edited("(lsu_in2</connects-to><width>)32", "$116")))
                 .singleElement()
                 .asString()
-                .contains("too narrow for st32");
+                .contains("too narrow for st32", "lsu.in2 has 16 bits");
     }
 
     @ParameterizedTest

@@ -80,6 +80,20 @@ class MachineLimitsTest {
         assertThat(fault(machine, LARGE_ARRAY)).isEmpty();
     }
 
+    @Test
+    void aMacroAvoidsAUnitThatWouldCutItsResult() throws Exception {
+        Machine machine = Sketch.edited(
+                "(<function-unit name=\")alu(\">.*?</function-unit>)",
+                "$0$1whole$2",
+                "(name=\"alu\">.*?alu_out1</connects-to><width>)32",
+                "$18");
+
+        assertThat(fault(
+                        machine,
+                        "volatile int a = 300; int main(void) { int r; _TCE_MUL(a, a, r); return r != 90000; }"))
+                .isEmpty();
+    }
+
     @ParameterizedTest
     @CsvSource({"gcu_in1t, gcu.in1t", "gcu_ra_out, gcu.ra"})
     void codeStaysWithinTheControlUnitsPorts(String socket, String port) throws Exception {
@@ -124,6 +138,8 @@ class MachineLimitsTest {
 
         assertThat(build.fault()).isEmpty();
         assertThat(moves(build)).isNotEmpty().noneMatch(move -> move.contains("status."));
+        assertThat(fault(machine, "volatile int a; int main(void) { _TCEFU_DIVU(\"divider\", a, a, a); }"))
+                .contains("register file status: it is volatile", "port divider.");
     }
 
     @Test

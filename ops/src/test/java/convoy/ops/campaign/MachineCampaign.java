@@ -29,7 +29,7 @@ public final class MachineCampaign implements Callable<Integer> {
             List.of(List.of("-O3"), List.of("-O0"), List.of("-Os"), List.of("-O3", "--partitions=4"));
 
     private static final Path TWO_SPACES = TargetRunner.TEST_PROGRAMS.resolveSibling("campaign/two-spaces.c");
-    private static final Pattern NARROW_PORT = Pattern.compile("(widen|bits of) port \\w+\\.\\w+");
+    private static final Pattern NAMED_PORT = Pattern.compile("(widen|bits of|serves) port \\w+\\.\\w+");
 
     @Mixin
     final CampaignOptions options = new CampaignOptions();
@@ -146,8 +146,8 @@ public final class MachineCampaign implements Callable<Integer> {
                     new ArrayList<>(SETTINGS.get(Math.floorMod(index + index / programs.size(), SETTINGS.size())));
             arguments.add(program.toString());
             TargetRunner.Outcome outcome = runner.run(adf, arguments);
-            if (NARROW_PORT.matcher(outcome.fault()).find()) {
-                tally.skip("too large for a port");
+            if (NAMED_PORT.matcher(outcome.fault()).find()) {
+                tally.skip("refused for a named port");
                 continue;
             }
             boolean right = outcome.output().equals(Files.readString(expectedOf(program)));

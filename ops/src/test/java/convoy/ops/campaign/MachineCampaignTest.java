@@ -75,6 +75,11 @@ class MachineCampaignTest {
         assertRuns(MachineVariants.damaged(RandomMachines.valid(seed), seed), level, name);
     }
 
+    @Test
+    void resultsThatOvertakeEachOtherAreWrittenBack() throws Exception {
+        assertRuns(Reshaping.of(RandomMachines.valid(125), 125), "-O3", "matmul.c");
+    }
+
     private void assertRuns(Machine machine, String level, String name) throws Exception {
         Path adf = Files.write(work.resolve("m.adf"), AdfWriter.write(machine));
         Path program = ROOT.resolve("benchmarks/programs").resolve(name);

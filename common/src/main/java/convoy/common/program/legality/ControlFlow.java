@@ -102,12 +102,17 @@ final class ControlFlow {
 
     /** Adds the instructions that can run right after this one. */
     void addSuccessors(int address, Set<Integer> successors) {
-        if (!neverFallsThrough.get(address) && address + 1 < jumpTarget.length) {
+        if (fallsThrough(address) && address + 1 < jumpTarget.length) {
             successors.add(address + 1);
         }
         if (jumpTarget[address] >= 0) {
             successors.add(jumpTarget[address]);
         }
+    }
+
+    /** Whether the next instruction can run right after this one. */
+    boolean fallsThrough(int address) {
+        return !neverFallsThrough.get(address);
     }
 
     /** Whether a jump may take effect after this instruction. */

@@ -1,5 +1,7 @@
 package convoy.common.program.legality;
 
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.machine.MachineIndex;
 import convoy.common.machine.UnitOperation;
 import convoy.common.program.Instruction;
@@ -45,7 +47,12 @@ final class WriteBackRules {
                     int latency = operation.latency(output.operand());
                     String fault = latency == 0 || index.isControlUnit(unit)
                             ? null
-                            : follow(code, flow, new State(address, latency, NEVER, false), unit, output.port());
+                            : follow(
+                                    code,
+                                    flow,
+                                    triggered(code, flow, address, latency, unit, output.port()),
+                                    unit,
+                                    output.port());
                     if (fault != null) {
                         report.add(
                                 address,
@@ -55,6 +62,22 @@ final class WriteBackRules {
                 }
             }
         }
+    }
+
+    /** The result of an operation that starts at an address. A slower one that started before may replace it. */
+    private State triggered(
+            List<Instruction> code, ControlFlow flow, int address, int latency, String unit, String port) {
+        int longest = requireNonNull(index.unit(unit)).operations().stream()
+                .mapToInt(operation -> latencyTo(operation, port))
+                .reduce(0, Math::max);
+        int replacedIn = NEVER;
+        for (int age = 1; age < longest - latency && age <= address && flow.fallsThrough(address - age); age++) {
+            for (Move move : code.get(address - age).moves()) {
+                int left = latencyTo(move, unit, port) - age;
+                replacedIn = left > latency ? Math.min(replacedIn, left) : replacedIn;
+            }
+        }
+        return new State(address, latency, replacedIn, false);
     }
 
     /** Where the result goes on some path, if that is not one register. */
@@ -112,6 +135,10 @@ final class WriteBackRules {
                 || !((Terminal.UnitPort) move.destination()).unit().equals(unit)) {
             return 0;
         }
+        return latencyTo(operation, port);
+    }
+
+    private static int latencyTo(UnitOperation operation, String port) {
         return operation.bindings().stream()
                 .filter(binding -> binding.port().equals(port))
                 .mapToInt(binding -> operation.latency(binding.operand()))

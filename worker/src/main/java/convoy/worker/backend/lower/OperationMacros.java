@@ -129,11 +129,13 @@ final class OperationMacros {
                             + definition.outputs().size() + " outputs of one word each, but is given " + inputs.length
                             + " and " + outputs);
         }
-        MachineOp operation = lowering.machine.on(
-                name,
-                target.implementations(name).stream()
-                        .filter(unit -> isIn(unit, place, definition))
-                        .toList());
+        List<Implementation> units = target.implementations(name).stream()
+                .filter(unit -> isIn(unit, place, definition))
+                .toList();
+        // The result must not depend on whether the scheduler picks a unit whose narrow ports cut it.
+        List<Implementation> wide =
+                units.stream().filter(Implementation::fullWidth).toList();
+        MachineOp operation = lowering.machine.on(name, wide.isEmpty() ? units : wide);
         Node[] placed = throughNamedRegisters(inputs, constraints.inputs());
         Node[] results = operation != null
                 ? Semantics.run(build, withStatementsEffects(operation), placed)
@@ -143,6 +145,11 @@ final class OperationMacros {
         if (results == null && target.operations().emulated().contains(name)) {
             throw new ConvoyException(
                     "--emulate names " + name + ", but its macro cannot be built from other operations");
+        }
+        if (results == null && target.implementations(name).isEmpty()) {
+            target.obstacle(name).ifPresent(obstacle -> {
+                throw new ConvoyException("the operation " + shown + " cannot be used: " + obstacle);
+            });
         }
         if (results == null) {
             throw new ConvoyException((place.isEmpty()

@@ -6,7 +6,6 @@ import convoy.common.machine.ControlUnit;
 import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.Machine;
 import convoy.common.machine.Port;
-import convoy.common.machine.RegisterFile;
 import convoy.common.machine.UnitOperation;
 import convoy.common.operation.Operation;
 import convoy.common.operation.OperationSet;
@@ -16,7 +15,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -127,6 +125,10 @@ final class ImplementationTable {
             } else if (operand > inputs && each.latency(operand) == 0) {
                 faults.add(place + "the pipeline never writes " + what + "; add a <writes> for it");
             }
+            if (port != null && each.name().equals("stdout") && port.width() < Byte.SIZE) {
+                faults.add("port " + unit.name() + "." + name + ": its " + port.width()
+                        + " bits cannot carry a byte to stdout; make it 8 bits wide");
+            }
             Integer rival = name == null ? null : firstOnPort.putIfAbsent(List.of(name, operand <= inputs), operand);
             if (rival != null) {
                 faults.add(place + what + " shares port " + name + " with operand " + rival + "; bind it to another");
@@ -165,15 +167,13 @@ final class ImplementationTable {
                 if (servesVectors(unit)) {
                     return false;
                 }
-                RegisterFile withheld = bank == null ? null : withheldFileAt(bank, input);
+                WithheldFile withheld = bank == null ? null : withheldFileAt(bank, input);
                 if (withheld != null) {
                     // That is the designer's choice, and no mistake unless C needs the operation.
                     obstacles.putIfAbsent(
                             each.name(),
-                            "register file " + withheld.name() + ": it is "
-                                    + withheld.type().name().toLowerCase(Locale.ROOT)
-                                    + ", so C cannot use it, and no other file is connected to port " + bank.describe()
-                                    + " for " + each.name() + "; make its type normal, or connect the port to another");
+                            withheld.describe() + ", and no other file serves port " + bank.describe() + "; "
+                                    + withheld.remedy() + ", or connect the port to another file");
                     return false;
                 }
                 connected = false;
@@ -183,18 +183,20 @@ final class ImplementationTable {
                                 + (input
                                         ? ": nothing reaches it from a register file"
                                         : ": its value reaches no register file")
-                                + "; connect it and a register file to one bus that is wide enough");
+                                + "; connect it and a file of " + machine.wordBits()
+                                + "-bit registers to one bus that is wide enough");
             }
         }
         return connected;
     }
 
     /** A file that would serve the port if the compiler were allowed to use it. */
-    private @Nullable RegisterFile withheldFileAt(Bank port, boolean input) {
+    private @Nullable WithheldFile withheldFileAt(Bank port, boolean input) {
         for (int id = 0; id < machine.registerFiles().size(); id++) {
-            RegisterFile file = machine.registerFiles().get(id);
+            WithheldFile file =
+                    WithheldFile.of(machine.registerFiles().get(id), machine).orElse(null);
             long shared = input ? port.writeBuses() & banks[id].readBuses() : port.readBuses() & banks[id].writeBuses();
-            if (shared != 0 && !file.allocatable() && file.width() >= machine.wordBits()) {
+            if (shared != 0 && file != null) {
                 return file;
             }
         }

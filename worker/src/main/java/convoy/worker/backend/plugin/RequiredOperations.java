@@ -2,22 +2,27 @@ package convoy.worker.backend.plugin;
 
 import convoy.common.machine.ControlUnit;
 import convoy.common.machine.Machine;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Checks for the few operations from which the legalizer can build all the others. */
 final class RequiredOperations {
     private final Machine machine;
+    private final Bank[] banks;
     private final List<Implementation> usable;
     private final Map<String, String> obstacles;
     private final Set<String> problems = new LinkedHashSet<>();
 
-    RequiredOperations(Machine machine, List<Implementation> usable, Map<String, String> obstacles) {
+    RequiredOperations(Machine machine, Bank[] banks, List<Implementation> usable, Map<String, String> obstacles) {
         this.machine = machine;
+        this.banks = banks;
         this.usable = usable;
         this.obstacles = obstacles;
     }
@@ -63,6 +68,17 @@ final class RequiredOperations {
         return problems;
     }
 
+    private String tooNarrow(Implementation unit) {
+        String ports = IntStream.concat(Arrays.stream(unit.inputs()), Arrays.stream(unit.outputs()))
+                .mapToObj(id -> banks[id])
+                .filter(port -> port.width() < machine.wordBits())
+                .map(port -> port.describe() + " has " + port.width() + " bits")
+                .distinct()
+                .collect(Collectors.joining(", "));
+        return "unit " + unit.unit() + ": its ports are too narrow for " + unit.operation() + ", which C needs ("
+                + ports + "); make them " + machine.wordBits() + " bits wide";
+    }
+
     private void require(String purpose, String space, List<String> alternatives) {
         List<Implementation> found = usable.stream()
                 .filter(each ->
@@ -77,8 +93,7 @@ final class RequiredOperations {
                 .findFirst()
                 .orElse(null);
         if (!found.isEmpty()) {
-            problems.add("unit " + found.get(0).unit() + ": its ports are too narrow for "
-                    + found.get(0).operation() + ", which C needs; make them " + machine.wordBits() + " bits wide");
+            problems.add(tooNarrow(found.get(0)));
         } else if (obstacle != null) {
             problems.add(obstacle);
         } else {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A machine as the code generator sees it. Immutable. */
 public final class Target {
@@ -43,6 +44,13 @@ public final class Target {
             }
         }
         return choices;
+    }
+
+    /** Why no unit that has the operation can run it. This derives the tables again, so it is for messages only. */
+    public Optional<String> obstacle(String operation) {
+        return operations.emulated().contains(operation)
+                ? Optional.empty()
+                : new TargetBuilder(machine, operations).obstacle(operation);
     }
 
     public boolean has(String operation) {

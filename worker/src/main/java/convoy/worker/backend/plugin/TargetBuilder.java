@@ -15,6 +15,8 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
@@ -30,6 +32,7 @@ public final class TargetBuilder {
     private final Machine machine;
     private final OperationSet operations;
     private final Set<String> problems = new LinkedHashSet<>();
+    private Map<String, String> obstacles = Map.of();
     private @Nullable TargetTables tables;
 
     public TargetBuilder(Machine machine, OperationSet operations) {
@@ -50,6 +53,11 @@ public final class TargetBuilder {
                 ? symptoms
                 : new BusDiagnosis(machine, mended -> List.copyOf(new TargetBuilder(mended, operations).problems))
                         .explain(symptoms);
+    }
+
+    /** For an operation that a unit has but cannot run, the reason and a remedy. */
+    Optional<String> obstacle(String operation) {
+        return Optional.ofNullable(obstacles.get(operation));
     }
 
     public Target target() {
@@ -83,8 +91,9 @@ public final class TargetBuilder {
                 files = group;
             }
         }
+        obstacles = units.obstacles;
         problems.addAll(units.faults);
-        problems.addAll(new RequiredOperations(machine, units.usable, units.obstacles).problems());
+        problems.addAll(new RequiredOperations(machine, table.banks(), units.usable, units.obstacles).problems());
         AddressPorts addressPorts = new AddressPorts(machine, operations, table.banks());
         List<Implementation> usable = addressPorts.preferringReach(units.usable);
         problems.addAll(addressPorts.problems(usable));
