@@ -1,5 +1,6 @@
 package convoy.ops.client;
 
+import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Endpoint;
@@ -19,6 +20,7 @@ import convoy.common.job.JobResult;
 import convoy.common.store.BlobRef;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -54,7 +56,7 @@ public final class ConvoyClient implements AutoCloseable {
         return new ConvoyClient(Kafka.connect(kafka), limits);
     }
 
-    /** Returns once Kafka has the job durably. */
+    /** Returns once Kafka has the job durably. Throws if its request id is that of another job which is still kept. */
     public JobId submit(Job job, Submission submission) {
         limits.checkPartitions(job.linkOptions().partitions());
         limits.checkJobBytes(job.modules().stream()
@@ -66,12 +68,26 @@ public final class ConvoyClient implements AutoCloseable {
         int shard = Math.floorMod(token.hashCode(), kafka.shards());
         // A repeated request must get the same id, so its id cannot depend on how far the log has grown.
         JobId id = new JobId(shard, submission.isRepeatable() ? 0 : kafka.end(kafka.log(Topic.STATE, shard)), token);
-        if (submission.isRepeatable() && statuses.find(id).isPresent()) {
+        if (submission.isRepeatable() && isKept(id, encoded)) {
             return id;
         }
         checkRoom(shard);
         send(submission.request(id, kafka.blobs().putForJob(encoded, shard, kafka)));
+        if (submission.isRepeatable()) {
+            // Another client may have taken the id in the meantime, and the first in the log gets it.
+            isKept(id, encoded);
+        }
         return id;
+    }
+
+    /** Throws if the id belongs to a different job, whose program the caller would take for that of this one. */
+    private boolean isKept(JobId id, byte[] job) {
+        Optional<JobStatus> kept = statuses.find(id);
+        if (kept.isPresent() && !kept.get().request().job().hash().equals(ContentKey.of(job))) {
+            throw new ConvoyException("the request id is taken by job " + id
+                    + ", which has other inputs or options; choose another request id");
+        }
+        return kept.isPresent();
     }
 
     /** The length of the log bounds the queue's, and is much quicker to learn. */

@@ -49,19 +49,17 @@ final class StatusReader {
             return Optional.empty();
         }
         Predicate<String> wanted = id.toString()::equals;
-        Map<String, JobStatus> found = new HashMap<>();
-        readStates(id.shard(), id.stateOffset(), wanted, found);
+        Map<String, JobStatus> found = readStates(id.shard(), id.stateOffset(), wanted);
         if (found.isEmpty()) {
-            readRequests(id.shard(), wanted, found);
-            readStates(id.shard(), id.stateOffset(), wanted, found);
+            found = readRequests(id.shard(), wanted);
+            found.putAll(readStates(id.shard(), id.stateOffset(), wanted));
         }
         return found.values().stream().findAny();
     }
 
     List<JobStatus> list(int shard) {
-        Map<String, JobStatus> found = new LinkedHashMap<>();
-        readRequests(shard, key -> true, found);
-        readStates(shard, 0, key -> JobId.tryParse(key).isPresent(), found);
+        Map<String, JobStatus> found = readRequests(shard, key -> true);
+        found.putAll(readStates(shard, 0, key -> JobId.tryParse(key).isPresent()));
         return List.copyOf(found.values());
     }
 
@@ -74,9 +72,22 @@ final class StatusReader {
 
     private JobStatus follow(LogReader reader, JobId id, Consumer<JobStatus> observer) {
         Log state = kafka.log(Topic.STATE, id.shard());
-        reader.follow(Map.of(state, id.stateOffset()));
         String key = id.toString();
-        boolean exists = false;
+        // Of the past, only the last record counts: earlier ones may be those of an expired job with the same id.
+        Map<String, JobStatus> past = new HashMap<>();
+        reader.scan(state, id.stateOffset(), reader.visibleEnd(state), entry -> {
+            if (entry.key().equals(key)) {
+                apply(entry, past);
+            }
+        });
+        JobStatus present = past.get(key);
+        if (present != null) {
+            observer.accept(present);
+            if (present.hasEnded()) {
+                return present;
+            }
+        }
+        boolean exists = present != null;
         long lastContact = System.nanoTime();
         long nextCheck = lastContact + FIRST_CHECK.toNanos();
         while (true) {
@@ -109,7 +120,8 @@ final class StatusReader {
         }
     }
 
-    private void readRequests(int shard, Predicate<String> wanted, Map<String, JobStatus> found) {
+    private Map<String, JobStatus> readRequests(int shard, Predicate<String> wanted) {
+        Map<String, JobStatus> found = new LinkedHashMap<>();
         scan(
                 kafka.log(Topic.JOBS, shard),
                 0,
@@ -122,16 +134,22 @@ final class StatusReader {
                                 entry.key(), (key, status) -> JobStatus.queued(status.request(), UNSEEN_CANCELLED));
                     }
                 }));
+        return found;
     }
 
-    private void readStates(int shard, long from, Predicate<String> wanted, Map<String, JobStatus> found) {
-        scan(kafka.log(Topic.STATE, shard), from, wanted, entry -> {
-            if (entry.isDeletion()) {
-                found.remove(entry.key());
-            } else {
-                decode(entry, JobStatus.class).ifPresent(status -> found.put(entry.key(), status));
-            }
-        });
+    /** Kept apart from the requests, since a deletion here may be older than a request with the same id. */
+    private Map<String, JobStatus> readStates(int shard, long from, Predicate<String> wanted) {
+        Map<String, JobStatus> found = new LinkedHashMap<>();
+        scan(kafka.log(Topic.STATE, shard), from, wanted, entry -> apply(entry, found));
+        return found;
+    }
+
+    private static void apply(LogEntry state, Map<String, JobStatus> jobs) {
+        if (state.isDeletion()) {
+            jobs.remove(state.key());
+        } else {
+            decode(state, JobStatus.class).ifPresent(status -> jobs.put(state.key(), status));
+        }
     }
 
     private void scan(Log log, long from, Predicate<String> wanted, Consumer<LogEntry> each) {

@@ -36,7 +36,10 @@ public final class Submission {
         return new Submission(name, submitter, priority, requestId);
     }
 
-    /** Submissions of one submitter with the same request id are one job, the first, for as long as that is kept. */
+    /**
+     * Submissions of one submitter with the same request id are one job, the first, for as long as that is kept. Until
+     * then, the id is refused to a job with other inputs or options.
+     */
     public Submission withRequestId(String requestId) {
         return new Submission(name, submitter, priority, requestId);
     }

@@ -24,6 +24,7 @@ import convoy.coordinator.service.CoordinatorSettings;
 import convoy.coordinator.service.Deadlines;
 import convoy.ops.client.ConvoyClient;
 import convoy.ops.client.Submission;
+import convoy.ops.service.Services;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -80,6 +81,40 @@ class JobQueueTest extends ClusterFixture {
                 .filteredOn(entry -> entry.key().equals(id.toString())
                         && Messages.decode(entry.value(), JobStatus.class).hasEnded())
                 .hasSize(1);
+    }
+
+    @Test
+    void aRequestIdIsRefusedToAnotherJobWhileItsOwnIsKept() throws InterruptedException {
+        Submission once = Submission.named("test").withRequestId("build-7");
+        JobId id = client.submit(SimpleSteps.job("one"), once);
+        assertThatThrownBy(() -> client.submit(SimpleSteps.job("two"), once))
+                .hasMessageContaining("taken by job " + id);
+
+        coordinator();
+        worker(1);
+        assertThat(programOf(id)).isEqualTo("ONE");
+        assertThatThrownBy(() -> client.submit(SimpleSteps.job("two"), once))
+                .hasMessageContaining("taken by job " + id);
+    }
+
+    @Test
+    void aRequestIdServesANewJobOnceItsOwnHasExpired() throws InterruptedException {
+        Submission once = Submission.named("test").withRequestId("nightly");
+        Deadlines tidy = new Deadlines(LONG, LONG, LONG, LONG, Duration.ofMillis(100));
+        Services forgetful = coordinator(
+                SimpleSteps::link,
+                new CoordinatorSettings(SimpleSteps.BUILD, Limits.DEFAULT, Duration.ofSeconds(1), tidy));
+        worker(1);
+        JobId old = client.submit(SimpleSteps.job("one"), once);
+        eventually(() -> compiled.contains("one") && client.list().isEmpty());
+        forgetful.close();
+        assertThatThrownBy(() -> client.await(old)).hasMessageContaining("may have expired");
+
+        JobId id = client.submit(SimpleSteps.job("two"), once);
+        assertThat(client.status(id).phase()).isEqualTo(JobStatus.Phase.QUEUED);
+        assertThat(client.list()).hasSize(1);
+        coordinator();
+        assertThat(programOf(id)).isEqualTo("TWO");
     }
 
     @Test
