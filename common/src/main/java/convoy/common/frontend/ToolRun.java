@@ -16,10 +16,25 @@ public record ToolRun(boolean succeeded, byte[] output, String messages) {
     private static final List<String> IGNORED_VARIABLES =
             List.of("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS");
 
+    /** How a process ends that has run out of stack: by SIGSEGV. */
+    private static final int SEGMENTATION_FAULT = 128 + 11;
+
+    /** Runs its arguments with 512 MiB of stack, or with as much as is allowed. */
+    private static final List<String> WITH_DEEP_STACK =
+            List.of("/bin/sh", "-c", "ulimit -s 524288 2>/dev/null || ulimit -s $(ulimit -H -s); exec \"$@\"", "sh");
+
     /** Runs the program in a child process, so that an input that crashes LLVM costs only a message. */
     public static ToolRun of(String program, List<String> arguments, Path directory, byte[] input)
             throws InterruptedException {
-        List<String> command = new ArrayList<>(List.of(LlvmTools.path(program).toString()));
+        return of(List.of(), program, arguments, directory, input);
+    }
+
+    /** LLVM's programs recurse as deeply as their input nests, so one that overflows the usual stack is run again. */
+    private static ToolRun of(
+            List<String> launcher, String program, List<String> arguments, Path directory, byte[] input)
+            throws InterruptedException {
+        List<String> command = new ArrayList<>(launcher);
+        command.add(LlvmTools.path(program).toString());
         command.addAll(arguments);
         ProcessBuilder builder =
                 new ProcessBuilder(command).directory(directory.toAbsolutePath().toFile());
@@ -34,7 +49,10 @@ public record ToolRun(boolean succeeded, byte[] output, String messages) {
                 send(input, process);
                 byte[] output = out.readAllBytes();
                 String text = new String(Threads.await(messages), StandardCharsets.UTF_8);
-                return new ToolRun(process.waitFor() == 0, output, text.stripTrailing());
+                int status = process.waitFor();
+                return status == SEGMENTATION_FAULT && launcher.isEmpty()
+                        ? of(WITH_DEEP_STACK, program, arguments, directory, input)
+                        : new ToolRun(status == 0, output, text.stripTrailing());
             } finally {
                 process.destroy();
             }
