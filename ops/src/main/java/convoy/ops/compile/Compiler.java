@@ -21,13 +21,10 @@ import convoy.common.runtime.RuntimeSources;
 import convoy.common.store.BlobStore;
 import convoy.common.store.Cache;
 import convoy.common.store.DiskCache;
-import convoy.common.store.FileFaults;
 import convoy.common.store.MemoryBlobStore;
 import convoy.coordinator.Coordinator;
 import convoy.worker.LocalQueue;
 import convoy.worker.Worker;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,14 +34,14 @@ import java.util.function.Consumer;
 
 /** Compiles programs in this process. Thread-safe; jobs share its threads, its cache and its backend plugins. */
 public final class Compiler implements AutoCloseable {
-    private final Path cacheDirectory;
+    private final HeaderDirectories headers;
     private final Cache cache;
     private final ExecutorService threads;
     private final ExecutorService background = Threads.pool("start-up", 2);
     private final Worker worker;
 
     public Compiler(Path cacheDirectory, int threadCount) {
-        this.cacheDirectory = cacheDirectory;
+        this.headers = new HeaderDirectories(cacheDirectory);
         this.cache = new DiskCache(cacheDirectory);
         this.threads = Threads.pool("compiler", threadCount);
         this.worker = new Worker(cache, Trust.OWN_JOBS);
@@ -105,21 +102,16 @@ public final class Compiler implements AutoCloseable {
     }
 
     public FrontEnd frontEnd(Abi abi, OperationSet operations, OptimizationLevel level) {
-        return frontEnd(new Platform.Tta(abi, RuntimeSources.headers(cacheDirectory, operations)), level);
+        return frontEnd(new Platform.Tta(abi, headers.with(operations)), level);
     }
 
     public FrontEnd frontEnd(NativeTarget target, OptimizationLevel level) throws InterruptedException {
         OptionCheck.target(target);
-        try {
-            Files.createDirectories(cacheDirectory);
-        } catch (IOException e) {
-            throw FileFaults.cannot("write", cacheDirectory, e);
-        }
         return frontEnd(new Platform.Native(target), level);
     }
 
     private FrontEnd frontEnd(Platform platform, OptimizationLevel level) {
-        return new FrontEnd(new SourceCompiler(platform, level, cacheDirectory, cache), cache, threads);
+        return new FrontEnd(new SourceCompiler(platform, level, cache), cache, threads);
     }
 
     /** Starts a link that is put together step by step. */
@@ -147,5 +139,6 @@ public final class Compiler implements AutoCloseable {
         Threads.stop(threads);
         Threads.stop(background);
         worker.stopChildren();
+        headers.close();
     }
 }

@@ -1,114 +1,114 @@
 package convoy.ops.compile;
 
-import convoy.common.ContentKey;
-import convoy.common.store.FileFaults;
-import java.io.File;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
+import convoy.common.frontend.Clang;
+import convoy.common.frontend.ToolRun;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The files that one compile read: the source itself and its headers, spelled as Clang found them. */
-record Dependencies(List<String> files) {
-    private static final Pattern WORD = Pattern.compile("(?:\\\\[ #]|[^\\s])++");
-    private static final List<String> SEARCH_FLAGS = List.of("-I", "-isystem", "-iquote", "-idirafter");
+/**
+ * What a compile would read at this moment, as Clang itself tells it. Nothing here knows how headers are searched for.
+ *
+ * @param command the arguments that Clang's driver gives to the compiler proper, without the sources
+ * @param files the source, and all that the preprocessor found for it: included, embedded or merely asked about
+ */
+record Dependencies(List<String> command, List<String> files) {
+    private static final String TARGET = "convoy-dependencies";
 
-    private static final String PROBE = "__has_include";
-    private static final Pattern PROBED_HEADER = Pattern.compile("(?:_next)?\\s*\\(\\s*[<\"]([^>\"\\n]+)[>\"]");
-    private static final Pattern TEST_FOR_PROBE = Pattern.compile("(ifn?def|defined)[\\s(]*$|#\\s*(endif|else)\\b");
+    /** Puts a rule for {@code make} among Clang's messages. A file for it would need a disk with room. */
+    static final List<String> REPORT =
+            List.of("-MD", "-MT", TARGET, "-MF", "/dev/stderr", "-Xclang", "-module-file-deps");
 
-    /** Stands for a directory of Convoy's own headers, whose content the key covers already. */
-    private static final String OWN = "<own>/";
-
-    /** Reads the rule that Clang writes for {@code make}. */
-    static Dependencies ofRule(Path rule, List<Path> ownDirectories) {
-        // Clang writes no rule for a file that is already preprocessed.
-        String text = Files.exists(rule) ? new String(FileFaults.read(rule), StandardCharsets.UTF_8) : "";
-        List<String> files = new ArrayList<>();
-        for (Matcher word = WORD.matcher(text.substring(text.indexOf(':') + 1).replace("\\\n", " ")); word.find(); ) {
-            String file = word.group().replace("\\ ", " ").replace("\\#", "#").replace("$$", "$");
-            for (Path directory : ownDirectories) {
-                file = file.replace(directory + "/", OWN);
-            }
-            files.add(file);
-        }
-        return new Dependencies(files);
-    }
-
-    static Dependencies decode(byte[] encoded) {
-        return new Dependencies(
-                new String(encoded, StandardCharsets.UTF_8).lines().toList());
-    }
-
-    byte[] encode() {
-        return String.join("\n", files).getBytes(StandardCharsets.UTF_8);
-    }
+    private static final Pattern RULE = Pattern.compile("(?m)^" + TARGET + ":((?:\\\\\\n|[^\\n])*+)\\n?");
+    private static final Pattern FILE = Pattern.compile("(?:\\\\[ #]|[^\\s])++");
+    private static final Pattern COMMAND = Pattern.compile("(?m)^ \".*?\" -cc1 (.*)");
+    private static final Pattern ARGUMENT = Pattern.compile("\"((?:\\\\.|[^\"\\\\])*+)\"|\\S++");
 
     /**
-     * Extends a key by the files' present content, and by which other files exist that a search could find in their
-     * place. Empty if the result cannot be told from those.
+     * Runs the preprocessor on sources of one language, and leaves out those on which it fails. One process serves them
+     * all, since its start costs several times as much as a typical file.
      */
-    Optional<ContentKey> key(ContentKey base, List<String> flags) {
-        List<String> parts = new ArrayList<>(List.of(base.hex()));
-        Set<String> directories = new TreeSet<>(List.of("", "/usr/local/include/"));
-        for (int i = 0; i + 1 < flags.size(); i++) {
-            if (SEARCH_FLAGS.contains(flags.get(i))) {
-                directories.add(flags.get(i + 1) + "/");
+    static Map<Path, Dependencies> scan(Clang clang, List<Path> sources, List<String> flags)
+            throws InterruptedException {
+        List<String> names = sources.stream().map(Path::toString).toList();
+        List<String> action = new ArrayList<>(REPORT);
+        action.addAll(List.of("-M", "-v", "-w"));
+        // The driver would start a process for each source that it sees.
+        names.subList(0, names.size() - 1).forEach(name -> action.addAll(List.of("-Xclang", name)));
+        ToolRun run = clang.run(Path.of(""), names.get(names.size() - 1), flags, action);
+
+        List<List<String>> rules = rules(run.messages());
+        Optional<List<String>> command = command(run.messages(), names);
+        Map<Path, Dependencies> found = new HashMap<>();
+        if (run.succeeded() && command.isPresent() && rules.size() == rulesAfter(sources.size())) {
+            for (int i = 0; i < sources.size(); i++) {
+                found.put(sources.get(i), new Dependencies(command.get(), rules.get(rulesAfter(i))));
+            }
+        } else if (sources.size() > 1) {
+            for (Path source : sources) {
+                found.putAll(scan(clang, List.of(source), flags));
             }
         }
-        Set<String> spellings = new TreeSet<>();
-        for (String file : files) {
-            for (int slash = file.indexOf('/'); slash >= 0; slash = file.indexOf('/', slash + 1)) {
-                spellings.add(file.substring(slash + 1));
-            }
-            if (!file.startsWith(OWN)) {
-                spellings.add(file);
-                directories.add(file.substring(0, file.lastIndexOf('/') + 1));
-                byte[] content;
-                try {
-                    content = Files.readAllBytes(Path.of(file));
-                } catch (IOException gone) {
-                    return Optional.empty();
-                }
-                if (!addProbedHeaders(new String(content, StandardCharsets.ISO_8859_1), spellings)) {
-                    return Optional.empty();
-                }
-                parts.add(file + " " + ContentKey.of(content));
-            }
-        }
-        for (String directory : directories) {
-            spellings.stream()
-                    .map(spelling -> directory + spelling)
-                    .filter(candidate -> new File(candidate).exists())
-                    .forEach(parts::add);
-        }
-        return Optional.of(ContentKey.ofText(parts.toArray(String[]::new)));
+        return found;
     }
 
-    /** Adds the headers whose existence the text asks about. False if a macro hides one's name. */
-    private static boolean addProbedHeaders(String text, Set<String> spellings) {
-        for (int at = text.indexOf(PROBE); at >= 0; at = text.indexOf(PROBE, at + 1)) {
-            Matcher probe = PROBED_HEADER.matcher(text).region(at + PROBE.length(), text.length());
-            if (probe.lookingAt()) {
-                spellings.add(probe.group(1));
-            } else if (!TEST_FOR_PROBE
-                    .matcher(text.substring(text.lastIndexOf('\n', at) + 1, at))
-                    .find()) {
-                return false;
-            }
-        }
-        return true;
+    /** After each source, Clang writes its rule, and then those of all earlier ones again. */
+    private static int rulesAfter(int sources) {
+        return sources * (sources + 1) / 2;
     }
 
-    /** Whether a file was saved while Clang ran, so that it may have read other content than the key covers. */
-    boolean changedSince(long millis) {
-        return files.stream().anyMatch(file -> new File(file).lastModified() >= millis);
+    /** Whether a compile with the flags of {@link #REPORT} found just these files. */
+    boolean areThoseOf(ToolRun run) {
+        return rules(run.messages()).equals(List.of(files));
+    }
+
+    static ToolRun withoutReport(ToolRun run) {
+        return new ToolRun(
+                run.succeeded(),
+                run.output(),
+                RULE.matcher(run.messages()).replaceAll("").strip());
+    }
+
+    private static List<List<String>> rules(String messages) {
+        return RULE.matcher(messages)
+                .results()
+                .map(rule -> FILE.matcher(rule.group(1).replace("\\\n", " "))
+                        .results()
+                        .map(file -> file.group()
+                                .replace("\\ ", " ")
+                                .replace("\\#", "#")
+                                .replace("$$", "$"))
+                        .toList())
+                .toList();
+    }
+
+    private static Optional<List<String>> command(String messages, List<String> sources) {
+        Matcher line = COMMAND.matcher(messages);
+        if (!line.find()) {
+            return Optional.empty();
+        }
+        List<String> given = ARGUMENT.matcher(line.group(1))
+                .results()
+                .map(Dependencies::unquoted)
+                .toList();
+        // What is left must not depend on which sources were scanned together.
+        List<String> kept = new ArrayList<>(given);
+        int mainFile = kept.indexOf("-main-file-name");
+        if (mainFile >= 0) {
+            kept.subList(mainFile, mainFile + 2).clear();
+        }
+        sources.stream().filter(kept::contains).forEach(source -> kept.remove(kept.lastIndexOf(source)));
+        return Optional.of(kept);
+    }
+
+    private static String unquoted(MatchResult argument) {
+        String quoted = argument.group(1);
+        return quoted == null ? argument.group() : quoted.replaceAll("\\\\(.)", "$1");
     }
 }

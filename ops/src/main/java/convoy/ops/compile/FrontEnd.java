@@ -42,13 +42,15 @@ public final class FrontEnd {
         List<Pending> pending = new ArrayList<>();
         List<Job.Module> modules = new ArrayList<>();
         List<String> errors = new ArrayList<>();
+        SourceCompiler.Batch batch = sourceCompiler.batch(sources.clangFlags());
         try {
             for (Path file : sources.files()) {
-                add(file, sources.clangFlags(), pending);
+                add(file, sources.clangFlags(), batch, pending);
             }
             for (String library : sources.libraries()) {
                 Archives.find(library, sources.libraryDirectories()).ifPresent(file -> addArchive(file, pending));
             }
+            batch.scan(threads);
             Vetting.prepare(
                     pending.stream()
                             .flatMap(input -> Stream.ofNullable(input.foreign()))
@@ -82,14 +84,14 @@ public final class FrontEnd {
         return output.content();
     }
 
-    private void add(Path file, List<String> flags, List<Pending> pending) {
+    private void add(Path file, List<String> flags, SourceCompiler.Batch batch, List<Pending> pending) {
         String name = file.toString();
         if (name.endsWith(".a")) {
             addArchive(file, pending);
         } else if (BITCODE_EXTENSIONS.stream().anyMatch(name::endsWith)) {
             pending.add(foreign(name, false, FileFaults.read(file)));
         } else if (SOURCE_EXTENSIONS.stream().anyMatch(name::endsWith) || Clang.isCpp(name) || flags.contains("-x")) {
-            pending.add(new Pending(name, false, null, new FutureTask<>(() -> sourceCompiler.compile(file, flags))));
+            pending.add(new Pending(name, false, null, batch.add(file)));
         } else {
             throw new ConvoyException(name + ": unknown kind of file; inputs end in .c, .cpp, .cc, .ll, .bc, .o or .a."
                     + " Name the language with -x, or give assembly to 'convoy asm'");
