@@ -9,6 +9,7 @@ import org.bytedeco.llvm.LLVM.LLVMAttributeRef;
 import org.bytedeco.llvm.LLVM.LLVMBuilderRef;
 import org.bytedeco.llvm.LLVM.LLVMOperandBundleRef;
 import org.bytedeco.llvm.LLVM.LLVMTypeRef;
+import org.bytedeco.llvm.LLVM.LLVMUseRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import org.bytedeco.llvm.global.LLVM;
 
@@ -32,6 +33,11 @@ final class Bodies {
 
     static boolean isCall(LLVMValueRef value) {
         return LLVM.LLVMIsACallInst(value) != null || LLVM.LLVMIsAInvokeInst(value) != null;
+    }
+
+    static boolean isCallee(LLVMUseRef use) {
+        LLVMValueRef user = LLVM.LLVMGetUser(use);
+        return isCall(user) && use.equals(LLVM.LLVMGetOperandUse(user, LLVM.LLVMGetNumOperands(user) - 1));
     }
 
     /** A call's or invoke's bundles cannot be changed, so this puts a new instruction in its place, and returns that. */

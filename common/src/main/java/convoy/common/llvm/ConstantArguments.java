@@ -49,9 +49,7 @@ public final class ConstantArguments {
         LLVMTypeRef signature = LLVM.LLVMGlobalGetValueType(function);
         for (LLVMUseRef use = LLVM.LLVMGetFirstUse(function); use != null; use = LLVM.LLVMGetNextUse(use)) {
             LLVMValueRef call = LLVM.LLVMGetUser(use);
-            if (!Bodies.isCall(call)
-                    || !use.equals(LLVM.LLVMGetOperandUse(call, LLVM.LLVMGetNumOperands(call) - 1))
-                    || !signature.equals(LLVM.LLVMGetCalledFunctionType(call))) {
+            if (!Bodies.isCallee(use) || !signature.equals(LLVM.LLVMGetCalledFunctionType(call))) {
                 return List.of();
             }
             calls.add(call);

@@ -6,9 +6,11 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.bytedeco.llvm.LLVM.LLVMContextRef;
 import org.bytedeco.llvm.LLVM.LLVMPassManagerRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import org.bytedeco.llvm.global.LLVM;
@@ -22,6 +24,7 @@ public final class ModuleSplitter {
     public static final String FILE_SCOPE_ASSEMBLY = "<file-scope assembly>";
 
     private static final String NAME = "partition";
+    private static final int NO_BUILTIN = Globals.attributeKind("nobuiltin");
 
     /** What was taken out of the module, to be put back into the parts that it belongs to. */
     private record Removed(Map<String, Integer> linkages, Map<String, List<String>> usedLists, String assembly) {}
@@ -57,10 +60,25 @@ public final class ModuleSplitter {
             if (linkage == LLVM.LLVMPrivateLinkage || Globals.linkage(value) == Symbol.Linkage.WEAK) {
                 linkages.put(globals.name(value), linkage);
             }
+            if (LLVM.LLVMIsDeclaration(value) == 0 && Globals.linkage(value) != Symbol.Linkage.COPY) {
+                markAsOwn(value);
+            }
         }
         String assembly = AssemblyEditor.fileScope(module);
         AssemblyEditor.setFileScope(module, "");
         return new Removed(linkages, usedLists, assembly);
+    }
+
+    /**
+     * LLVM takes a declaration named {@code malloc}, say, for the C library's, and assumes that it leaves the program's
+     * variables alone. That does not hold for one that the program defines in another part.
+     */
+    private static void markAsOwn(LLVMValueRef value) {
+        if (Globals.kind(value) == Symbol.Kind.FUNCTION) {
+            LLVMContextRef context = LLVM.LLVMGetTypeContext(LLVM.LLVMTypeOf(value));
+            LLVM.LLVMAddAttributeAtIndex(
+                    value, LLVM.LLVMAttributeFunctionIndex, LLVM.LLVMCreateEnumAttribute(context, NO_BUILTIN, 0));
+        }
     }
 
     public boolean hasDebugInformation() {
@@ -119,8 +137,10 @@ public final class ModuleSplitter {
         LlvmModule whole = part.parseSiblingLazily(NAME, bitcode);
         Globals globals = new Globals(whole.ref());
         for (LLVMValueRef alias : globals.aliases()) {
-            if (!kept.contains(globals.name(alias))) {
+            String name = globals.name(alias);
+            if (!kept.contains(name)) {
                 ModuleEditor.replaceByDeclaration(whole.ref(), globals, alias);
+                Optional.ofNullable(globals.find(name)).ifPresent(ModuleSplitter::markAsOwn);
             }
         }
         // Dropping definitions frees the constants that seem unused, and an unread body may use them. The C API reads

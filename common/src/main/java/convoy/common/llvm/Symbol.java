@@ -9,8 +9,8 @@ import java.util.stream.Stream;
  *
  * @param size a function's IR instructions or a variable's bytes; 0 without a definition
  * @param references the symbols that its definition mentions, sorted
- * @param ties those of them that must be in the same partition: an alias's target, the function of a label's address,
- *     another member of its comdat or named section
+ * @param ties the symbols that must be in the same partition: an alias's target, an alias whose address it uses, the
+ *     function of a label's address, another member of its comdat or named section. A symbol with ties is never copied
  * @param switchTargets how many ways its switches can go, leaving out those too small for a jump table
  */
 public record Symbol(

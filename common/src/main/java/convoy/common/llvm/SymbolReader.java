@@ -89,11 +89,29 @@ public final class SymbolReader {
         }
     }
 
+    /**
+     * Elsewhere an alias is a mere declaration, which LLVM takes for an object of its own: unequal to its target, and
+     * untouched by stores to that. Only a call, or a function whose address has no meaning, can do with one.
+     */
+    private static boolean needsItsTarget(LLVMValueRef value, LLVMUseRef use) {
+        if (LLVM.LLVMIsAGlobalAlias(value) == null) {
+            return false;
+        }
+        boolean function = LLVM.LLVMGetTypeKind(LLVM.LLVMGlobalGetValueType(value)) == LLVM.LLVMFunctionTypeKind;
+        boolean anonymous = LLVM.LLVMGetUnnamedAddress(value) == LLVM.LLVMGlobalUnnamedAddr;
+        return !Bodies.isCallee(use) && !(function && anonymous);
+    }
+
     /** Following a symbol's uses visits far fewer values than reading every operand would. */
-    private void noteUsers(String name, LLVMValueRef value, boolean tied, Set<Long> seenConstants) {
+    private void noteUsers(String name, LLVMValueRef value, boolean allTied, Set<Long> seenConstants) {
         for (LLVMUseRef use = LLVM.LLVMGetFirstUse(value); use != null; use = LLVM.LLVMGetNextUse(use)) {
             LLVMValueRef user = LLVM.LLVMGetUser(use);
             int kind = LLVM.LLVMGetValueKind(user);
+            boolean tied = allTied || needsItsTarget(value, use);
+            if (kind == LLVM.LLVMBlockAddressValueKind) {
+                // A copy's labels are not the ones whose addresses were taken, so it could not jump to any.
+                tie(value, name);
+            }
             switch (kind) {
                 case LLVM.LLVMInstructionValueKind ->
                     note(LLVM.LLVMGetBasicBlockParent(LLVM.LLVMGetInstructionParent(user)), name, tied);
@@ -110,9 +128,16 @@ public final class SymbolReader {
 
     private void note(LLVMValueRef user, String name, boolean tied) {
         references.computeIfAbsent(user.address(), address -> new TreeSet<>()).add(name);
-        if (tied) {
+        if (tied && !existsOnlyInlined(user)) {
             ties.computeIfAbsent(user.address(), address -> new TreeSet<>()).add(name);
         }
+    }
+
+    /** No partition defines such a function, so it has to stay copyable. */
+    private static boolean existsOnlyInlined(LLVMValueRef value) {
+        return Globals.linkage(value) == Symbol.Linkage.COPY
+                && Globals.kind(value) == Symbol.Kind.FUNCTION
+                && Globals.hasAttribute(value, ALWAYS_INLINE);
     }
 
     private Symbol describe(String name, LLVMValueRef value, boolean deeply) {
