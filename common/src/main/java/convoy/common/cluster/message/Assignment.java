@@ -19,9 +19,4 @@ public record Assignment(
         List<byte[]> enclosed,
         List<BlobRef> inputs,
         @Nullable String avoid,
-        boolean suspect) {
-    public Assignment(
-            Attempt attempt, byte[] task, List<byte[]> enclosed, List<BlobRef> inputs, @Nullable String avoid) {
-        this(attempt, task, enclosed, inputs, avoid, false);
-    }
-}
+        boolean suspect) {}
