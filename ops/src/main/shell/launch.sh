@@ -26,10 +26,11 @@ java_command() {
 # Runs the rest of the arguments as a command, in one process at a time for the directory $1.
 # A symbolic link is made atomically everywhere, and its target can name the process that holds the lock.
 exclusively() {
-    local holder
+    local holder refusals=0
     lock=$1/lock
     until ln -s $$ "$lock" 2>/dev/null; do
-        holder=$(readlink "$lock") || { [[ -w $1 && ! -e $lock ]] && continue; } || fail "cannot create $lock"
+        # Its holder may just have removed the lock. If that goes on, the disk is full or read-only.
+        holder=$(readlink "$lock") || { ((++refusals < 20)) && continue; } || fail "cannot create $lock"
         if kill -0 "$holder" 2>/dev/null; then
             sleep 0.2
         elif [[ $(readlink "$lock") == "$holder" ]]; then
