@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * What a compile would read at this moment, as Clang itself tells it. Nothing here knows how headers are searched for.
@@ -22,8 +23,12 @@ record Dependencies(List<String> command, List<String> files) {
     private static final String TARGET = "convoy-dependencies";
 
     /** Puts a rule for {@code make} among Clang's messages. A file for it would need a disk with room. */
+    private static final List<String> RULE_AMONG_MESSAGES =
+            List.of("-MT", TARGET, "-MF", "/dev/stderr", "-Xclang", "-module-file-deps");
+
+    /** Has a compile tell which files it read. */
     static final List<String> REPORT =
-            List.of("-MD", "-MT", TARGET, "-MF", "/dev/stderr", "-Xclang", "-module-file-deps");
+            Stream.concat(Stream.of("-MD"), RULE_AMONG_MESSAGES.stream()).toList();
 
     private static final Pattern RULE = Pattern.compile("(?m)^" + TARGET + ":((?:\\\\\\n|[^\\n])*+)\\n?");
     private static final Pattern FILE = Pattern.compile("(?:\\\\[ #]|[^\\s])++");
@@ -37,7 +42,7 @@ record Dependencies(List<String> command, List<String> files) {
     static Map<Path, Dependencies> scan(Clang clang, List<Path> sources, List<String> flags)
             throws InterruptedException {
         List<String> names = sources.stream().map(Path::toString).toList();
-        List<String> action = new ArrayList<>(REPORT);
+        List<String> action = new ArrayList<>(RULE_AMONG_MESSAGES);
         action.addAll(List.of("-M", "-v", "-w"));
         // The driver would start a process for each source that it sees.
         names.subList(0, names.size() - 1).forEach(name -> action.addAll(List.of("-Xclang", name)));
@@ -97,11 +102,13 @@ record Dependencies(List<String> command, List<String> files) {
                 .results()
                 .map(Dependencies::unquoted)
                 .toList();
-        // What is left must not depend on which sources were scanned together.
+        // What is left must not depend on which sources were scanned together, nor name an output.
         List<String> kept = new ArrayList<>(given);
-        int mainFile = kept.indexOf("-main-file-name");
-        if (mainFile >= 0) {
-            kept.subList(mainFile, mainFile + 2).clear();
+        for (String option : List.of("-main-file-name", "-dependency-file")) {
+            int at = kept.indexOf(option);
+            if (at >= 0) {
+                kept.subList(at, at + 2).clear();
+            }
         }
         sources.stream().filter(kept::contains).forEach(source -> kept.remove(kept.lastIndexOf(source)));
         return Optional.of(kept);

@@ -141,6 +141,19 @@ class SourceCacheTest {
         assertThat(identities(cache)).hasSizeGreaterThanOrEqualTo(3).isEqualTo(entries);
     }
 
+    @Test
+    void whereMessagesGoIsNoInput() throws IOException, InterruptedException {
+        Path cache = directory.resolve("cache");
+        Path source = file("w.c", "#warning a line for the log\nint w;");
+        List<Object> logged = List.of("sh", "-c", "\"$@\" 2>>log", "sh", Invocation.command());
+        List<Object> compile = List.of(logged, "cc", "--cache-dir", cache, "-c", source);
+
+        Invocation.ofProcess(directory, compile).succeeded();
+        List<Object> entries = identities(cache);
+        Invocation.ofProcess(directory, compile).succeeded();
+        assertThat(identities(cache)).isNotEmpty().isEqualTo(entries);
+    }
+
     /** An entry that is stored again is a new file. */
     private static List<Object> identities(Path cache) throws IOException {
         try (Stream<Path> files = Files.walk(cache.resolve("entries"))) {
