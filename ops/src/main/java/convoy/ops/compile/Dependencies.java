@@ -48,12 +48,12 @@ record Dependencies(List<String> command, List<String> files) {
         names.subList(0, names.size() - 1).forEach(name -> action.addAll(List.of("-Xclang", name)));
         ToolRun run = clang.run(Path.of(""), names.get(names.size() - 1), flags, action);
 
-        List<List<String>> rules = rules(run.messages());
+        List<String> rules = rules(run.messages());
         Optional<List<String>> command = command(run.messages(), names);
         Map<Path, Dependencies> found = new HashMap<>();
         if (run.succeeded() && command.isPresent() && rules.size() == rulesAfter(sources.size())) {
             for (int i = 0; i < sources.size(); i++) {
-                found.put(sources.get(i), new Dependencies(command.get(), rules.get(rulesAfter(i))));
+                found.put(sources.get(i), new Dependencies(command.get(), files(rules.get(rulesAfter(i)))));
             }
         } else if (sources.size() > 1) {
             for (Path source : sources) {
@@ -70,7 +70,7 @@ record Dependencies(List<String> command, List<String> files) {
 
     /** Whether a compile with the flags of {@link #REPORT} found just these files. */
     boolean areThoseOf(ToolRun run) {
-        return rules(run.messages()).equals(List.of(files));
+        return rules(run.messages()).stream().map(Dependencies::files).toList().equals(List.of(files));
     }
 
     static ToolRun withoutReport(ToolRun run) {
@@ -80,16 +80,15 @@ record Dependencies(List<String> command, List<String> files) {
                 RULE.matcher(run.messages()).replaceAll("").strip());
     }
 
-    private static List<List<String>> rules(String messages) {
-        return RULE.matcher(messages)
+    private static List<String> rules(String messages) {
+        return RULE.matcher(messages).results().map(rule -> rule.group(1)).toList();
+    }
+
+    private static List<String> files(String rule) {
+        return FILE.matcher(rule.replace("\\\n", " "))
                 .results()
-                .map(rule -> FILE.matcher(rule.group(1).replace("\\\n", " "))
-                        .results()
-                        .map(file -> file.group()
-                                .replace("\\ ", " ")
-                                .replace("\\#", "#")
-                                .replace("$$", "$"))
-                        .toList())
+                .map(file ->
+                        file.group().replace("\\ ", " ").replace("\\#", "#").replace("$$", "$"))
                 .toList();
     }
 

@@ -73,6 +73,10 @@ public final class SplittingCampaign implements Callable<Integer> {
         if (random.nextInt(4) == 0) {
             arguments.add("-g");
         }
+        // Comdats and weak definitions last until the cut only if the symbols stay visible.
+        if (seed % 2 == 0) {
+            arguments.add("--disable-internalize");
+        }
         SplittingProgram.write(directory, random, machine != null).forEach(file -> arguments.add(file.toString()));
 
         Request request =
