@@ -71,13 +71,16 @@ public final class Clang {
     private ToolRun compileWithoutClobbers(Path directory, String file, List<String> flags)
             throws InterruptedException {
         ToolRun text = run(directory, file, flags, List.of("-E"));
-        if (!text.succeeded()) {
-            return text;
-        }
+        return text.succeeded() ? compilePreprocessed(directory, file, flags, text) : text;
+    }
+
+    /** Compiles what {@code -E} gave for the file. Warnings can no longer tell what came from a macro. */
+    public ToolRun compilePreprocessed(Path directory, String file, List<String> flags, ToolRun text)
+            throws InterruptedException {
         List<String> action = new ArrayList<>(TO_BITCODE);
         action.addAll(List.of("-Qunused-arguments", "-x", isCpp(file, flags) ? "c++-cpp-output" : "cpp-output"));
-        ToolRun run = ToolRun.of(
-                "clang", arguments("-", flags, action), directory, Clobbers.withoutMachineNames(text.output()));
+        byte[] input = platform instanceof Platform.Tta ? Clobbers.withoutMachineNames(text.output()) : text.output();
+        ToolRun run = ToolRun.of("clang", arguments("-", flags, action), directory, input);
         return new ToolRun(run.succeeded(), run.output(), (text.messages() + "\n" + run.messages()).strip());
     }
 

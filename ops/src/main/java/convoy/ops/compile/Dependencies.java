@@ -2,6 +2,7 @@ package convoy.ops.compile;
 
 import convoy.common.frontend.Clang;
 import convoy.common.frontend.ToolRun;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,14 +13,17 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a compile would read at this moment, as Clang itself tells it. Nothing here knows how headers are searched for.
  *
  * @param command the arguments that Clang's driver gives to the compiler proper, without the sources
  * @param files the source, and all that the preprocessor found for it: included, embedded or merely asked about
+ * @param drained the preprocessor's output, if it has read a pipe or device, which would not give the same again
  */
-record Dependencies(List<String> command, List<String> files) {
+record Dependencies(
+        List<String> command, List<String> files, @Nullable ToolRun drained) {
     private static final String TARGET = "convoy-dependencies";
 
     /** Puts a rule for {@code make} among Clang's messages. A file for it would need a disk with room. */
@@ -43,7 +47,10 @@ record Dependencies(List<String> command, List<String> files) {
             throws InterruptedException {
         List<String> names = sources.stream().map(Path::toString).toList();
         List<String> action = new ArrayList<>(RULE_AMONG_MESSAGES);
-        action.addAll(List.of("-M", "-v", "-w"));
+        // The texts of several sources would run together.
+        boolean alone = sources.size() == 1;
+        action.addAll(alone ? List.of("-E", "-MD") : List.of("-M"));
+        action.addAll(List.of("-v", "-w"));
         // The driver would start a process for each source that it sees.
         names.subList(0, names.size() - 1).forEach(name -> action.addAll(List.of("-Xclang", name)));
         ToolRun run = clang.run(Path.of(""), names.get(names.size() - 1), flags, action);
@@ -53,9 +60,14 @@ record Dependencies(List<String> command, List<String> files) {
         Map<Path, Dependencies> found = new HashMap<>();
         if (run.succeeded() && command.isPresent() && rules.size() == rulesAfter(sources.size())) {
             for (int i = 0; i < sources.size(); i++) {
-                found.put(sources.get(i), new Dependencies(command.get(), files(rules.get(rulesAfter(i)))));
+                List<String> files = files(rules.get(rulesAfter(i)));
+                boolean drained =
+                        alone && files.stream().map(File::new).anyMatch(file -> file.exists() && !file.isFile());
+                found.put(
+                        sources.get(i),
+                        new Dependencies(command.get(), files, drained ? new ToolRun(true, run.output(), "") : null));
             }
-        } else if (sources.size() > 1) {
+        } else if (!alone) {
             for (Path source : sources) {
                 found.putAll(scan(clang, List.of(source), flags));
             }
@@ -109,6 +121,7 @@ record Dependencies(List<String> command, List<String> files) {
                 kept.subList(at, at + 2).clear();
             }
         }
+        kept.removeAll(List.of("-E", "-Eonly", "-w", "-o", "-"));
         sources.stream().filter(kept::contains).forEach(source -> kept.remove(kept.lastIndexOf(source)));
         return Optional.of(kept);
     }

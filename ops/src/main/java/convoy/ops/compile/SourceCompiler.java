@@ -106,6 +106,10 @@ final class SourceCompiler {
             throws InterruptedException {
         Optional<Snapshot> before = Optional.ofNullable(dependencies).flatMap(this::snapshot);
         byte[] source = FileFaults.read(file);
+        ToolRun drained = dependencies == null ? null : dependencies.drained();
+        if (drained != null) {
+            return finish(file, source, flags, clang.compilePreprocessed(HERE, file.toString(), flags, drained));
+        }
         if (dependencies == null || before.isEmpty()) {
             return finish(file, source, flags, clang.compile(HERE, file.toString(), flags));
         }

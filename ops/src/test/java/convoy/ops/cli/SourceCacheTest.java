@@ -3,6 +3,7 @@ package convoy.ops.cli;
 import static convoy.ops.cli.Invocation.cc;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.common.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The cache never gives an old program, and never stands in a compile's way. */
@@ -111,6 +113,19 @@ class SourceCacheTest {
             assertThat(run(job)).isEqualTo("b");
             replace(header, 'a');
             Files.deleteIfExists(shadow);
+        }
+    }
+
+    @Test
+    @Timeout(60)
+    void aPipeIsReadOnceAndNeverRemembered() throws IOException, InterruptedException {
+        Path source = printing("#include \"pipe.h\"");
+        Invocation.ofProcess(directory, "mkfifo", "pipe.h").succeeded();
+
+        for (String letter : List.of("a", "b")) {
+            var written = Threads.start("writer", () -> file("pipe.h", "#define LETTER '" + letter + "'"));
+            assertThat(run(source)).isEqualTo(letter);
+            Threads.await(written);
         }
     }
 
