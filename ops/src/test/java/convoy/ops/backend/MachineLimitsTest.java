@@ -81,6 +81,19 @@ class MachineLimitsTest {
     }
 
     @Test
+    void aSecondSpaceThatCannotBeReadIsRefusedWithItsPort() throws Exception {
+        Machine machine = Sketch.edited(
+                "(<function-unit name=\")lsu(\">.*?lsu_out1</connects-to><width>)32(.*?<address-space>)data(<.*?</function-unit>)",
+                "$0$1slim$24$3table$4",
+                "<global-control-unit ",
+                "<address-space name=\"table\"><width>8</width><min-address>0</min-address>"
+                        + "<max-address>255</max-address><numerical-id>1</numerical-id></address-space>$0");
+
+        assertThat(fault(machine, "volatile __attribute__((address_space(1))) int a; int main(void) { return a; }"))
+                .contains("address space table", "port slim.out1 has 4 bits");
+    }
+
+    @Test
     void aMacroAvoidsAUnitThatWouldCutItsResult() throws Exception {
         Machine machine = Sketch.edited(
                 "(<function-unit name=\")alu(\">.*?</function-unit>)",

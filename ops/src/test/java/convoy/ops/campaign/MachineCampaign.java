@@ -29,7 +29,7 @@ public final class MachineCampaign implements Callable<Integer> {
             List.of(List.of("-O3"), List.of("-O0"), List.of("-Os"), List.of("-O3", "--partitions=4"));
 
     private static final Path TWO_SPACES = TargetRunner.TEST_PROGRAMS.resolveSibling("campaign/two-spaces.c");
-    private static final Pattern NAMED_PORT = Pattern.compile("(widen|bits of|serves) port \\w+\\.\\w+");
+    private static final Pattern NAMED_PORT = Pattern.compile("port \\w+\\.\\w+(, whose|;| has \\d+ bits)");
 
     @Mixin
     final CampaignOptions options = new CampaignOptions();

@@ -1,5 +1,9 @@
 package convoy.worker.backend.plugin;
 
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /**
  * One way to run an operation: a unit, with the banks of its ports.
  *
@@ -39,6 +43,18 @@ public record Implementation(
                 drain,
                 space,
                 false);
+    }
+
+    /** The reason and the remedy for one that is not {@link #fullWidth}. */
+    public String describeNarrowPorts(Bank[] banks, int wordBits) {
+        String ports = IntStream.concat(Arrays.stream(inputs), Arrays.stream(outputs))
+                .mapToObj(id -> banks[id])
+                .filter(port -> port.width() < wordBits)
+                .map(port -> "port " + port.describe() + " has " + port.width() + " bits")
+                .distinct()
+                .collect(Collectors.joining(", "));
+        return "unit " + unit + ": its ports are too narrow for " + operation + ", which C needs (" + ports
+                + "); make them " + wordBits + " bits wide";
     }
 
     public int latency() {

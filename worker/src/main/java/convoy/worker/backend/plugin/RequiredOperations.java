@@ -2,15 +2,12 @@ package convoy.worker.backend.plugin;
 
 import convoy.common.machine.ControlUnit;
 import convoy.common.machine.Machine;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Checks for the few operations from which the legalizer can build all the others. */
 final class RequiredOperations {
@@ -68,17 +65,6 @@ final class RequiredOperations {
         return problems;
     }
 
-    private String tooNarrow(Implementation unit) {
-        String ports = IntStream.concat(Arrays.stream(unit.inputs()), Arrays.stream(unit.outputs()))
-                .mapToObj(id -> banks[id])
-                .filter(port -> port.width() < machine.wordBits())
-                .map(port -> port.describe() + " has " + port.width() + " bits")
-                .distinct()
-                .collect(Collectors.joining(", "));
-        return "unit " + unit.unit() + ": its ports are too narrow for " + unit.operation() + ", which C needs ("
-                + ports + "); make them " + machine.wordBits() + " bits wide";
-    }
-
     private void require(String purpose, String space, List<String> alternatives) {
         List<Implementation> found = usable.stream()
                 .filter(each ->
@@ -93,7 +79,7 @@ final class RequiredOperations {
                 .findFirst()
                 .orElse(null);
         if (!found.isEmpty()) {
-            problems.add(tooNarrow(found.get(0)));
+            problems.add(found.get(0).describeNarrowPorts(banks, machine.wordBits()));
         } else if (obstacle != null) {
             problems.add(obstacle);
         } else {

@@ -9,6 +9,7 @@ import convoy.worker.backend.mir.Op;
 import convoy.worker.backend.mir.Word;
 import convoy.worker.backend.plugin.Bank;
 import convoy.worker.backend.plugin.Implementation;
+import convoy.worker.backend.plugin.Target;
 import org.jspecify.annotations.Nullable;
 
 /** Loads and stores that are misaligned, or whose size or extension the machine lacks. */
@@ -56,7 +57,7 @@ final class MemoryAccesses {
             Node shifted = build.make(Op.SHRU, whole, distance(address, access, container));
             return build.extend(shifted, bytes * Byte.SIZE, access.signed());
         }
-        int half = halfOf(access, "load");
+        int half = halfOf(access, "load", build.machine.names.load(1, false));
         int alignment = Math.min(half, access.alignment());
         Node low = build.load(halfAddress(address, half, false), access.resized(half, false, alignment));
         Node high = build.load(halfAddress(address, half, true), access.resized(half, access.signed(), alignment));
@@ -74,7 +75,7 @@ final class MemoryAccesses {
             Node flips = build.make(Op.SHL, build.extend(changed, access.bytes() * Byte.SIZE, false), distance);
             return build.store(aligned, build.make(Op.XOR, old, flips), container);
         }
-        int half = halfOf(access, "store");
+        int half = halfOf(access, "store", build.machine.names.store(1));
         Access part = access.resized(half, false, Math.min(half, access.alignment()));
         build.store(halfAddress(address, half, false), value, part);
         return build.store(halfAddress(address, half, true), build.make(Op.SHRU, value, (long) half * Byte.SIZE), part);
@@ -108,9 +109,18 @@ final class MemoryAccesses {
         return build.make(Op.ADD, address, high == build.machine.names.littleEndian() ? half : 0);
     }
 
-    private static int halfOf(Access access, String verb) {
+    private int halfOf(Access access, String verb, String byteOperation) {
         if (access.bytes() == 1) {
-            throw new ConvoyException("no unit can " + verb + " in the address space " + access.space());
+            Target target = build.machine.target;
+            String remedy = target.tables().implementations().stream()
+                    .filter(unit -> unit.space().equals(access.space())
+                            && !unit.fullWidth()
+                            && unit.operation().startsWith(byteOperation.substring(0, 2)))
+                    .findFirst()
+                    .map(unit -> unit.describeNarrowPorts(target.network().banks(), target.wordBits()))
+                    .orElse("add " + byteOperation + " to a unit of that space");
+            throw new ConvoyException(
+                    "no unit can " + verb + " in the address space " + access.space() + "; " + remedy);
         }
         return access.bytes() / 2;
     }
