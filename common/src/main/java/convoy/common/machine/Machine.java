@@ -38,6 +38,21 @@ public record Machine(
         flags = Collections.unmodifiableSet(flags.isEmpty() ? EnumSet.noneOf(Flag.class) : EnumSet.copyOf(flags));
     }
 
+    public Machine withBuses(List<Bus> changed) {
+        return new Machine(
+                flags,
+                changed,
+                sockets,
+                bridges,
+                functionUnits,
+                registerFiles,
+                addressSpaces,
+                controlUnit,
+                immediateUnits,
+                templates,
+                immediateSlots);
+    }
+
     public boolean littleEndian() {
         return flags.contains(Flag.LITTLE_ENDIAN);
     }

@@ -40,23 +40,20 @@ class MachineCampaignTest {
 
     @Test
     void aSampleOfRandomMachinesWorksAndBrokenOnesAreRefused() throws Exception {
-        MachineCampaign campaign = new MachineCampaign();
-        campaign.options.work = work;
+        MachineCampaign campaign = withOneProgramEach();
         campaign.firstSeed = 10;
         campaign.random = 6;
-        campaign.programsEach = 1;
 
         assertThat(campaign.call()).isZero();
     }
 
     @Test
     void aSampleOfReshapedMachinesWorksOrIsRefused() throws Exception {
-        MachineCampaign campaign = new MachineCampaign();
-        campaign.options.work = work;
+        MachineCampaign campaign = withOneProgramEach();
         campaign.random = 0;
         campaign.broken = 0;
-        campaign.reshaped = 6;
-        campaign.programsEach = 1;
+        campaign.firstSeed = 8;
+        campaign.reshaped = 7;
 
         assertThat(campaign.call()).isZero();
     }
@@ -78,6 +75,13 @@ class MachineCampaignTest {
     @Test
     void resultsThatOvertakeEachOtherAreWrittenBack() throws Exception {
         assertRuns(Reshaping.of(RandomMachines.valid(125), 125), "-O3", "matmul.c");
+    }
+
+    private MachineCampaign withOneProgramEach() {
+        MachineCampaign campaign = new MachineCampaign();
+        campaign.options.work = work;
+        campaign.programsEach = 1;
+        return campaign;
     }
 
     private void assertRuns(Machine machine, String level, String name) throws Exception {

@@ -74,17 +74,6 @@ final class BusDiagnosis {
                         bus.immediateWidth(),
                         bus.signExtendsImmediates()))
                 .toList();
-        return new Machine(
-                machine.flags(),
-                buses,
-                machine.sockets(),
-                machine.bridges(),
-                machine.functionUnits(),
-                machine.registerFiles(),
-                machine.addressSpaces(),
-                machine.controlUnit(),
-                machine.immediateUnits(),
-                machine.templates(),
-                machine.immediateSlots());
+        return machine.withBuses(buses);
     }
 }

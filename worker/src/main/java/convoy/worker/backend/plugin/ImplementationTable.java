@@ -172,7 +172,7 @@ final class ImplementationTable {
                     // That is the designer's choice, and no mistake unless C needs the operation.
                     obstacles.putIfAbsent(
                             each.name(),
-                            withheld.describe() + ", and no other file serves port " + bank.describe() + "; "
+                            withheld.describe() + ", and no other file serves port " + unit.name() + "." + port + "; "
                                     + withheld.remedy() + ", or connect the port to another file");
                     return false;
                 }
