@@ -29,9 +29,6 @@ import java.util.Set;
 
 /** One compiled program, ready to be run and profiled. */
 public final class Simulation {
-    /** The status that {@code abort} leaves. */
-    private static final int ABORTED = 134;
-
     private static final Set<String> CLOCKS = Set.of("ecc", "rtc", "rtimer");
     private static final Set<String> INPUTS = Set.of("stream_in", "stream_in_status");
 
@@ -89,11 +86,6 @@ public final class Simulation {
                     .run();
         } catch (ConvoyException e) {
             return new Outcome.Failure(Outcome.Stage.RUN, String.valueOf(e.getMessage()));
-        }
-        if (result.exitStatus() == ABORTED) {
-            return new Outcome.Failure(
-                    Outcome.Stage.RUN,
-                    "the program aborted, or an assertion failed; 'convoy cc --run' shows its output");
         }
         ContentKey output = ContentKey.of(
                 printed.getMessageDigest().digest(),

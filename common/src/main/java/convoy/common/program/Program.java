@@ -17,6 +17,11 @@ public record Program(
         List<DataSection> data,
         List<DataLabel> dataLabels,
         Terminal.@Nullable Register stackPointer) {
+    /** A data label by which a program says that a store or a jump to null is an error. Its address means nothing. */
+    public static final String NULL_IS_RESERVED = "__null_is_reserved";
+
+    /** How many addresses count as null in such a program, so that a small offset from a null pointer does too. */
+    public static final int NULL_UNITS = 16;
 
     public record CodeLabel(String name, int address) {}
 

@@ -25,6 +25,8 @@ public final class Memory {
     private final int unitBytes;
     private final byte[][] pages;
     private int pagesInUse;
+    private long reserved;
+    private long firstWritable;
 
     Memory(AddressSpace space) {
         if (space.width() > 32) {
@@ -33,6 +35,7 @@ public final class Memory {
         }
         this.space = space;
         first = space.minAddress();
+        firstWritable = first;
         last = Math.min(space.maxAddress(), MAX_ADDRESS);
         unitBits = space.width();
         unitBytes = Bits.unitBytes(space);
@@ -59,7 +62,9 @@ public final class Memory {
     }
 
     void write(long address, int units, boolean littleEndian, long value) {
-        checkRange(address, units);
+        if (address < firstWritable || address > last - units + 1) {
+            throw address >= 0 && address < reserved ? throughNull(address) : outside(address);
+        }
         if (unitBits == 8 && units == 4 && (address & 3) == 0) {
             INTS.set(
                     writablePage(address),
@@ -75,6 +80,12 @@ public final class Memory {
             }
             rest >>>= unitBits;
         }
+    }
+
+    /** Takes a store below an address for one through a null pointer. */
+    void reserve(long end) {
+        reserved = end;
+        firstWritable = Math.max(first, end);
     }
 
     void initialise(Program.DataSection section) {
@@ -120,6 +131,10 @@ public final class Memory {
         if (address < first || address > last - units + 1) {
             throw outside(address);
         }
+    }
+
+    private Fault throughNull(long address) {
+        return Fault.ofStore("store through a null pointer, to address " + address + " of '" + space.name() + "'");
     }
 
     private Fault outside(long address) {

@@ -13,6 +13,8 @@ final class Processor {
     int pc;
     /** The next cycle at whose end a jump or a hardware loop takes effect. */
     long transferCycle = NEVER;
+    /** The address of the latest jump or call that was taken. */
+    int jumpOrigin;
 
     private final int delaySlots;
     private long jumpCycle = NEVER;
@@ -93,6 +95,7 @@ final class Processor {
             throw new Fault("a jump or call is taken in the delay slots of another");
         }
         jumpTarget = target;
+        jumpOrigin = pc;
         jumpCycle = cycle + delaySlots;
         transferCycle = Math.min(jumpCycle, loopCycle);
         return 0;

@@ -90,7 +90,7 @@ public final class Simulator {
     /**
      * Runs the program from the start, on a fresh processor.
      *
-     * @throws SimulationException on a runtime error, or at the cycle limit
+     * @throws SimulationException on a runtime error, such as an abort, or at the cycle limit
      * @throws ConvoyException if the machine cannot load the program
      */
     public SimulationResult run() {
@@ -115,8 +115,9 @@ public final class Simulator {
                             new HashMap<>()),
                     procedures);
         } catch (Fault fault) {
-            String place =
-                    program.instructions().isEmpty() ? "" : " in " + procedures.describe(processor.pc, fault::pointsTo);
+            String place = program.instructions().isEmpty()
+                    ? ""
+                    : " in " + procedures.describe(fault.address(processor.pc), fault::pointsTo);
             throw new SimulationException(
                     "runtime error" + place + ", cycle " + processor.cycle + ": " + fault.getMessage(), fault);
         }
@@ -125,6 +126,8 @@ public final class Simulator {
     private SimulationResult run(Environment environment, Procedures procedures) {
         List<Observer> observers = new ArrayList<>();
         StackWatch.of(environment, program).ifPresent(observers::add);
+        NullWatch.install(environment, program).ifPresent(observers::add);
+        observers.add(new FailureWatch(environment.processor(), program, procedures));
         if (busTrace != null) {
             observers.add(new BusTrace(environment, busTrace));
         }

@@ -3,7 +3,7 @@
 #include <_convoy.h>
 __BEGIN_DECLS
 
-/* There are no files: both output streams print through the STDOUT operation, unbuffered, and input is empty. */
+/* There are no files: output goes to _write, unbuffered, and input is empty. */
 typedef struct __stream FILE;
 typedef long fpos_t;
 extern FILE __stdin, __stdout, __stderr;

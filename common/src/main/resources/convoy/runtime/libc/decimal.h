@@ -1,6 +1,6 @@
 /* Exact decimal arithmetic, as much as correctly rounded printing and parsing of floats need. */
 #pragma once
-#include "double_bits.h"
+#include "real_bits.h"
 
 /* More than the significant digits of any double, or of the midpoint of two. */
 enum { DECIMAL_DIGITS = BY_PRECISION(120, 776), DECIMAL_SLACK = 9 };

@@ -56,6 +56,10 @@ final class Inputs {
     Inputs merge(List<Job.Module> modules, List<String> keep, List<LibraryMember> library) {
         needed.add(Names.MAIN);
         needed.addAll(keep);
+        if (!library.isEmpty()) {
+            // The library's output would call it, so a board's archive may supply it.
+            needed.add(Names.WRITE);
+        }
         List<Input> archived = new ArrayList<>();
         for (Job.Module module : modules) {
             Input input = read(module.name(), module.bitcode());

@@ -16,17 +16,33 @@ import java.util.Set;
  * The C library as one program sees it.
  *
  * @param overridden the program's own external symbols, which hide the library's
- * @param printsFloats if false, a symbol {@code X} is replaced by {@code X__nofloat} where the library has that
+ * @param variants those that suit the program
  */
-public record Library(RuntimeLibrary archive, Set<String> overridden, boolean printsFloats) {
-    static final String FLOAT_FREE_SUFFIX = "__nofloat";
+public record Library(RuntimeLibrary archive, Set<String> overridden, Set<Variant> variants) {
+    /** A symbol {@code X} is replaced by {@code X} with the suffix, where the library has that. It has at most one such. */
+    enum Variant {
+        /** The program passes no float to a variadic function. */
+        NO_FLOATS("__nofloat"),
+        /** Its formats need only the smaller {@code printf}. */
+        PLAIN_FORMATS("__plain"),
+        /** It defines {@code _write}. */
+        HOOKED_OUTPUT("__hooked");
+
+        private final String suffix;
+
+        Variant(String suffix) {
+            this.suffix = suffix;
+        }
+    }
 
     /** The symbol that a reference to the name reaches. */
     public String substitute(String name) {
-        if (printsFloats || overridden.contains(name)) {
-            return name;
+        for (Variant variant : variants) {
+            if (archive.definer(name + variant.suffix).isPresent() && !overridden.contains(name)) {
+                return name + variant.suffix;
+            }
         }
-        return archive.definer(name + FLOAT_FREE_SUFFIX).isPresent() ? name + FLOAT_FREE_SUFFIX : name;
+        return name;
     }
 
     public Optional<LibraryMember> definer(String name) {

@@ -4,9 +4,12 @@ import convoy.common.frontend.Abi;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.OptimizationLevel;
+import convoy.common.llvm.ErrnoEffects;
+import convoy.common.llvm.FailurePoints;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ModuleEditor;
 import convoy.common.llvm.ObjcArc;
+import convoy.common.llvm.PrintFormats;
 import convoy.common.llvm.SpecialLists;
 import convoy.common.llvm.Symbol;
 import convoy.common.llvm.SymbolReader;
@@ -14,6 +17,7 @@ import convoy.common.runtime.LibraryMember;
 import convoy.common.runtime.RuntimeLibrary;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,14 +30,17 @@ import java.util.stream.Stream;
 public final class Linker {
     private static final String NAME = "program";
     private static final int MAX_INLINED_LIBRARY_SIZE = 24;
+    private static final List<String> ERRNO_READERS = List.of("errno", "perror");
 
     private final Job job;
+    private final Abi abi;
     private final RuntimeLibrary archive;
     private final LlvmModule program;
     private final ModuleEditor editor;
 
-    private Linker(Job job, RuntimeLibrary archive, LlvmModule program) {
+    private Linker(Job job, Abi abi, RuntimeLibrary archive, LlvmModule program) {
         this.job = job;
+        this.abi = abi;
         this.archive = archive;
         this.program = program;
         this.editor = new ModuleEditor(program);
@@ -45,7 +52,7 @@ public final class Linker {
             Inputs inputs = new Inputs(
                             program, Admission.forTta(abi, job.machine().name(), diagnostics))
                     .merge(job.modules(), job.linkOptions().keep(), archive.members());
-            LinkedProgram linked = new Linker(job, archive, program).link(inputs);
+            LinkedProgram linked = new Linker(job, abi, archive, program).link(inputs);
             program.takeDiagnostics().forEach(diagnostics);
             return linked;
         } catch (RuntimeException | Error e) {
@@ -70,12 +77,22 @@ public final class Linker {
                 .forEach(roots::add);
         List<String> undefined = new ArrayList<>(Symbol.names(declared, Symbol.Linkage.UNDEFINED));
         undefined.addAll(roots);
-        List<LibraryMember> named = new Library(archive, own, true).closure(undefined);
+        Set<Library.Variant> variants = EnumSet.noneOf(Library.Variant.class);
+        if (own.contains(Names.WRITE)) {
+            variants.add(Library.Variant.HOOKED_OUTPUT);
+        }
+        Library general = new Library(archive, own, Set.copyOf(variants));
+        List<LibraryMember> named = general.closure(undefined);
         lists.defineCaller(Names.CONSTRUCT, libraryFirst(named, LibraryMember::constructors, lists.takeConstructors()));
         lists.defineCaller(Names.DESTRUCT, libraryFirst(named, LibraryMember::destructors, lists.takeDestructors()));
-        if (job.codeOptions().level() != OptimizationLevel.O0) {
-            copyTinyFunctions(named, own);
+        if (ERRNO_READERS.stream().noneMatch(name -> editor.declares(name) || roots.contains(name))) {
+            ErrnoEffects.ignoreInMathematics(program);
         }
+        if (job.codeOptions().level() != OptimizationLevel.O0) {
+            copyTinyFunctions(named, general);
+        }
+        ErrnoEffects.ofAllocation(program);
+        FailurePoints.preserve(program);
         settleWeakReferences(named);
 
         editor.forbidInlining(Names.MAIN);
@@ -87,11 +104,16 @@ public final class Linker {
         boolean printsFloats = Stream.concat(
                         symbols.stream(), named.stream().flatMap(member -> member.symbols().stream()))
                 .anyMatch(symbol -> symbol.has(Symbol.Trait.PASSES_FLOATS));
+        if (!printsFloats) {
+            variants.add(Library.Variant.NO_FLOATS);
+        }
+        if (PrintFormats.arePlain(program, roots, abi.wordBits() == Long.SIZE || !abi.wideTypes())) {
+            variants.add(Library.Variant.PLAIN_FORMATS);
+        }
         Map<String, String> units = inputs.units();
         units.put(Names.CONSTRUCT, units.getOrDefault(Names.START, ""));
         units.put(Names.DESTRUCT, units.getOrDefault(Names.START, ""));
-        return new LinkedProgram(
-                program, symbols, new Library(archive, own, printsFloats), roots, units, inputs.users());
+        return new LinkedProgram(program, symbols, new Library(archive, own, variants), roots, units, inputs.users());
     }
 
     /** The library is ready before the program's constructors run, and exit handlers run before its destructors. */
@@ -113,13 +135,13 @@ public final class Linker {
     }
 
     /** Lets the optimizer see functions such as {@code putchar} and {@code abs}. The library still defines them. */
-    private void copyTinyFunctions(List<LibraryMember> members, Set<String> own) {
+    private void copyTinyFunctions(List<LibraryMember> members, Library library) {
         for (LibraryMember member : members) {
             Set<String> locals = Set.copyOf(Symbol.names(member.symbols(), Symbol.Linkage.LOCAL));
             Set<String> tiny = new TreeSet<>();
             for (Symbol symbol : member.symbols()) {
                 if (isTiny(symbol)
-                        && !own.contains(symbol.name())
+                        && library.definer(symbol.name()).filter(member::equals).isPresent()
                         && editor.declares(symbol.name())
                         && Collections.disjoint(symbol.references(), locals)) {
                     tiny.add(symbol.name());
@@ -133,13 +155,12 @@ public final class Linker {
         }
     }
 
-    private boolean isTiny(Symbol symbol) {
+    private static boolean isTiny(Symbol symbol) {
         return symbol.kind() == Symbol.Kind.FUNCTION
                 && symbol.isExported()
                 && symbol.size() <= MAX_INLINED_LIBRARY_SIZE
                 && symbol.has(Symbol.Trait.COPYABLE)
-                && !symbol.has(Symbol.Trait.HAS_LOOP)
-                && archive.definer(symbol.name() + Library.FLOAT_FREE_SUFFIX).isEmpty();
+                && !symbol.has(Symbol.Trait.HAS_LOOP);
     }
 
     /**

@@ -8,8 +8,10 @@ public final class Names {
     public static final String EXIT = "_exit";
     public static final String END_OF_DATA = "_end";
     public static final String STACK_TOP = "__stack_top";
+    public static final String LAST_ADDRESS = "__memory_last";
 
     public static final String MAIN = "main";
+    static final String WRITE = "_write";
     static final String CONSTRUCT = "__convoy_construct";
     static final String DESTRUCT = "__convoy_destruct";
 

@@ -55,9 +55,10 @@ public final class DataLayout {
         }
     }
 
-    /** The address of the first object. No object may lie at null. */
+    /** The address of the first object. None lies near null, unless {@code --data-start} asks for that. */
     public static long start(AddressSpace space, Machine machine, LinkOptions options) {
-        long start = space.minAddress();
+        long usual = Math.max(space.minAddress(), Program.NULL_UNITS);
+        long start = usual;
         for (LinkOptions.DataStart given : options.dataStarts()) {
             if (given.space().isEmpty() || given.space().equals(space.name())) {
                 if (given.address() < space.minAddress() || given.address() > lastAddress(space, machine)) {
@@ -67,7 +68,7 @@ public final class DataLayout {
                 start = given.address();
             }
         }
-        return start == 0 ? machine.wordBits() / Byte.SIZE : start;
+        return start == 0 ? usual : start;
     }
 
     /** The highest address that both the space and a pointer have. */

@@ -36,6 +36,7 @@ public final class Reassembly {
     private final SymbolTable symbols;
     private final Definition endOfData;
     private final Definition stackTop = Definition.absolute(Names.STACK_TOP);
+    private final Definition lastAddress = Definition.absolute(Names.LAST_ADDRESS);
     private final Set<Definition> live = new HashSet<>();
     private final Map<String, String> missing = new LinkedHashMap<>();
 
@@ -67,6 +68,7 @@ public final class Reassembly {
                         Names.END_OF_DATA, ObjectFile.Binding.GLOBAL, mainSpace.name(), 1, 1, null, List.of()));
         symbols.provide(endOfData);
         symbols.provide(stackTop);
+        symbols.provide(lastAddress);
         Deque<Definition> pending = new ArrayDeque<>();
         roots.forEach(root -> reach(null, root, pending));
         while (!pending.isEmpty()) {
@@ -114,12 +116,14 @@ public final class Reassembly {
         data.add(endOfData);
 
         Labels labels = new Labels(procedures, data);
+        List<Program.DataLabel> dataLabels = new ArrayList<>(labels.ofData());
+        dataLabels.add(new Program.DataLabel(Program.NULL_IS_RESERVED, mainSpace.name(), endOfData.address(), true));
         Program program = new Program(
                 code,
                 labels.ofProcedures(),
                 List.of(),
                 sections,
-                labels.ofData(),
+                dataLabels,
                 procedures.get(0).owner().file().stackPointer());
         List<Diagnostic> diagnostics = new ArrayList<>();
         if (relocator.splitCodeAddress() && codeSpace.minAddress() != 0) {
@@ -205,5 +209,6 @@ public final class Reassembly {
         }
         endOfData.place(heap);
         stackTop.place(top);
+        lastAddress.place(last);
     }
 }

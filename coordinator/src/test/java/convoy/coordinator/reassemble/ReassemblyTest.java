@@ -119,10 +119,10 @@ class ReassemblyTest {
 
         assertThat(constants(program))
                 .containsExactly(
-                        new Constant.Address(8, "data"),
-                        new Constant.Address(4, "data"),
+                        new Constant.Address(20, "data"),
+                        new Constant.Address(16, "data"),
                         new Constant.Address(64, "local"),
-                        new Constant.Address(112, "data"),
+                        new Constant.Address(120, "data"),
                         new Constant.Literal(0xffff0),
                         new Constant.Literal(0));
     }
@@ -133,7 +133,7 @@ class ReassemblyTest {
                 List.of(EXIT, procedure("_start", to("node"))),
                 datum("node", "data", 8, new ObjectFile.Pointer(4, 4, "node", 2, null)));
 
-        assertThat(program.data().get(0).image()).containsExactly(0, 0, 0, 0, 0, 0, 0, 6);
+        assertThat(program.data().get(0).image()).containsExactly(0, 0, 0, 0, 0, 0, 0, 18);
         assertThat(program.data().get(0).relocations()).containsExactly(new Program.DataRelocation(4, 4, "data"));
     }
 
@@ -144,8 +144,8 @@ class ReassemblyTest {
                         EXIT,
                         procedure(
                                 "_start",
-                                new Constant.Reference("table", 0x120, 12, 4, 8, false, 0),
-                                new Constant.Reference("table", 0x120, 12, 0, 4, false, 0),
+                                new Constant.Reference("table", 0x114, 12, 4, 8, false, 0),
+                                new Constant.Reference("table", 0x114, 12, 0, 4, false, 0),
                                 new Constant.Reference("_start", 0, 8, 0, 9, true, 1))),
                 datum("table", "data", 1000));
 
@@ -168,7 +168,7 @@ class ReassemblyTest {
         assertThat(program.data().subList(0, 3))
                 .extracting(section ->
                         section.start() + "+" + section.length() + (section.image() == null ? "" : " stored"))
-                .containsExactly("4+252 stored", "256+499712", "499968+36 stored");
+                .containsExactly("16+240 stored", "256+499712", "499968+48 stored");
     }
 
     @Test

@@ -24,6 +24,8 @@ class LibraryTest {
         "heap.c, dsp, oacc",
         "printing.c, dsp, oacc",
         "printing.c, wide, c99",
+        "formats.c, dsp, oacc",
+        "formats.c, wide, c99",
         "parsing.c, dsp, oacc",
         "parsing.c, wide, c99",
         "exact_math.c, dsp, oacc",
@@ -66,13 +68,11 @@ class LibraryTest {
     @CsvSource(delimiter = '|', textBlock = """
             return 3                                  | 3   | ''
             _exit(4)                                  | 4   | ''
-            abort()                                   | 134 | ''
-            assert(1 > 2)                             | 134 | main.c:5: assertion failed: 1 > 2
+            exit(134)                                 | 134 | ''
             lwpr_print_int(-12); lwpr_print_hex(3054) | 0   | -12bee
             """)
     void reportsHowItEnded(String body, int status, String printed) throws Exception {
         Path source = Files.writeString(directory.resolve("main.c"), """
-                #include <assert.h>
                 #include <lwpr.h>
                 #include <stdlib.h>
                 #include <unistd.h>

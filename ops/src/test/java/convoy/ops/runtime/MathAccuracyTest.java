@@ -39,17 +39,19 @@ class MathAccuracyTest {
 
     /** With 64 bits the reference is no more precise than the result, and has an error of its own. */
     @ParameterizedTest
-    @CsvSource({"oacc, dsp, 1", "c99, wide, 2"})
-    void resultsAreWithinAnUlp(String abi, String machine, int ulps, @TempDir Path directory) throws Exception {
+    @CsvSource({"oacc, dsp, double, 1", "c99, wide, double, 2", "c99, dsp, float, 1"})
+    void resultsAreWithinAnUlp(String abi, String machine, String type, int ulps, @TempDir Path directory)
+            throws Exception {
         Random random = new Random(1);
         StringBuilder source = new StringBuilder("#include <math.h>\n#include <stdio.h>\nint main(void) {\n");
         for (Function function : FUNCTIONS) {
             String inputs = random.doubles(SAMPLES, function.from, function.to)
                     .mapToObj(Double::toHexString)
                     .collect(Collectors.joining(", "));
-            source.append("{ static const double in[] = {%s};\n".formatted(inputs));
+            String call = type.equals("float") ? function.inC.replace("(", "f(") : function.inC;
+            source.append("{ static const %s in[] = {%s};\n".formatted(type, inputs));
             source.append("  for (int i = 0; i < %d; i++) { double x = in[i]; printf(\"%%a %%a\\n\", x, %s); } }\n"
-                    .formatted(SAMPLES, function.inC));
+                    .formatted(SAMPLES, call));
         }
         Path file = Files.writeString(directory.resolve("accuracy.c"), source + "}\n");
 
@@ -67,7 +69,7 @@ class MathAccuracyTest {
         for (int i = 0; i < printed.length; i += 2) {
             Function function = FUNCTIONS.get(i / 2 / SAMPLES);
             double expected = function.inJava.applyAsDouble(printed[i]);
-            double ulp = abi.equals("c99") ? Math.ulp(expected) : Math.ulp((float) expected);
+            double ulp = abi.equals("c99") && type.equals("double") ? Math.ulp(expected) : Math.ulp((float) expected);
             assertThat(printed[i + 1])
                     .as("%s at %s", function.inC, printed[i])
                     .isBetween(expected - ulps * ulp, expected + ulps * ulp);

@@ -3,9 +3,9 @@
 
 void *__dso_handle;
 
-void __cxa_pure_virtual(void) { abort(); }
+__attribute__((noinline)) void __cxa_pure_virtual(void) { abort(); }
 
-void __cxa_deleted_virtual(void) { abort(); }
+__attribute__((noinline)) void __cxa_deleted_virtual(void) { abort(); }
 
 int __cxa_guard_acquire(char *guard) { return !*guard; }
 

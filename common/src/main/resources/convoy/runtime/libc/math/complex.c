@@ -1,21 +1,14 @@
 /* The basic functions of complex.h. */
+#include "common.h"
 #include <complex.h>
-#include <math.h>
 
-double creal(double complex z) { return __real__ z; }
-double cimag(double complex z) { return __imag__ z; }
-double cabs(double complex z) { return hypot(creal(z), cimag(z)); }
-double carg(double complex z) { return atan2(cimag(z), creal(z)); }
-double complex conj(double complex z) { return CMPLX(creal(z), -cimag(z)); }
+real creal(complex_real z) { return __real__ z; }
+real cimag(complex_real z) { return __imag__ z; }
+real cabs(complex_real z) { return hypot(creal(z), cimag(z)); }
+real carg(complex_real z) { return atan2(cimag(z), creal(z)); }
+complex_real conj(complex_real z) { return __builtin_complex(creal(z), -cimag(z)); }
 
-double complex cexp(double complex z) {
-    double size = exp(creal(z));
-    return cimag(z) == 0 ? CMPLX(size, cimag(z)) : CMPLX(size * cos(cimag(z)), size * sin(cimag(z)));
+complex_real cexp(complex_real z) {
+    real size = exp(creal(z));
+    return cimag(z) == 0 ? __builtin_complex(size, cimag(z)) : __builtin_complex(size * cos(cimag(z)), size * sin(cimag(z)));
 }
-
-float crealf(float complex z) { return __real__ z; }
-float cimagf(float complex z) { return __imag__ z; }
-float cabsf(float complex z) { return cabs(z); }
-float cargf(float complex z) { return carg(z); }
-float complex conjf(float complex z) { return CMPLXF(crealf(z), -cimagf(z)); }
-float complex cexpf(float complex z) { return cexp(z); }

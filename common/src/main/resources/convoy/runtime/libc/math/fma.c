@@ -1,5 +1,5 @@
-/* x * y + z with one rounding, in integers of twice a double's width. */
-#include "pair.h"
+/* x * y + z with one rounding, in integers of twice a real's width. */
+#include "common.h"
 
 typedef struct {
     bits high, low;
@@ -32,7 +32,7 @@ static inline wide exact_product(unpacked x, unpacked y) {
     return product;
 }
 
-SHARED double fma(double x, double y, double z) {
+SHARED real fma(real x, real y, real z) {
     if (is_special(x) || is_special(y)) return x * y + z;
     if (!is_finite(z)) return z;
     if (!size_of(z)) return x * y;
@@ -56,13 +56,4 @@ SHARED double fma(double x, double y, double z) {
     if (!large.high && !large.low) return 0;
     normalize(&large);
     return __convoy_assemble(sign, large.high | (large.low != 0), large.exponent);
-}
-
-float fmaf(float x, float y, float z) {
-    if (PRECISION == __FLT_MANT_DIG__) return fma(x, y, z);
-    /* The product is exact in double. An inexact sum is made odd, so that rounding it again does no harm. */
-    pair sum = exact_sum((double)x * y, z);
-    bits pattern = bits_of(sum.high);
-    if (is_finite(sum.high) && size_of(sum.low)) pattern = (pattern - (is_negative(sum.low) != is_negative(sum.high))) | 1;
-    return from_bits(pattern);
 }

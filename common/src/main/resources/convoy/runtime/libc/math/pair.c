@@ -6,30 +6,30 @@ SHARED pair add(pair a, pair b) {
 }
 
 /* The leading half of the bits: the product of two such halves is exact. */
-static inline double upper_half(double x) { return from_bits(bits_of(x) & -((bits)1 << (PRECISION + 1) / 2)); }
+static inline real upper_half(real x) { return from_bits(bits_of(x) & -((bits)1 << (PRECISION + 1) / 2)); }
 
 SHARED pair multiply(pair a, pair b) {
-    double a1 = upper_half(a.high), a2 = a.high - a1, b1 = upper_half(b.high), b2 = b.high - b1;
-    double product = a.high * b.high, error = a1 * b1 - product + a1 * b2 + a2 * b1 + a2 * b2;
+    real a1 = upper_half(a.high), a2 = a.high - a1, b1 = upper_half(b.high), b2 = b.high - b1;
+    real product = a.high * b.high, error = a1 * b1 - product + a1 * b2 + a2 * b1 + a2 * b2;
     return ordered_sum(product, error + (a.high * b.low + a.low * b.high));
 }
 
 /* An estimate, corrected by what it leaves over. */
 SHARED pair divide(pair a, pair b) {
-    double estimate = a.high / b.high;
+    real estimate = a.high / b.high;
     pair back = multiply(b, single(estimate));
     return ordered_sum(estimate, (a.high - back.high + (a.low - back.low)) / b.high);
 }
 
 pair square_root(pair x) {
     if (!size_of(x.high)) return x;
-    double estimate = sqrt(x.high);
+    real estimate = __builtin_elementwise_sqrt(x.high);
     pair back = multiply(single(estimate), single(estimate));
     return ordered_sum(estimate, (x.high - back.high + (x.low - back.low)) / (estimate + estimate));
 }
 
-double polynomial(double x, const double *coefficients, int count) {
-    double sum = coefficients[--count];
+real polynomial(real x, const real *coefficients, int count) {
+    real sum = coefficients[--count];
     while (count) sum = sum * x + coefficients[--count];
     return sum;
 }

@@ -2,7 +2,7 @@
 #include "common.h"
 
 /* Also gives the low bits of the quotient's magnitude. */
-SHARED static double divide(double x, double y, unsigned *quotient) {
+SHARED static real long_division(real x, real y, unsigned *quotient) {
     *quotient = 0;
     if (is_nan(x) || is_nan(y)) return NAN;
     if (!is_finite(x) || !size_of(y)) return domain_error();
@@ -20,11 +20,11 @@ SHARED static double divide(double x, double y, unsigned *quotient) {
     return with_sign_of(x, rest.significand ? __convoy_assemble(0, rest.significand, rest.exponent) : 0);
 }
 
-double fmod(double x, double y) { return divide(x, y, &(unsigned){0}); }
+real fmod(real x, real y) { return long_division(x, y, &(unsigned){0}); }
 
-SHARED double remquo(double x, double y, int *quotient) {
+SHARED real remquo(real x, real y, int *quotient) {
     unsigned low_bits;
-    double rest = divide(x, y, &low_bits), twice = absolute(rest + rest);
+    real rest = long_division(x, y, &low_bits), twice = absolute(rest + rest);
     if (is_finite(y) && (twice > absolute(y) || (twice == absolute(y) && low_bits & 1))) {
         rest -= with_sign_of(x, y);
         low_bits++;
@@ -34,8 +34,4 @@ SHARED double remquo(double x, double y, int *quotient) {
     return rest;
 }
 
-double remainder(double x, double y) { return remquo(x, y, &(int){0}); }
-
-float remquof(float x, float y, int *quotient) { return remquo(x, y, quotient); }
-FLOAT_FORM_2(fmod)
-FLOAT_FORM_2(remainder)
+real remainder(real x, real y) { return remquo(x, y, &(int){0}); }

@@ -2,7 +2,7 @@
 #include "pair.h"
 
 /* The Taylor series, for |x| < 2. */
-SHARED static pair error_function(double x) {
+SHARED static pair error_function(real x) {
     pair step = multiply(single(x), single(-x)), power = single(1), sum = power;
     for (int n = 1; !is_below(power.high, -PRECISION - 12); n++) {
         power = divide(multiply(power, step), single(n));
@@ -12,30 +12,30 @@ SHARED static pair error_function(double x) {
 }
 
 /* For x >= 2: erfc x = e^(-x^2) / sqrt(pi) / (x + (1/2) / (x + (2/2) / (x + (3/2) / ...))). */
-SHARED static double error_tail(double x) {
+SHARED static real error_tail(real x) {
     if (!is_below(x, 5)) return is_finite(x) ? range_error(0) : 0;
-    double fraction = x;
-    for (int n = BY_PRECISION(24, 80); n > 1; n--) fraction = x + 0.5 * n / fraction;
+    real fraction = x;
+    for (int n = BY_PRECISION(24, 80); n > 1; n--) fraction = x + 0.5f * n / fraction;
     int power;
     pair bell = exponential(multiply(single(x), single(-x)), &power);
-    return ldexp(divide(multiply(bell, TWO_BY_ROOT_PI), exact_sum(x, 0.5 / fraction)).high, power - 1);
+    return ldexp(divide(multiply(bell, TWO_BY_ROOT_PI), exact_sum(x, 0.5f / fraction)).high, power - 1);
 }
 
-SHARED double erf(double x) {
+SHARED real erf(real x) {
     if (is_nan(x)) return x;
     if (is_below(x, -PRECISION)) return x * TWO_BY_ROOT_PI.high;
     if (is_below(x, 1)) return error_function(x).high;
     return with_sign_of(x, is_below(x, 3) ? 1 - error_tail(absolute(x)) : 1);
 }
 
-SHARED double erfc(double x) {
+SHARED real erfc(real x) {
     if (is_nan(x)) return x;
     if (is_below(x, 1)) return add(single(1), negated(error_function(x))).high;
     return x < 0 ? 1 - erf(x) : error_tail(x);
 }
 
 /* B(2n) / (2n (2n - 1)) for the Bernoulli numbers B, from n = 2 */
-static const double STIRLING[] = {-1 / 360.0, 1 / 1260.0, -1 / 1680.0, 1 / 1188.0, -691 / 360360.0, 1 / 156.0, -3617 / 122400.0};
+static const real STIRLING[] = {-1 / 360.0, 1 / 1260.0, -1 / 1680.0, 1 / 1188.0, -691 / 360360.0, 1 / 156.0, -3617 / 122400.0};
 
 /* ln gamma(x) for x > 0: Stirling's series, after gamma(x) = gamma(x + 1) / x has made x large enough. */
 SHARED static pair log_gamma(pair x) {
@@ -45,15 +45,15 @@ SHARED static pair log_gamma(pair x) {
         x = add(x, single(1));
     }
     for (; x.high < BY_PRECISION(8, 16); x = add(x, single(1))) product = multiply(product, x);
-    double inverse = 1 / x.high, square = inverse * inverse;
+    real inverse = 1 / x.high, square = inverse * inverse;
     result = add(result, negated(add(x, logarithm(product))));
-    result = add(result, divide(scaled(ONE_THIRD, 0.25), x));
+    result = add(result, divide(scaled(ONE_THIRD, 0.25f), x));
     result = add(result, single(inverse * square * POLYNOMIAL(square, STIRLING)));
-    return add(result, multiply(add(x, single(-0.5)), logarithm(x)));
+    return add(result, multiply(add(x, single(-0.5f)), logarithm(x)));
 }
 
 /* ln |gamma(x)| away from the poles. Below zero, gamma(x) gamma(-x) = -pi / (x sin(pi x)). */
-SHARED static pair log_size_of_gamma(double x) {
+SHARED static pair log_size_of_gamma(real x) {
     if (x > 0) return log_gamma(single(x));
     if (is_below(x, -PRECISION - 2)) return negated(logarithm(single(-x)));
     pair pi = scaled(HALF_PI, 2), turn = multiply(pi, single(absolute(x - round(x))));
@@ -61,22 +61,17 @@ SHARED static pair log_size_of_gamma(double x) {
     return negated(add(logarithm(multiply(divide(sine, pi), single(-x))), log_gamma(single(-x))));
 }
 
-SHARED double lgamma(double x) {
+SHARED real lgamma(real x) {
     if (!is_finite(x)) return absolute(x);
-    if (x <= 0 && x == trunc(x)) return range_error(HUGE_VAL);
+    if (x <= 0 && x == trunc(x)) return range_error(INFINITY);
     if (x == 1 || x == 2) return 0;
-    return is_below(x, 2 * PRECISION) ? log_size_of_gamma(x).high : x * (log(x) - 1);
+    return is_below(x, 2 * PRECISION) ? log_size_of_gamma(x).high : range_checked(x * (log(x) - 1));
 }
 
-SHARED double tgamma(double x) {
-    if (is_nan(x) || x == HUGE_VAL) return x;
-    if (!size_of(x) || x > 256) return range_error(with_sign_of(x, HUGE_VAL));
+SHARED real tgamma(real x) {
+    if (is_nan(x) || x == INFINITY) return x;
+    if (!size_of(x) || x > 256) return range_error(with_sign_of(x, INFINITY));
     if (x < 0 && x == trunc(x)) return domain_error();
-    double size = rounded_exponential(log_size_of_gamma(x));
+    real size = rounded_exponential(log_size_of_gamma(x));
     return x < 0 && floor(x / 2) * 2 != floor(x) ? -size : size;
 }
-
-FLOAT_FORM(erf)
-FLOAT_FORM(erfc)
-FLOAT_FORM(lgamma)
-FLOAT_FORM(tgamma)

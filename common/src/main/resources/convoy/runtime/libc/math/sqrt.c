@@ -1,7 +1,7 @@
-/* The correctly rounded square root, a bit at a time. */
+/* The correctly rounded square root. */
 #include "common.h"
 
-SHARED double sqrt(double x) {
+SHARED real sqrt(real x) {
     if (!size_of(x) || is_nan(x)) return x;
     if (is_negative(x)) return domain_error();
     if (!is_finite(x)) return x;
@@ -19,5 +19,3 @@ SHARED double sqrt(double x) {
     /* A square root is never halfway between two numbers, so one extra bit decides the rounding. */
     return from_bits(((bits)((exponent >> 1) + BIAS - 1) << FRACTION_BITS) + ((twice_root + 2) >> 2));
 }
-
-FLOAT_FORM(sqrt)

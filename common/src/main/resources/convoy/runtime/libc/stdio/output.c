@@ -1,4 +1,4 @@
-/* Unformatted output. Every stream and descriptor prints to the console, unbuffered. */
+/* Unformatted output. Every stream and descriptor prints to the console, unbuffered, unless hooked.c takes over. */
 #include "../internal.h"
 #include <errno.h>
 #include <stdio.h>
@@ -7,7 +7,7 @@
 
 int fputc(int c, FILE *stream) { return putchar(c); }
 
-int putc(int c, FILE *stream) { return putchar(c); }
+int putc(int c, FILE *stream) { return fputc(c, stream); }
 
 int fputs(const char *text, FILE *stream) {
     while (*text) _TCE_STDOUT(*text++);
@@ -21,12 +21,20 @@ size_t fwrite(const void *items, size_t size, size_t count, FILE *stream) {
     return size ? count : 0;
 }
 
-ssize_t write(int descriptor, const void *bytes, size_t size) { return fwrite(bytes, 1, size, stdout); }
+ssize_t _write(int descriptor, const void *bytes, size_t size) {
+    for (const char *at = bytes, *end = at + size; at != end; at++) _TCE_STDOUT(*at);
+    return size;
+}
+
+/* A program's own _write may return an int. */
+ssize_t write(int descriptor, const void *bytes, size_t size) { return (int)_write(descriptor, bytes, size); }
 
 COMPACT void perror(const char *context) {
+    const char *reason = strerror(errno);
     if (context && *context) {
         fputs(context, stderr);
         fputs(": ", stderr);
     }
-    puts(strerror(errno));
+    fputs(reason, stderr);
+    fputs("\n", stderr);
 }

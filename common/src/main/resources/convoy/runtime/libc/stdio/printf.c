@@ -14,6 +14,6 @@ int printf(const char *format, ...) { RETURN_WITH_ARGUMENTS(vprintf, format); }
 
 int iprintf(const char *format, ...) { RETURN_WITH_ARGUMENTS(vprintf, format); }
 
-int fprintf(FILE *stream, const char *format, ...) { RETURN_WITH_ARGUMENTS(vprintf, format); }
+int fprintf(FILE *stream, const char *format, ...) { RETURN_WITH_ARGUMENTS(vfprintf, stream, format); }
 
-int fiprintf(FILE *stream, const char *format, ...) { RETURN_WITH_ARGUMENTS(vprintf, format); }
+int fiprintf(FILE *stream, const char *format, ...) { RETURN_WITH_ARGUMENTS(vfprintf, stream, format); }

@@ -18,9 +18,10 @@ static void store(sink *out, int c) {
 
 COMPACT int vsnprintf(char *text, size_t size, const char *format, va_list arguments) {
     buffer into = {{store}, text, size};
-    size_t length = __convoy_format(&into.base, format, arguments);
+    int result = __convoy_format(&into.base, format, arguments);
+    size_t length = into.base.count;
     if (size) text[length < size ? length : size - 1] = '\0';
-    return length;
+    return result;
 }
 
 int vsprintf(char *text, const char *format, va_list arguments) { return vsnprintf(text, -1, format, arguments); }
@@ -28,8 +29,9 @@ int vsprintf(char *text, const char *format, va_list arguments) { return vsnprin
 COMPACT int vasprintf(char **result, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
-    *result = malloc(vsnprintf(NULL, 0, format, again) + 1);
+    int length = vsnprintf(NULL, 0, format, again);
     va_end(again);
+    *result = length < 0 ? NULL : malloc(length + 1);
     return *result ? vsprintf(*result, format, arguments) : -1;
 }
 

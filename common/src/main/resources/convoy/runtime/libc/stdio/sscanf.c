@@ -37,12 +37,12 @@ COMPACT static size_t scan_text(const field *in, int letter, const char **format
 /* `size` is what the length modifier names, or 0 without one. */
 COMPACT static size_t scan_number(const field *in, int letter, int size, void *target) {
     size_t length = 0;
-    if (strchr("aefg", letter | 0x20)) {
+    if (is_float_conversion(letter)) {
         double value = __convoy_parse_real(in, &length, !size);
         if (target && length && size) *(double *)target = value;
         if (target && length && !size) *(float *)target = value;
-    } else if (strchr("diuoxXp", letter)) {
-        int base = letter == 'i' ? 0 : letter == 'o' ? 8 : letter == 'd' || letter == 'u' ? 10 : 16;
+    } else if (strchr("diuoxXpb", letter)) {
+        int base = letter == 'i' ? 0 : letter == 'b' ? 2 : letter == 'o' ? 8 : letter == 'd' || letter == 'u' ? 10 : 16;
         int is_signed = letter == 'd' || letter == 'i';
         long long value = __convoy_parse_integer(in, &length, base, is_signed ? LLONG_MAX : ULLONG_MAX, is_signed);
         if (target && length) store_integer(target, letter == 'p' ? sizeof(void *) : size ? size : sizeof(int), value);
@@ -58,6 +58,8 @@ COMPACT static const char *skip_space(const char *text) {
 COMPACT int vsscanf(const char *text, const char *format, va_list arguments) {
     const char *at = text;
     int assigned = 0;
+    va_list first;
+    va_copy(first, arguments);
     for (int c; (c = *format++);) {
         if (is_space(c)) {
             at = skip_space(at);
@@ -69,12 +71,13 @@ COMPACT int vsscanf(const char *text, const char *format, va_list arguments) {
             at++;
             continue;
         }
-        int suppressed = *format == '*';
+        int position = read_position(&format), suppressed = *format == '*';
         format += suppressed;
-        size_t width = 0;
-        while (is_digit(*format)) width = width * 10 + *format++ - '0';
+        size_t width = read_decimal(&format);
         int size = read_length(&format, 0), letter = *format++;
         if (!letter) break;
+        if (position) va_copy(arguments, first);
+        while (--position > 0) (void)va_arg(arguments, void *);
         void *target = suppressed ? NULL : va_arg(arguments, void *);
         if (letter == 'n') {
             if (target) store_integer(target, size ? size : sizeof(int), at - text);

@@ -1,12 +1,8 @@
 /* The three standard streams, on a machine that has no files and whose input is empty. */
+#include "stream.h"
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
-
-struct __stream {
-    char descriptor, at_end, has_pushed_back;
-    unsigned char pushed_back;
-};
 
 FILE __stdin = {STDIN_FILENO}, __stdout = {STDOUT_FILENO}, __stderr = {STDERR_FILENO};
 
@@ -45,8 +41,8 @@ int scanf(const char *format, ...) { return stdin->at_end = 1, EOF; }
 ssize_t read(int descriptor, void *bytes, size_t size) { return 0; }
 
 int feof(FILE *stream) { return stream->at_end; }
-int ferror(FILE *stream) { return 0; }
-void clearerr(FILE *stream) { stream->at_end = 0; }
+int ferror(FILE *stream) { return stream->failed; }
+void clearerr(FILE *stream) { stream->at_end = stream->failed = 0; }
 int fileno(FILE *stream) { return stream->descriptor; }
 int isatty(int descriptor) { return (unsigned)descriptor <= STDERR_FILENO; }
 

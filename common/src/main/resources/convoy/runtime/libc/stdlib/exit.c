@@ -1,4 +1,3 @@
-#include <signal.h>
 #include <stdlib.h>
 
 extern volatile int __exit_status;
@@ -14,6 +13,3 @@ void exit(int status) {
     __convoy_destruct();
     _Exit(status);
 }
-
-/* The status that a shell reports for a process that aborted. */
-void abort(void) { _Exit(128 + SIGABRT); }

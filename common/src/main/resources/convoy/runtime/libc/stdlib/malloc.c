@@ -1,4 +1,5 @@
 /* The heap: first fit from a list of free blocks in address order, where neighbours merge. */
+#include "../decimal.h"
 #include "../internal.h"
 #include <errno.h>
 #include <malloc.h>
@@ -13,10 +14,17 @@ typedef struct block {
     struct block *next_free;
 } block;
 
-/* The heap stops this many bytes short of the stack, so that the caller can still make calls. */
-enum { STACK_RESERVE = 1024 };
+/* The linker gives the first address after the data, and the last one of their address space. */
+extern char _end[], __memory_last[];
 
-extern char _end[];
+/* In a variable, since code is compiled for addresses no wider than those of the data. */
+static char *const volatile last_address = __memory_last;
+
+/* Null unless the program prints or parses floats, which takes a `decimal` on the stack. */
+#pragma weak __convoy_decimal_scale
+
+/* The heap stops this many bytes short of the stack, so that the caller can still print why it gives up. */
+static inline address stack_reserve(void) { return 256 * sizeof(void *) + (__convoy_decimal_scale ? sizeof(decimal) : 0); }
 
 /* The simulator watches this, to report a stack that grows into the heap. */
 char *__heap_end = _end;
@@ -26,9 +34,10 @@ static block *free_blocks;
 COMPACT void *sbrk(__PTRDIFF_TYPE__ change) {
     volatile char on_stack;
     address start = (address)__heap_end, stack = (address)&on_stack;
-    /* A stack that --init-sp put below the data is never in the way; the heap then ends with the addresses. */
-    address room = stack - start;
-    if (change >= 0 ? room < (address)change + STACK_RESERVE : -(address)change > start - (address)_end) {
+    /* A stack that --init-sp put below the data is never in the way; the heap then ends with the address space. */
+    int stack_below = stack < (address)_end;
+    address limit = stack_below ? (address)last_address : stack, reserve = stack_below ? 0 : stack_reserve();
+    if (change >= 0 ? limit < start || limit - start < (address)change + reserve : -(address)change > start - (address)_end) {
         errno = ENOMEM;
         return (void *)-1;
     }

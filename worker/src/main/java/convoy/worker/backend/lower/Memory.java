@@ -75,7 +75,9 @@ final class Memory {
 
     private Access access(IrValue instruction, IrValue pointer) {
         IrDetail.Access facts = instruction.detail(IrDetail.Access.class);
-        return new Access(0, false, facts.alignment(), space(pointer), facts.isVolatile(), origin(pointer), facts);
+        // LLVM gives the null pointer an alignment that is too large for an int.
+        int alignment = facts.alignment() > 0 ? facts.alignment() : build.word.bytes();
+        return new Access(0, false, alignment, space(pointer), facts.isVolatile(), origin(pointer), facts);
     }
 
     private String space(IrValue pointer) {

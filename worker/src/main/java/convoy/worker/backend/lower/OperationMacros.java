@@ -156,7 +156,7 @@ final class OperationMacros {
                             ? "no unit of the machine has"
                             : place.replace("_AS.", "no unit of the address space ")
                                     + (place.startsWith("_AS.") ? " has" : " is no unit with"))
-                    + " the operation " + shown + remedy(target.implementations(name)));
+                    + " the operation " + shown + remedy(name, target.implementations(name)));
         }
         return unpacked(throughNamedRegisters(results, constraints.outputs()));
     }
@@ -233,9 +233,10 @@ final class OperationMacros {
         return value.toArray(Node[]::new);
     }
 
-    private static String remedy(List<Implementation> units) {
+    private static String remedy(String name, List<Implementation> units) {
         return units.isEmpty()
                 ? "; add it to a unit"
+                        + (name.equalsIgnoreCase("stdout") ? ", or define _write to take the C library's output" : "")
                 : units.stream().map(Implementation::unit).collect(Collectors.joining(", ", "; it is in ", ""));
     }
 

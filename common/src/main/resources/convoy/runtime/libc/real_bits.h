@@ -1,19 +1,29 @@
-/* The fields of a double, which is IEEE single precision with oacc's types and double precision otherwise. */
+/* The fields of a `real`: a double, which is IEEE single precision with oacc's types, or a float where a file asks for that. */
 #pragma once
 
-#if __DBL_MANT_DIG__ == 24
+#ifdef REAL_IS_FLOAT
+typedef float real;
+typedef float _Complex complex_real;
+#define SINGLE_PRECISION 1
+#else
+typedef double real;
+typedef double _Complex complex_real;
+#define SINGLE_PRECISION (__DBL_MANT_DIG__ == 24)
+#endif
+
+#if SINGLE_PRECISION
 typedef __UINT32_TYPE__ bits;
-#define BY_PRECISION(single, double) single
+#define BY_PRECISION(narrow, wide) narrow
 #else
 typedef __UINT64_TYPE__ bits;
-#define BY_PRECISION(single, double) double
+#define BY_PRECISION(narrow, wide) wide
 #endif
 
 enum {
     WIDTH = 8 * sizeof(bits),
-    PRECISION = __DBL_MANT_DIG__,
+    PRECISION = BY_PRECISION(24, 53),
     FRACTION_BITS = PRECISION - 1,
-    BIAS = __DBL_MAX_EXP__ - 1,
+    BIAS = BY_PRECISION(127, 1023),
     /* The exponent of the last bit of a subnormal number. */
     LOWEST_EXPONENT = 1 - BIAS - FRACTION_BITS,
 };
@@ -24,18 +34,18 @@ enum {
 #define INFINITE (SIGN - UNIT)
 
 typedef union {
-    double value;
+    real value;
     bits pattern;
-} double_view;
+} real_view;
 
-static inline bits bits_of(double x) { return (double_view){.value = x}.pattern; }
+static inline bits bits_of(real x) { return (real_view){.value = x}.pattern; }
 
-static inline double from_bits(bits pattern) { return (double_view){.pattern = pattern}.value; }
+static inline real from_bits(bits pattern) { return (real_view){.pattern = pattern}.value; }
 
 /* The bits of |x|, which are ordered like the magnitudes, with NaNs above INFINITE. */
-static inline bits size_of(double x) { return bits_of(x) & ~SIGN; }
+static inline bits size_of(real x) { return bits_of(x) & ~SIGN; }
 
-static inline int is_negative(double x) { return bits_of(x) >> (WIDTH - 1); }
+static inline int is_negative(real x) { return bits_of(x) >> (WIDTH - 1); }
 
 /* |x| = significand * 2^exponent, with the significand in [UNIT, 2 * UNIT). */
 typedef struct {
@@ -44,7 +54,7 @@ typedef struct {
 } unpacked;
 
 /* For a finite nonzero x. */
-static inline unpacked unpack(double x) {
+static inline unpacked unpack(real x) {
     int field = size_of(x) >> FRACTION_BITS;
     if (field) return (unpacked){(bits_of(x) & FRACTION) | UNIT, field - 1 + LOWEST_EXPONENT};
     unpacked parts = {size_of(x), LOWEST_EXPONENT};
