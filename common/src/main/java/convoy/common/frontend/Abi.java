@@ -63,6 +63,11 @@ public enum Abi {
         return wideTypes ? "--abi=c99" : "--abi=oacc";
     }
 
+    /** Whether Clang passes arguments as this ABI does when it compiles for a triple. */
+    public boolean isFollowedBy(String triple) {
+        return triple.startsWith("tce") || (wordBits == 32 && triple.startsWith(clangTarget));
+    }
+
     /** The ABI with the other sizes of types. A 64-bit machine has only one. */
     Abi counterpart() {
         return of(littleEndian, wordBits, !wideTypes);

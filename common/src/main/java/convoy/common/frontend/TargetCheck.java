@@ -1,7 +1,6 @@
 package convoy.common.frontend;
 
 import convoy.common.ConvoyException;
-import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.LinkOptions;
 import convoy.common.job.NativeTarget;
@@ -9,7 +8,6 @@ import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ModuleEditor;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** Decides whether bitcode of unknown origin fits a target. */
 public final class TargetCheck {
@@ -31,7 +29,7 @@ public final class TargetCheck {
     }
 
     /** Gives the module the ABI's target, or throws if it was made for another byte order or other type sizes. */
-    public static void adopt(LlvmModule module, Abi abi, String machineName, Consumer<Diagnostic> diagnostics) {
+    public static void adopt(LlvmModule module, Abi abi, String machineName) {
         ModuleEditor editor = new ModuleEditor(module);
         String given = editor.dataLayout();
         ModuleEditor.Layout layout = editor.layout();
@@ -52,11 +50,6 @@ public final class TargetCheck {
                     + abi.counterpart().option()
                     + ", but the rest of the program has " + abi.option() + "; compile it again with " + abi.option()
                     + ", or give " + abi.counterpart().option() + " to every step");
-        }
-        if (layout.longAlignment() != editor.layout().longAlignment()) {
-            diagnostics.accept(new Diagnostic(
-                    Diagnostic.Severity.WARNING,
-                    module.name() + " aligns 64-bit values differently from this program; see --abi"));
         }
     }
 

@@ -190,6 +190,11 @@ public final class ModuleEditor {
         return globals.find(name) != null;
     }
 
+    public boolean defines(String name) {
+        LLVMValueRef value = globals.find(name);
+        return value != null && LLVM.LLVMIsDeclaration(value) == 0;
+    }
+
     /** Whether the name of one of the module's intrinsics starts in one of these ways. */
     public boolean declaresIntrinsic(String... prefixes) {
         return globals.functions().stream()
@@ -245,15 +250,12 @@ public final class ModuleEditor {
     }
 
     /** What a data layout says of the target. */
-    public record Layout(boolean littleEndian, int pointerBits, int longAlignment) {}
+    public record Layout(boolean littleEndian, int pointerBits) {}
 
     public Layout layout() {
         LLVMTargetDataRef layout = LLVM.LLVMGetModuleDataLayout(module.ref());
         return new Layout(
-                LLVM.LLVMByteOrder(layout) == LLVM.LLVMLittleEndian,
-                LLVM.LLVMPointerSize(layout) * Byte.SIZE,
-                LLVM.LLVMABIAlignmentOfType(
-                        layout, LLVM.LLVMInt64TypeInContext(module.context().ref())));
+                LLVM.LLVMByteOrder(layout) == LLVM.LLVMLittleEndian, LLVM.LLVMPointerSize(layout) * Byte.SIZE);
     }
 
     public void setTarget(String triple, String dataLayout) {

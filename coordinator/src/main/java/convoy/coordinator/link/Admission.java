@@ -3,18 +3,18 @@ package convoy.coordinator.link;
 import convoy.common.ConvoyException;
 import convoy.common.frontend.Abi;
 import convoy.common.frontend.TargetCheck;
-import convoy.common.job.Diagnostic;
 import convoy.common.job.NativeTarget;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.job.Trust;
 import convoy.common.llvm.AssemblyEditor;
 import convoy.common.llvm.AssemblyText;
 import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ModuleEditor;
 import convoy.common.llvm.Preoptimized;
 import convoy.common.llvm.TargetMachine;
+import convoy.common.runtime.RuntimeLibrary;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 
 /** Fits an input to the program's target, or throws. */
 @FunctionalInterface
@@ -22,9 +22,14 @@ public interface Admission {
     /** Returns the module's assembly that may name symbols without the IR showing it. */
     List<AssemblyText> admit(LlvmModule module);
 
-    static Admission forTta(Abi abi, String machineName, Consumer<Diagnostic> diagnostics) {
+    static Admission forTta(Abi abi, String machineName, RuntimeLibrary library) {
+        ForeignAbis foreign = new ForeignAbis(abi, library);
         return module -> {
-            TargetCheck.adopt(module, abi, machineName, diagnostics);
+            ModuleEditor editor = new ModuleEditor(module);
+            String triple = editor.triple();
+            String dataLayout = editor.dataLayout();
+            TargetCheck.adopt(module, abi, machineName);
+            foreign.admit(module, triple, dataLayout);
             AssemblyEditor assembly = new AssemblyEditor(module);
             // The pseudo-operations by which start-up code for oacc runs the constructors and destructors.
             assembly.replaceByCall(".call_global_ctors", Names.CONSTRUCT);

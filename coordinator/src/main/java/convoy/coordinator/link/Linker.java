@@ -50,7 +50,7 @@ public final class Linker {
         LlvmModule program = LlvmModule.empty(NAME);
         try {
             Inputs inputs = new Inputs(
-                            program, Admission.forTta(abi, job.machine().name(), diagnostics))
+                            program, Admission.forTta(abi, job.machine().name(), archive))
                     .merge(job.modules(), job.linkOptions().keep(), archive.members());
             LinkedProgram linked = new Linker(job, abi, archive, program).link(inputs);
             program.takeDiagnostics().forEach(diagnostics);

@@ -42,13 +42,9 @@ public final class MergedModule {
             Consumer<Diagnostic> diagnostics)
             throws InterruptedException {
         Abi abi = TargetCheck.abiOf(modules, usual, options);
-        Admission admission = Admission.forTta(abi, machineName, diagnostics);
-        return link(
-                modules,
-                admission,
-                options,
-                stage == Stage.MERGED ? null : RuntimeNames.of(RuntimeLibrary.of(abi)),
-                diagnostics);
+        RuntimeLibrary library = RuntimeLibrary.of(abi);
+        Admission admission = Admission.forTta(abi, machineName, library);
+        return link(modules, admission, options, stage == Stage.MERGED ? null : RuntimeNames.of(library), diagnostics);
     }
 
     static byte[] of(Job job, Stage stage, Worker worker, Consumer<Diagnostic> diagnostics)
