@@ -12,6 +12,7 @@ import convoy.common.job.JobResult;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.job.Progress;
 import convoy.common.job.SizeClass;
+import convoy.common.llvm.JumpTables;
 import convoy.common.llvm.Symbol;
 import convoy.common.machine.Machine;
 import convoy.common.program.tpef.TpefWriter;
@@ -54,6 +55,9 @@ final class JobRun {
 
     private final Map<String, LibraryMember> members = new HashMap<>();
     private final Stopwatch clock = new Stopwatch();
+
+    /** Whether the library may have switch tables. It follows {@code main}. */
+    private boolean jumpTables;
 
     JobRun(Job job, Compilations compilations, Helpers helpers, Progress progress, List<Diagnostic> diagnostics) {
         this.job = job;
@@ -107,6 +111,7 @@ final class JobRun {
     }
 
     private SizeClass startCompiling(LinkedProgram program) throws InterruptedException {
+        jumpTables = JumpTables.areAllowedIn(program.module(), Names.MAIN);
         List<LibraryMember> likely = program.likelyMembers();
         List<Symbol> symbols = new ArrayList<>(program.symbols());
         likely.forEach(member -> symbols.addAll(member.symbols()));
@@ -129,7 +134,11 @@ final class JobRun {
         members.put(member.name(), member);
         return started.computeIfAbsent(
                 member.name(),
-                name -> compilations.start("the library's " + name, member.bitcode(), options, sizeClass));
+                name -> compilations.start(
+                        "the library's " + name,
+                        jumpTables ? member.bitcode() : JumpTables.forbidIn(name, member.bitcode()),
+                        options,
+                        sizeClass));
     }
 
     /** Adds library members until nothing is missing, and widens addresses until they fit. Empty if a task failed. */

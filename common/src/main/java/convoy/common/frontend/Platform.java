@@ -1,6 +1,7 @@
 package convoy.common.frontend;
 
 import convoy.common.job.NativeTarget;
+import convoy.common.llvm.DoublePromotions;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ModuleEditor;
 import convoy.common.llvm.SourcePositions;
@@ -12,6 +13,9 @@ import java.util.stream.Stream;
 
 /** What a program is compiled for, as far as Clang and the linker care. */
 public sealed interface Platform {
+    /** Matches no pass, but has Clang attach source positions. Unlike with {@link Clang#KEEP_POSITIONS}, {@link #finish} may drop them. */
+    String TRACK_POSITIONS = "-Rpass=^$";
+
     /** The flags that select the target and its dialect of C or C++. */
     List<String> clangFlags(boolean cpp);
 
@@ -24,10 +28,14 @@ public sealed interface Platform {
     /** Adapts a module that Clang has just made with these flags. */
     void finish(LlvmModule module, List<String> flags);
 
+    private static boolean wantsPositions(List<String> flags) {
+        return flags.contains("-g") || flags.contains(Clang.KEEP_POSITIONS);
+    }
+
     /** {@code directory} holds the C library's headers and {@code tceops.h}. */
     record Tta(Abi abi, Path directory) implements Platform {
-        private static final List<String> FLAGS =
-                List.of("-nostdlibinc", "-ffp-contract=off", "-fno-math-errno", "-Wno-atomic-alignment");
+        private static final List<String> FLAGS = List.of(
+                "-nostdlibinc", "-ffp-contract=off", "-fno-math-errno", "-Wno-atomic-alignment", TRACK_POSITIONS);
         private static final List<String> C_FLAGS = List.of("-D__TCEMC__");
         private static final List<String> CPP_FLAGS =
                 List.of("-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-fno-use-cxa-atexit");
@@ -52,14 +60,17 @@ public sealed interface Platform {
         @Override
         public void finish(LlvmModule module, List<String> flags) {
             new ModuleEditor(module).retarget(abi.triple(), abi.dataLayout());
+            if (!flags.contains("-w") && !flags.contains("-Wno-double-promotion")) {
+                DoublePromotions.mark(module);
+            }
+            if (!wantsPositions(flags)) {
+                SourcePositions.drop(module);
+            }
         }
     }
 
     /** With the headers of the system, or of {@code --sysroot}. */
     record Native(NativeTarget target) implements Platform {
-        /** Matches no pass, but has Clang attach source positions that end up in no object. Unlike with {@link Clang#KEEP_POSITIONS}, {@link #finish} may drop them. */
-        private static final String TRACK_POSITIONS = "-Rpass=^$";
-
         @Override
         public List<String> clangFlags(boolean cpp) {
             List<String> flags = new ArrayList<>(List.of("--target=" + target.triple(), TRACK_POSITIONS));
@@ -93,7 +104,7 @@ public sealed interface Platform {
 
         @Override
         public void finish(LlvmModule module, List<String> flags) {
-            if (!flags.contains("-g") && !flags.contains(Clang.KEEP_POSITIONS)) {
+            if (!wantsPositions(flags)) {
                 SourcePositions.dropUnlessNeeded(module);
             }
         }

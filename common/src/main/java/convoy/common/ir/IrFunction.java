@@ -10,4 +10,5 @@ public record IrFunction(
         List<IrValue> parameters,
         boolean variadic,
         boolean optimizeForSize,
+        boolean allowsJumpTables,
         List<List<IrValue>> blocks) {}

@@ -33,7 +33,7 @@ public final class IrValue {
         this.blocks = blocks;
     }
 
-    public void setLine(Move.SourceLine line) {
+    public void setLine(Move.@Nullable SourceLine line) {
         this.line = line;
     }
 

@@ -63,7 +63,7 @@ final class IrReaderInstructions extends IrReaderValues {
             for (var each = LLVMGetFirstInstruction(block); each != null; each = LLVMGetNextInstruction(each)) {
                 IrValue instruction = value(each);
                 defineOperation(instruction, each, LLVMGetInstructionOpcode(each));
-                IrReaderMetadata.copyLine(each, instruction);
+                instruction.setLine(IrReaderMetadata.line(each));
                 instructions.add(instruction);
             }
             blocks.add(instructions);
@@ -74,6 +74,7 @@ final class IrReaderInstructions extends IrReaderValues {
                 parameters,
                 LLVMIsFunctionVarArg(LLVMGlobalGetValueType(source)) != 0,
                 LLVMGetEnumAttributeAtIndex(source, FUNCTION, OPTIMIZE_FOR_SIZE) != null,
+                JumpTables.areAllowedIn(source),
                 blocks);
     }
 

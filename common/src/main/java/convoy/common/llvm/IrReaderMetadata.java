@@ -4,7 +4,6 @@ import static convoy.common.llvm.MetadataNodes.operands;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import convoy.common.ir.IrDetail;
-import convoy.common.ir.IrValue;
 import convoy.common.program.Move;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
@@ -100,7 +99,7 @@ final class IrReaderMetadata {
         return new IrDetail.Branch(weights, parallelGroups);
     }
 
-    static void copyLine(LLVMValueRef instruction, IrValue value) {
+    static Move.@Nullable SourceLine line(LLVMValueRef instruction) {
         int line = LLVMGetDebugLocLine(instruction);
         if (line > 0) {
             int[] length = {0};
@@ -108,9 +107,10 @@ final class IrReaderMetadata {
             byte[] file = new byte[length[0]];
             if (file.length > 0) {
                 start.get(file);
-                value.setLine(new Move.SourceLine(new String(file, StandardCharsets.UTF_8), line));
+                return new Move.SourceLine(new String(file, StandardCharsets.UTF_8), line);
             }
         }
+        return null;
     }
 
     private int number(LLVMValueRef node) {

@@ -21,8 +21,12 @@ public final class SourcePositions {
      */
     public static void dropUnlessNeeded(LlvmModule module) {
         if (new Globals(module.ref()).functions().stream().noneMatch(function -> mayDrawMessages(module, function))) {
-            LLVM.LLVMStripModuleDebugInfo(module.ref());
+            drop(module);
         }
+    }
+
+    public static void drop(LlvmModule module) {
+        LLVM.LLVMStripModuleDebugInfo(module.ref());
     }
 
     private static boolean mayDrawMessages(LlvmModule module, LLVMValueRef function) {

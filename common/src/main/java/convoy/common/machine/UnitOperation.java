@@ -2,6 +2,8 @@ package convoy.common.machine;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * An operation as one unit implements it.
@@ -28,6 +30,14 @@ public record UnitOperation(
                 .filter(binding -> binding.operand() == operand)
                 .map(Binding::port)
                 .findFirst();
+    }
+
+    /** Cycles from the trigger until the pipeline has nothing more to do. */
+    public int duration() {
+        return IntStream.concat(
+                        resources.stream().mapToInt(use -> use.startCycle() + use.cycles()),
+                        Stream.concat(reads.stream(), writes.stream()).mapToInt(use -> use.startCycle() + use.cycles()))
+                .reduce(1, Math::max);
     }
 
     /** Cycles from the trigger until the output can be read, or 0 if the pipeline never writes it. */

@@ -37,7 +37,7 @@ public final class LibraryBuilder {
 
     private static final RecordCodec CODEC =
             new RecordCodec(FORMAT, List.of(Archive.class, LibraryMember.class, Symbol.class));
-    private static final List<String> FLAGS = List.of("-ffreestanding");
+    private static final List<String> FLAGS = List.of("-ffreestanding", "-Wno-double-promotion");
     private static final OptimizationLevel LEVEL = OptimizationLevel.O2;
 
     private final Path cacheDirectory;
@@ -117,7 +117,7 @@ public final class LibraryBuilder {
             throw new ConvoyException("cannot compile the C runtime:\n" + run.messages());
         }
         try (LlvmModule module = LlvmModule.parse(name, run.output())) {
-            clang.finish(module, LEVEL);
+            clang.finish(module, LEVEL, flags);
             List<LibraryMember> members = MemberSplitter.split(name, module);
             cache.put(key, CODEC.encode(new Archive(members)));
             return members;

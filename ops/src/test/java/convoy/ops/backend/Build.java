@@ -9,6 +9,7 @@ import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
+import convoy.common.program.Instruction;
 import convoy.common.program.Move;
 import convoy.common.program.Notation;
 import convoy.common.program.Program;
@@ -95,6 +96,20 @@ record Build(Request request) {
         return TpefReader.read("the program", tpef, request.machine().machine()).instructions().stream()
                 .flatMap(instruction -> instruction.moves().stream())
                 .toList();
+    }
+
+    List<Instruction> procedure(String name) throws InterruptedException {
+        byte[] tpef = TargetRunner.shared().compile(request).program();
+        Program program = TpefReader.read("the program", tpef, request.machine().machine());
+        List<Program.CodeLabel> from = program.procedures().stream()
+                .dropWhile(label -> !label.name().equals(name))
+                .toList();
+        return program.instructions()
+                .subList(
+                        from.get(0).address(),
+                        from.size() > 1
+                                ? from.get(1).address()
+                                : program.instructions().size());
     }
 
     List<String> procedures() throws InterruptedException {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,11 +24,38 @@ class LanguageTest {
         "language.c, minimal, -O3, oacc",
         "language.c, dsp, -O0, oacc",
         "language.c, wide, -O3, c99",
+        "bit-integers.c, dsp, -O3, c99",
+        "bit-integers.c, minimal, -O0, c99",
+        "doubles.c, dsp, -O1, c99",
         "assembly.c, dsp, -O3, oacc",
         "assembly.c, dsp, -O0, oacc"
     })
     void selfCheckingProgramPasses(String source, String machine, String level, String abi) throws Exception {
         Build.of(Build.example(machine), source, level, "--abi=" + abi).passesItsChecks();
+    }
+
+    @Test
+    void anIntrinsicsIntegerOperandStaysAnInteger() throws Exception {
+        assertThat(Build.of(Build.example("dsp"), "exponents.ll").hasty().output())
+                .isEqualTo("16 8 1 0 8 50 5 32\n");
+    }
+
+    @Test
+    void aSwitchThatIsCutIntoPiecesStillFindsEveryCase() throws Exception {
+        String cases = IntStream.range(-1400, 1400)
+                .mapToObj(i -> "case " + i * 7 + (i % 5 == 0 ? ": break;" : ": return " + i * 31 + ";"))
+                .collect(Collectors.joining("\n"));
+        Path source = Files.writeString(directory.resolve("m.c"), """
+                #include <stdio.h>
+                __attribute__((noinline)) int pick(int k) { switch (k) { %s } return k; }
+                int main(void) {
+                    int wrong = 0;
+                    for (int k = -9800; k < 9800; k++) wrong += pick(k) != (k %% 7 || k %% 5 == 0 ? k : k / 7 * 31);
+                    printf("%%d", wrong);
+                }""".formatted(cases));
+
+        assertThat(Build.of(Build.example("wide"), source.toString()).hasty().output())
+                .isEqualTo("0");
     }
 
     @Test

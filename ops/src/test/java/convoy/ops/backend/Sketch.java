@@ -40,7 +40,11 @@ final class Sketch {
 
     /** The plain machine with changes to the text of its ADF: patterns, each followed by its replacement. */
     static Machine edited(String... edits) {
-        String adf = new String(AdfWriter.write(with(unused -> {})), StandardCharsets.UTF_8);
+        return edited(unused -> {}, edits);
+    }
+
+    static Machine edited(Consumer<Sketch> change, String... edits) {
+        String adf = new String(AdfWriter.write(with(change)), StandardCharsets.UTF_8);
         for (int i = 0; i < edits.length; i += 2) {
             adf = adf.replaceAll("(?s)" + edits[i], edits[i + 1]);
         }

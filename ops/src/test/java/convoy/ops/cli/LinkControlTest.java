@@ -38,6 +38,27 @@ class LinkControlTest {
     @TempDir
     Path directory;
 
+    @Test
+    void withoutJumpTablesNeitherTheProgramNorTheLibraryHasOne() throws IOException {
+        Path source = Files.writeString(directory.resolve("switch.c"), """
+                #include <stdio.h>
+                volatile int k = 3;
+                int main(void) {
+                    int value = 1;
+                    switch (k) { case 0: value = 17; break; case 1: value = 5; break; case 2: value = 99; break; case 3: value = 40; }
+                    switch (k) { case 0: k += 4; case 1: k *= 3; case 2: k ^= 9; case 3: k -= 5; case 4: k <<= 1; }
+                    printf("%d %d", value, k);
+                }""");
+        Path map = directory.resolve("map");
+
+        Invocation.cc(source, "--map", map, "--run").succeeded();
+        assertThat(map).content().contains("switch.table.main", "main.switch.0");
+        assertThat(Invocation.cc(source, "--map", map, "--run", "-fno-jump-tables")
+                        .output())
+                .isEqualTo("40 -4");
+        assertThat(map).content().doesNotContain("switch.table", ".switch.0");
+    }
+
     private Path write(String name, String text) throws IOException {
         return Files.writeString(directory.resolve(name), text);
     }

@@ -7,6 +7,7 @@ import convoy.common.ir.IrModule;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.SizeClass;
+import convoy.common.llvm.DoublePromotions;
 import convoy.common.llvm.IrReader;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ObjcArc;
@@ -19,6 +20,7 @@ import convoy.worker.backend.lower.PlacedException;
 import convoy.worker.backend.plugin.Target;
 import convoy.worker.backend.select.CustomOperations;
 import convoy.worker.backend.select.Repertoire;
+import convoy.worker.backend.select.WideOperation;
 import convoy.worker.backend.verify.Replay;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -59,6 +61,7 @@ public final class Backend {
             throw new ConvoyException(module.name() + ": file-scope assembly is not supported; put it in a function");
         }
         Repertoire machine = new Repertoire(target);
+        warnOfPromotions(module, machine, diagnostics);
         CustomOperations customOperations = new CustomOperations(machine);
         List<FunctionPlan> plans = source.functions().stream()
                 .map(function -> about(
@@ -86,6 +89,22 @@ public final class Backend {
         return new ObjectFile(
                 source.functions().stream().map(writer::procedure).toList(), data, aliases, (Terminal.Register)
                         target.network().terminal(target.convention().stackPointer(), null));
+    }
+
+    /** A {@code float} would be quick on such a machine, and a {@code double} is emulated. */
+    private static void warnOfPromotions(LlvmModule module, Repertoire machine, Consumer<Diagnostic> diagnostics) {
+        boolean single = machine.named("addf") != null || machine.named("mulf") != null;
+        boolean wide = machine.target.wordBits() == Double.SIZE
+                ? machine.named("addd") != null
+                : WideOperation.find(machine.target, "addd").isPresent();
+        if (single && !wide) {
+            DoublePromotions.inLoops(module)
+                    .forEach(position -> diagnostics.accept(Diagnostic.at(
+                            position,
+                            Diagnostic.Severity.WARNING,
+                            "this loop emulates double precision because of a literal or a promotion, although the machine"
+                                    + " has a single-precision unit; write 0.1f for 0.1, and sinf for sin")));
+        }
     }
 
     private static <T> T about(String subject, Supplier<T> work) {

@@ -2,7 +2,10 @@ package convoy.worker.backend;
 
 import convoy.common.job.CodeOptions;
 import convoy.common.job.OptimizationLevel;
+import convoy.common.llvm.Atomics;
 import convoy.common.llvm.FunctionOutline;
+import convoy.common.llvm.HugeJoins;
+import convoy.common.llvm.HugeSwitches;
 import convoy.common.llvm.IrTuning;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ParallelLoops;
@@ -25,7 +28,7 @@ record IrProfile(
      */
     private static final long MAX_LOOP_WORK = 2_000_000;
 
-    private static final String LOWERING = "function(lower-constant-intrinsics,lower-invoke,lower-atomic)";
+    private static final String LOWERING = "function(lower-constant-intrinsics,lower-invoke)";
 
     /** For functions beyond that bound, which the usual pipeline then skips. */
     private static final String WITHOUT_LOOP_TRANSFORMATIONS =
@@ -56,9 +59,12 @@ record IrProfile(
         }
         IrTuning.skipNone(module);
         module.runPasses(LOWERING);
+        Atomics.lower(module);
     }
 
     private void improve(LlvmModule module, CodeOptions options) {
+        HugeSwitches.split(module);
+        HugeJoins.split(module);
         WorkItems.declareIndependent(module);
         ParallelLoops.keepWhole(module);
         List<FunctionOutline> functions = FunctionOutline.of(module);

@@ -118,7 +118,8 @@ public final class Allocator {
     }
 
     static boolean changesEveryRegister(Call call) {
-        return call.returnsTwice() || call.assembly() != null;
+        return call.returnsTwice()
+                || (call.assembly() != null && !call.assembly().keepsCalleeSaved());
     }
 
     /** In a function that calls nothing, the return address stays in its port. */

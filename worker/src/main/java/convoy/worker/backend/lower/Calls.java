@@ -3,6 +3,7 @@ package convoy.worker.backend.lower;
 import convoy.common.ir.IrDetail;
 import convoy.common.ir.IrOpcode;
 import convoy.common.ir.IrValue;
+import convoy.common.llvm.Atomics;
 import convoy.worker.backend.mir.Access;
 import convoy.worker.backend.mir.Builder;
 import convoy.worker.backend.mir.Call;
@@ -32,6 +33,10 @@ final class Calls {
                 : "";
         if (name.startsWith("llvm.")) {
             return intrinsics.lower(name, call);
+        }
+        if (name.equals(Atomics.FENCE)) {
+            Fences.lower(build, lowering.machine.target.machine());
+            return new Node[0];
         }
         List<Node> words = new ArrayList<>();
         int fixedWords = 0;

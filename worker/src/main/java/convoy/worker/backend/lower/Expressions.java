@@ -26,6 +26,7 @@ final class Expressions {
     private final Integers integers;
     private final Floats floats;
     private final Calls calls;
+    private final WideIntegers wide;
 
     Expressions(Lowering lowering) {
         this.lowering = lowering;
@@ -33,6 +34,7 @@ final class Expressions {
         this.integers = lowering.integers;
         this.floats = lowering.floats;
         this.calls = new Calls(lowering);
+        this.wide = new WideIntegers(lowering);
     }
 
     Node[] lower(IrValue value) {
@@ -92,10 +94,10 @@ final class Expressions {
             case ADD -> integers.normalize(integers.add(a, b), bits);
             case SUB -> integers.normalize(integers.subtract(a, b), bits);
             case MUL -> integers.multiply(a, b);
-            case UDIV -> integers.divide(Op.DIVU, a, b, bits);
-            case SDIV -> integers.normalize(integers.divide(Op.DIV, a, b, bits), bits);
-            case UREM -> integers.divide(Op.MODU, a, b, bits);
-            case SREM -> integers.normalize(integers.divide(Op.MOD, a, b, bits), bits);
+            case UDIV -> divide(Op.DIVU, a, b, bits);
+            case SDIV -> integers.normalize(divide(Op.DIV, a, b, bits), bits);
+            case UREM -> divide(Op.MODU, a, b, bits);
+            case SREM -> integers.normalize(divide(Op.MOD, a, b, bits), bits);
             case SHL -> integers.shift(Op.SHL, a, b, bits);
             case LSHR -> integers.shift(Op.SHRU, a, b, bits);
             case ASHR -> integers.shift(Op.SHR, a, b, bits);
@@ -120,11 +122,21 @@ final class Expressions {
                 new Node[] {
                     floats.compare(value.detail(IrDetail.Comparison.class).predicate(), a, b, from)
                 };
-            case FPTOUI, FPTOSI -> floats.toInteger(a, from, bits, value.opcode() == IrOpcode.FPTOSI);
-            case UITOFP, SITOFP -> floats.fromInteger(a, from, bits, value.opcode() == IrOpcode.SITOFP);
+            case FPTOUI, FPTOSI ->
+                wide.isWide(bits)
+                        ? wide.fromFloat(a, from, bits)
+                        : floats.toInteger(a, from, bits, value.opcode() == IrOpcode.FPTOSI);
+            case UITOFP, SITOFP ->
+                wide.isWide(from)
+                        ? wide.toFloat(a, from, bits, value.opcode() == IrOpcode.SITOFP)
+                        : floats.fromInteger(a, from, bits, value.opcode() == IrOpcode.SITOFP);
             case FPCAST -> floats.convert(a, from, bits);
             default -> throw new IllegalStateException(value.opcode() + " is used before it is defined");
         };
+    }
+
+    private Node[] divide(Op op, Node[] a, Node[] b, int bits) {
+        return wide.isWide(bits) ? wide.divide(op, a, b, bits) : integers.divide(op, a, b, bits);
     }
 
     private Node address(IrValue value, List<Node[]> operands) {

@@ -27,16 +27,32 @@ final class Floats {
     private final Builder build;
     private final Repertoire machine;
     private final Integers integers;
+    private final DoubleUnit doubles;
 
-    Floats(Builder build, Repertoire machine, Integers integers) {
+    Floats(Builder build, Repertoire machine, Integers integers, DoubleUnit doubles) {
+        this.doubles = doubles;
         this.build = build;
         this.machine = machine;
         this.integers = integers;
     }
 
-    /** The machine's operation for a precision whose values fit a word. */
-    private @Nullable MachineOp unit(String stem, int bits) {
-        return bits > build.word.bits() || bits == HALF ? null : machine.named(stem + (bits == Float.SIZE ? "f" : "d"));
+    private static String operation(String stem, int bits) {
+        return stem + (bits == Float.SIZE ? "f" : "d");
+    }
+
+    private boolean hasUnit(String stem, int bits) {
+        String name = operation(stem, bits);
+        return bits > build.word.bits() ? doubles.has(name) : machine.named(name) != null;
+    }
+
+    /** Runs an operation whose widest operand has so many bits, or returns null if the machine lacks it. */
+    private Node @Nullable [] onUnit(String name, int bits, Node[]... operands) {
+        if (bits > build.word.bits()) {
+            return doubles.run(name, operands);
+        }
+        MachineOp operation = machine.named(name);
+        Node[] inputs = Arrays.stream(operands).map(words -> words[0]).toArray(Node[]::new);
+        return operation == null ? null : new Node[] {build.machine(operation, inputs)};
     }
 
     private static String mode(int bits) {
@@ -70,18 +86,18 @@ final class Floats {
         if (bits == HALF) {
             return convert(arithmetic(stem, widen(a), widen(b), Float.SIZE), Float.SIZE, HALF);
         }
-        MachineOp operation = unit(stem, bits);
-        if (operation != null) {
-            return new Node[] {build.machine(operation, a[0], b[0])};
+        Node[] direct = onUnit(operation(stem, bits), bits, a, b);
+        if (direct != null) {
+            return direct;
         }
-        if (stem.equals("sub") && unit("add", bits) != null) {
+        if (stem.equals("sub") && hasUnit("add", bits)) {
             return arithmetic("add", a, negate(b, bits), bits);
         }
         long two = 1L << (bits - 2);
         if (stem.equals("mul")
                 && b.length == 1
                 && (b[0].is(two) || b[0].is(build.word.wrap(-two)))
-                && unit("add", bits) != null) {
+                && hasUnit("add", bits)) {
             Node[] doubled = arithmetic("add", a, a, bits);
             return b[0].is(two) ? doubled : negate(doubled, bits);
         }
@@ -94,15 +110,19 @@ final class Floats {
             return convert(
                     library(name, Float.SIZE, operands.stream().map(this::widen).toList()), Float.SIZE, HALF);
         }
-        MachineOp root = name.equals("sqrt") ? unit(name, bits) : null;
-        return root != null ? new Node[] {build.machine(root, operands.get(0))} : library(name, bits, bits, operands);
+        Node[] root = name.equals("sqrt") ? onUnit(operation(name, bits), bits, operands.get(0)) : null;
+        return root != null ? root : routine(libraryName(name, bits), bits, operands);
     }
 
-    Node[] library(String name, int bits, int resultBits, List<Node[]> operands) {
-        return routine(
-                name.equals("powi") ? "__powi" + mode(bits) + "2" : name + (bits == Float.SIZE ? "f" : ""),
-                resultBits,
-                operands);
+    static String libraryName(String name, int bits) {
+        return name.equals("powi") ? "__powi" + mode(bits) + "2" : name + (bits == Float.SIZE ? "f" : "");
+    }
+
+    /** Calls {@code ldexp} or {@code powi}, whose second operand is an {@code int}. */
+    Node[] scale(String name, Node[] value, Node exponent, int bits) {
+        return bits == HALF
+                ? convert(scale(name, widen(value), exponent, Float.SIZE), Float.SIZE, HALF)
+                : routine(libraryName(name, bits), bits, List.of(value, new Node[] {exponent}));
     }
 
     Node compare(String predicate, Node[] a, Node[] b, int bits) {
@@ -150,18 +170,16 @@ final class Floats {
     }
 
     private @Nullable Node compareOnUnit(String stem, Node[] a, Node[] b, int bits) {
-        MachineOp operation = unit(stem, bits);
-        MachineOp mirrored = unit(requireNonNull(MIRRORED.get(stem)), bits);
-        Node result = operation != null
-                ? build.machine(operation, a[0], b[0])
-                : mirrored != null ? build.machine(mirrored, b[0], a[0]) : null;
-        if (result != null && build.word.bits() == Integer.SIZE) {
-            result.zeros = build.word.unsigned(~1L);
+        Node[] result = hasUnit(stem, bits)
+                ? onUnit(operation(stem, bits), bits, a, b)
+                : onUnit(operation(requireNonNull(MIRRORED.get(stem)), bits), bits, b, a);
+        if (result != null && bits == Float.SIZE && build.word.bits() == Integer.SIZE) {
+            result[0].zeros = build.word.unsigned(~1L);
         }
-        return result == null ? null : build.make(Op.AND, result, 1);
+        return result == null ? null : build.make(Op.AND, result[0], 1);
     }
 
-    private static int fractionBits(int bits) {
+    static int fractionBits(int bits) {
         return bits == HALF ? 10 : bits == Float.SIZE ? 23 : 52;
     }
 
@@ -203,13 +221,13 @@ final class Floats {
         if (from == HALF) {
             return toInteger(widen(value), Float.SIZE, to, signed);
         }
-        int bits = conversionBits(to);
+        int bits = conversionBits(from == Double.SIZE && doubles.has("cdl") ? Math.max(to, from) : to);
         boolean viaSigned = signed || to < bits;
-        MachineOp operation = bits != from || bits > build.word.bits()
+        Node[] direct = bits != from
                 ? null
-                : machine.named((bits == Float.SIZE ? "cfi" : "cdl") + (viaSigned ? "" : "u"));
-        Node[] result = operation != null
-                ? new Node[] {build.machine(operation, value[0])}
+                : onUnit((bits == Float.SIZE ? "cfi" : "cdl") + (viaSigned ? "" : "u"), bits, value);
+        Node[] result = direct != null
+                ? direct
                 : routine(
                         "__fix" + (viaSigned ? "" : "uns") + mode(from) + integerMode(bits),
                         bits,
@@ -221,15 +239,14 @@ final class Floats {
         if (to == HALF) {
             return convert(fromInteger(value, from, Float.SIZE, signed), Float.SIZE, HALF);
         }
-        int bits = conversionBits(from);
+        int bits = conversionBits(to == Double.SIZE && doubles.has("cld") ? Math.max(from, to) : from);
         Node[] whole = integers.resize(value, from, bits, signed);
         boolean viaSigned =
                 signed || from < bits || (bits == build.word.bits() && KnownBits.isNonNegative(whole[0], build.word));
-        MachineOp operation = bits != to || bits > build.word.bits()
-                ? null
-                : machine.named((bits == Float.SIZE ? "cif" : "cld") + (viaSigned ? "" : "u"));
-        return operation != null
-                ? new Node[] {build.machine(operation, whole[0])}
+        Node[] direct =
+                bits != to ? null : onUnit((bits == Float.SIZE ? "cif" : "cld") + (viaSigned ? "" : "u"), bits, whole);
+        return direct != null
+                ? direct
                 : routine(
                         "__float" + (viaSigned ? "" : "un") + integerMode(bits) + mode(to), to, List.<Node[]>of(whole));
     }
@@ -250,11 +267,9 @@ final class Floats {
         if (from == HALF && to == Double.SIZE) {
             return convert(widen(value), Float.SIZE, to);
         }
-        MachineOp operation = Math.min(from, to) == HALF || build.word.bits() < Long.SIZE
-                ? null
-                : machine.named(from < to ? "cfd" : "cdf");
-        return operation != null
-                ? new Node[] {build.machine(operation, value[0])}
+        Node[] direct = Math.min(from, to) == HALF ? null : onUnit(from < to ? "cfd" : "cdf", Double.SIZE, value);
+        return direct != null
+                ? direct
                 : routine(
                         "__" + (from < to ? "extend" : "trunc") + mode(from) + mode(to) + "2",
                         to,

@@ -1,6 +1,5 @@
 package convoy.worker.backend.lower;
 
-import convoy.common.ConvoyException;
 import convoy.worker.backend.mir.Builder;
 import convoy.worker.backend.mir.Node;
 import convoy.worker.backend.mir.Op;
@@ -120,9 +119,6 @@ final class Integers {
         Node[] divisor = extend(b, bits, signed);
         if (a.length == 1) {
             return new Node[] {build.make(op, dividend[0], divisor[0])};
-        }
-        if (a.length > 2) {
-            throw new ConvoyException("division of " + bits + "-bit integers is not supported on this machine");
         }
         String stem = (signed ? "" : "u") + (op == Op.DIV || op == Op.DIVU ? "div" : "mod");
         return build.callRoutine(

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** LLVM's intrinsics for memory, the stack and floating point. */
 final class Intrinsics {
@@ -157,30 +158,55 @@ final class Intrinsics {
                     "cosh",
                     "tanh",
                     "pow",
-                    "powi",
                     "exp",
                     "exp2",
                     "exp10",
                     "log",
                     "log2",
-                    "log10",
-                    "ldexp" -> floats.library(name, bits, operands);
+                    "log10" -> floats.library(name, bits, operands);
+            case "ldexp", "powi" ->
+                floats.scale(
+                        name,
+                        a,
+                        asInt(operands.get(1), call.operand(1).type().lane().bits()),
+                        bits);
             case "frexp" -> {
-                Node exponent =
-                        build.graph.constant(Op.FRAME, 0, build.graph.newSlot(build.word.bytes(), build.word.bytes()));
-                List<Node> arguments = new ArrayList<>(List.of(a));
-                arguments.add(exponent);
-                Node routine = build.graph.constant(Op.SYMBOL, 0, Symbol.code(bits == Float.SIZE ? "frexpf" : "frexp"));
-                Node[] result = Arrays.copyOf(
-                        build.call(routine, new Call(arguments.size(), a.length, false, false, null), arguments),
-                        a.length + 1);
-                result[a.length] = build.load(
-                        exponent,
-                        lowering.memory.word(Access.Origin.UNKNOWN).resized(Integer.BYTES, true, Integer.BYTES));
-                yield result;
+                if (!call.type().member(0).isScalar()) {
+                    throw unsupported(name + " of a vector");
+                }
+                yield frexp(a, bits, call.type().member(1).bits());
             }
             default -> throw unsupported(name);
         };
+    }
+
+    /** An exponent of any width as an {@code int}. One that is too large gives the same result as the nearest that fits. */
+    private Node asInt(Node[] value, int bits) {
+        Node low = integers.resize(value, bits, Integer.SIZE, true)[0];
+        if (bits <= Integer.SIZE) {
+            return low;
+        }
+        Node fits = integers.compare("eq", integers.resize(new Node[] {low}, Integer.SIZE, bits, true), value, bits);
+        Node limit = build.select(
+                integers.isNegative(value, bits), build.number(Integer.MIN_VALUE), build.number(Integer.MAX_VALUE));
+        return build.select(fits, low, limit);
+    }
+
+    private Node[] frexp(Node[] value, int bits, int exponentBits) {
+        int computed = Math.max(bits, Float.SIZE);
+        Node place = build.graph.constant(Op.FRAME, 0, build.graph.newSlot(build.word.bytes(), build.word.bytes()));
+        List<Node> arguments =
+                new ArrayList<>(List.of(bits == computed ? value : floats.convert(value, bits, computed)));
+        arguments.add(place);
+        Node routine = build.graph.constant(Op.SYMBOL, 0, Symbol.code(Floats.libraryName("frexp", computed)));
+        Node[] fraction = build.call(routine, new Call(arguments.size(), value.length, false, false, null), arguments);
+        Node exponent = build.load(
+                place, lowering.memory.word(Access.Origin.UNKNOWN).resized(Integer.BYTES, true, Integer.BYTES));
+        return Stream.of(
+                        bits == computed ? fraction : floats.convert(fraction, computed, bits),
+                        integers.resize(new Node[] {exponent}, Integer.SIZE, exponentBits, true))
+                .flatMap(Arrays::stream)
+                .toArray(Node[]::new);
     }
 
     private Node[] reduce(String name, List<IrValue> arguments) {

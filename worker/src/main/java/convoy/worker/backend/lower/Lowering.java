@@ -54,7 +54,7 @@ public final class Lowering {
         graph.newBlock();
         build = new Builder(graph);
         integers = new Integers(build);
-        floats = new Floats(build, machine, integers);
+        floats = new Floats(build, machine, integers, new DoubleUnit(this));
         memory = new Memory(this);
         frame = new Frame(this);
         expressions = new Expressions(this);

@@ -79,7 +79,10 @@ final class Switches {
 
     private void search(Node value, List<Case> cases) {
         long span = cases.isEmpty() ? 0 : cases.get(cases.size() - 1).high - cases.get(0).low;
-        if (cases.size() >= MIN_TABLE_CASES && span >= 0 && span < (long) cases.size() * MAX_ENTRIES_PER_CASE) {
+        if (lowering.function.allowsJumpTables()
+                && cases.size() >= MIN_TABLE_CASES
+                && span >= 0
+                && span < (long) cases.size() * MAX_ENTRIES_PER_CASE) {
             table(value, cases, (int) span + 1);
         } else if (cases.size() <= MAX_CHAIN) {
             int tested = defaultUnreachable ? Math.max(cases.size() - 1, 0) : cases.size();

@@ -5,10 +5,19 @@ import convoy.common.program.Instruction;
 import java.util.List;
 import java.util.function.Function;
 
-/** Instructions that the programmer wrote, with the register that each argument and result uses. */
-public record InlineAssembly(List<Instruction> instructions, int[] argumentRegisters, int[] resultRegisters) {
+/**
+ * Instructions that are placed as they are, with the register that each argument and result uses.
+ *
+ * @param keepsCalleeSaved true of the compiler's own; a programmer's may change any register
+ */
+public record InlineAssembly(
+        List<Instruction> instructions, int[] argumentRegisters, int[] resultRegisters, boolean keepsCalleeSaved) {
     /** The symbol by which the instructions refer to the first of them. */
     public static final String START = "<inline assembly>";
+
+    public InlineAssembly(List<Instruction> instructions, int[] argumentRegisters, int[] resultRegisters) {
+        this(instructions, argumentRegisters, resultRegisters, false);
+    }
 
     /** The instructions as they are when they lie so far into a function. */
     public List<Instruction> placedAt(String function, int position) {
