@@ -16,6 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Operations that act on the world run as often as the source says, and in its order. */
 class OperationEffectsTest {
@@ -77,6 +78,21 @@ class OperationEffectsTest {
                 CHECK(x == 1 && to[0] == 3 && to[1] == 4 && to[2] == 0 && to[3] == 255);
                 _TCE_ILD_INIT(to + 3, 1); _TCE_ILD8(0, x); _TCE_ILD8(0, y);
                 CHECK(x == -1 && y == 0)""").passesItsChecks();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"NEG", ""})
+    void aStatementThatClobbersMemoryStaysBetweenTheAccesses(String text) throws Exception {
+        Build build = program("""
+                static char before; static short after;
+                asm volatile("" :: "r"(&before), "r"(&after));
+                before = a * a * a;
+                asm("%s" : "=r"(x) : "0"(1) : "memory");
+                after = 1; v = x""".formatted(text));
+
+        assertThat(build.moves())
+                .map(move -> Notation.of(move.destination()))
+                .containsSubsequence("lsu.in1t.st8", "lsu.in1t.st16");
     }
 
     static IntStream seeds() {

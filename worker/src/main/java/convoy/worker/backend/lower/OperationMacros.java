@@ -15,7 +15,6 @@ import convoy.worker.backend.plugin.Implementation;
 import convoy.worker.backend.plugin.Target;
 import convoy.worker.backend.select.Semantics;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -28,6 +27,7 @@ final class OperationMacros {
     private final IrValue statement;
     private final IrDetail.Assembly assembly;
     private final Constraints constraints;
+    private final AssemblyOperands operands;
     private final Target target;
 
     OperationMacros(Lowering lowering, IrValue statement) {
@@ -36,6 +36,7 @@ final class OperationMacros {
         this.statement = statement;
         this.assembly = statement.detail(IrDetail.Assembly.class);
         this.constraints = Constraints.parse(assembly.constraints());
+        this.operands = new AssemblyOperands(lowering, statement.type());
         this.target = lowering.machine.target;
     }
 
@@ -55,21 +56,21 @@ final class OperationMacros {
         if (constraints.operands().stream().anyMatch(each -> each.contains("*"))) {
             throw AssemblyStatements.error("an operand in memory is not supported; pass its address with \"r\"");
         }
-        if (!outputTypes().stream().allMatch(this::fitsRegister)
-                || !statement.operands().stream().allMatch(operand -> fitsRegister(operand.type()))) {
+        if (!operands.outputTypes().stream().allMatch(operands::fitsRegister)
+                || !statement.operands().stream().allMatch(operand -> operands.fitsRegister(operand.type()))) {
             throw AssemblyStatements.error("each operand must fit one register");
         }
         List<Node> inputs = IntStream.range(0, statement.operands().size())
-                .mapToObj(i -> word(
+                .mapToObj(i -> operands.word(
                         statement.operand(i),
                         Constraints.isImmediate(constraints.inputs().get(i))))
                 .toList();
-        return unpacked(new AssemblyStatements(lowering, text, constraints, inputs).lower());
+        return operands.unpacked(new AssemblyStatements(lowering, text, constraints, inputs).lower());
     }
 
     /** Empty assembly orders memory accesses and passes each input to the output that it is tied to. */
     private Node[] barrier() {
-        if (assembly.sideEffects()) {
+        if (assembly.sideEffects() || constraints.clobbersMemory()) {
             build.append(build.graph.node(Op.SCOPE));
         }
         List<String> all = constraints.operands();
@@ -118,8 +119,8 @@ final class OperationMacros {
                     "the operation " + shown + " changes the flow of control and cannot be used from C");
         }
         Node[] inputs = inputs(shown);
-        int outputs = outputTypes().size();
-        if (!outputTypes().stream().allMatch(this::fitsRegister)) {
+        int outputs = operands.outputTypes().size();
+        if (!operands.outputTypes().stream().allMatch(operands::fitsRegister)) {
             throw new ConvoyException("an output of " + shown + " does not fit a register");
         }
         if (inputs.length != definition.inputs().size()
@@ -158,7 +159,7 @@ final class OperationMacros {
                                     + (place.startsWith("_AS.") ? " has" : " is no unit with"))
                     + " the operation " + shown + remedy(name, target.implementations(name)));
         }
-        return unpacked(throughNamedRegisters(results, constraints.outputs()));
+        return operands.unpacked(throughNamedRegisters(results, constraints.outputs()));
     }
 
     private MachineOp withStatementsEffects(MachineOp operation) {
@@ -186,51 +187,6 @@ final class OperationMacros {
             result[named.get(i)] = passed[i];
         }
         return result;
-    }
-
-    private List<IrType> outputTypes() {
-        IrType type = statement.type();
-        return switch (type.kind()) {
-            case VOID -> List.of();
-            case STRUCT -> type.members();
-            default -> List.of(type);
-        };
-    }
-
-    /** Whether a value passes in one register. The lanes of a vector lie in it as they do in memory. */
-    private boolean fitsRegister(IrType type) {
-        return type.kind() == IrType.Kind.VECTOR
-                ? type.count() * type.lane().bits() <= target.wordBits()
-                : lowering.words(type) == 1;
-    }
-
-    private static IrType packed(IrType vector) {
-        int bits = (int) vector.count() * vector.lane().bits();
-        return new IrType(IrType.Kind.INTEGER, bits, vector.size(), List.of(), new long[0], 0, 0);
-    }
-
-    private Node word(IrValue operand, boolean signed) {
-        IrType type = operand.type();
-        if (type.kind() != IrType.Kind.VECTOR) {
-            return lowering.extendedWord(operand, signed);
-        }
-        Node[] whole = new Expressions(lowering).bitCast(lowering.value(operand), type, packed(type));
-        return build.extend(whole[0], packed(type).bits(), false);
-    }
-
-    /** The statement's value, given a word for each output. */
-    private Node[] unpacked(Node[] words) {
-        List<Node> value = new ArrayList<>();
-        for (int i = 0; i < words.length; i++) {
-            IrType type = outputTypes().get(i);
-            Node[] word = {words[i]};
-            Collections.addAll(
-                    value,
-                    type.kind() == IrType.Kind.VECTOR
-                            ? new Expressions(lowering).bitCast(word, packed(type), type)
-                            : word);
-        }
-        return value.toArray(Node[]::new);
     }
 
     private static String remedy(String name, List<Implementation> units) {
@@ -282,7 +238,7 @@ final class OperationMacros {
         Node[] inputs = new Node[statement.operands().size()];
         for (int i = 0; i < inputs.length; i++) {
             IrValue operand = statement.operand(i);
-            if (!fitsRegister(operand.type())) {
+            if (!operands.fitsRegister(operand.type())) {
                 throw new ConvoyException("operand " + (i + 1) + " of " + name + " does not fit a register");
             }
             Operation.Operand declared =
@@ -292,7 +248,8 @@ final class OperationMacros {
             // Only the low byte is printed, so there is nothing to extend.
             inputs[i] = declared == null || name.equalsIgnoreCase("stdout")
                     ? lowering.word(operand)
-                    : word(operand, declared.type() == Operation.OperandType.SIGNED && declared.elementCount() == 1);
+                    : operands.word(
+                            operand, declared.type() == Operation.OperandType.SIGNED && declared.elementCount() == 1);
         }
         return inputs;
     }
