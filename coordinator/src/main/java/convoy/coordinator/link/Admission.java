@@ -8,6 +8,7 @@ import convoy.common.job.OptimizationLevel;
 import convoy.common.job.Trust;
 import convoy.common.llvm.AssemblyEditor;
 import convoy.common.llvm.AssemblyText;
+import convoy.common.llvm.ExitStatus;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ModuleEditor;
 import convoy.common.llvm.Preoptimized;
@@ -34,6 +35,7 @@ public interface Admission {
             // The pseudo-operations by which start-up code for oacc runs the constructors and destructors.
             assembly.replaceByCall(".call_global_ctors", Names.CONSTRUCT);
             assembly.replaceByCall(".call_global_dtors", Names.DESTRUCT);
+            ExitStatus.storeBeforeCalls(module, Names.EXIT, "__exit_status");
             assembly.passTtaSymbolsAsOperands();
             return assembly.texts();
         };

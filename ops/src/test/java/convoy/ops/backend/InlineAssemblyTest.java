@@ -97,6 +97,13 @@ class InlineAssemblyTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {";", " { for (;;) v = status; }"})
+    void ownStartUpCodeReportsItsStatus(String exit) throws Exception {
+        assertThat(file("void _exit(int status)" + exit + " void _start(void) { _exit(v); }").fault())
+                .isEqualTo("exit status 5");
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"-O0", "-O3", "--partitions=3"})
     void ownStartUpCodeRunsTheConstructorsAndMovesTheStack(String option) throws Exception {
         file("""
