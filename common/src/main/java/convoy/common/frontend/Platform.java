@@ -35,7 +35,12 @@ public sealed interface Platform {
     /** {@code directory} holds the C library's headers and {@code tceops.h}. */
     record Tta(Abi abi, Path directory) implements Platform {
         private static final List<String> FLAGS = List.of(
-                "-nostdlibinc", "-ffp-contract=off", "-fno-math-errno", "-Wno-atomic-alignment", TRACK_POSITIONS);
+                "-nostdlibinc",
+                "-ffp-contract=off",
+                "-fmath-errno",
+                "-fno-delete-null-pointer-checks",
+                "-Wno-atomic-alignment",
+                TRACK_POSITIONS);
         private static final List<String> C_FLAGS = List.of("-D__TCEMC__");
         private static final List<String> CPP_FLAGS =
                 List.of("-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-fno-use-cxa-atexit");

@@ -37,9 +37,12 @@ class FailuresTest {
             -O3 | signal(SIGABRT, SIG_IGN), abort() | the program aborted
             -O3 | nowhere[3] = 1                 | store through a null pointer, to address 12
             -O3 | *(char *)nowhere = 1           | store through a null pointer, to address 0
+            -O3 | if (yes) *(int *)0 = 1         | store through a null pointer
+            -Os | *(yes ? 0 : data) = 1          | store through a null pointer
             -O3 | nothing()                      | through a null pointer
             -O3 | if (yes) unset()               | through a null pointer
             -O3 | if (no) unset = abort; unset() | through a null pointer
+            -O0 | __builtin_unreachable()        | unreachable
             """)
     void namesTheFunctionAndTheLine(String level, String statement, String cause) throws Exception {
         TargetRunner.Outcome outcome = run("-g " + level, PROGRAM.formatted(statement));

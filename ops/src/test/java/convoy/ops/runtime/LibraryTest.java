@@ -39,6 +39,13 @@ class LibraryTest {
         assertThat(outcome.output()).isEqualTo("done\n");
     }
 
+    @ParameterizedTest
+    @CsvSource({"-O3, c99", "-O0, oacc"})
+    void errnoSurvivesOptimization(String level, String abi) throws Exception {
+        assertThat(run("dsp", "--abi=" + abi, "-w", level, path("errors.c")))
+                .isEqualTo(new TargetRunner.Outcome("", "done\n"));
+    }
+
     @Test
     void jumpsAndExitHandlersKeepTheirOrder() throws Exception {
         TargetRunner.Outcome outcome = run("dsp", path("control.c"));

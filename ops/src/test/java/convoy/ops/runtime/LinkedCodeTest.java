@@ -54,7 +54,7 @@ class LinkedCodeTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, ''"})
+    @CsvSource({"0, ''", "errno, exit status 33"})
     void squareRootsUseTheUnit(String status, String fault) throws Exception {
         Request request = Programs.request(directory, dspWith("abs", "sqrtf"), "-O2", """
                 volatile float x = 9;

@@ -8,6 +8,7 @@ import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.SizeClass;
 import convoy.common.llvm.DoublePromotions;
+import convoy.common.llvm.FailurePoints;
 import convoy.common.llvm.IrReader;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ObjcArc;
@@ -38,6 +39,7 @@ public final class Backend {
         ObjcArc.expandBundles(module);
         IrProfile.of(plugin.target()).optimize(module, options);
         ObjcArc.lower(module);
+        FailurePoints.seal(module);
     }
 
     public static ObjectFile generate(

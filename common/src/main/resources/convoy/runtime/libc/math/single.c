@@ -30,6 +30,7 @@ typedef float alias;
 #include "aliases.h"
 
 double complex __muldc3(double, double, double, double), __divdc3(double, double, double, double);
+double __convoy_sqrt(double);
 
 float crealf(float complex z) { return __real__ z; }
 float cimagf(float complex z) { return __imag__ z; }
@@ -39,4 +40,5 @@ float complex conjf(float complex z) { return conj(z); }
 float complex cexpf(float complex z) { return cexp(z); }
 float complex __mulsc3(float a, float b, float c, float d) { return __muldc3(a, b, c, d); }
 float complex __divsc3(float a, float b, float c, float d) { return __divdc3(a, b, c, d); }
+float __convoy_sqrtf(float x) { return __convoy_sqrt(x); }
 #endif

@@ -1,9 +1,16 @@
 /* The correctly rounded square root. */
 #include "common.h"
 
-SHARED real sqrt(real x) {
+/* Small and self-contained, so that it is inlined. The builtin becomes the machine's operation, or else a call of the routine below. */
+real sqrt(real x) {
+    if ((real_view){x}.pattern - (SIGN + 1) < INFINITE) errno = EDOM;
+    return __builtin_elementwise_sqrt(x);
+}
+
+/* A bit at a time. It leaves errno alone, since the optimizer may call it for a result that is then not used. */
+SHARED real __convoy_sqrt(real x) {
     if (!size_of(x) || is_nan(x)) return x;
-    if (is_negative(x)) return domain_error();
+    if (is_negative(x)) return NAN;
     if (!is_finite(x)) return x;
     unpacked parts = unpack(x);
     int exponent = parts.exponent + FRACTION_BITS;

@@ -115,7 +115,13 @@ final class Floats {
     }
 
     static String libraryName(String name, int bits) {
-        return name.equals("powi") ? "__powi" + mode(bits) + "2" : name + (bits == Float.SIZE ? "f" : "");
+        String suffix = bits == Float.SIZE ? "f" : "";
+        return switch (name) {
+            case "powi" -> "__powi" + mode(bits) + "2";
+            // The library's own sqrt sets errno, and then comes here.
+            case "sqrt" -> "__convoy_sqrt" + suffix;
+            default -> name + suffix;
+        };
     }
 
     /** Calls {@code ldexp} or {@code powi}, whose second operand is an {@code int}. */
