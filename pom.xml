@@ -10,6 +10,10 @@
 
   <modules>
     <module>common</module>
+    <module>llvm</module>
+    <module>runtime</module>
+    <module>backend</module>
+    <module>cluster</module>
     <module>coordinator</module>
     <module>worker</module>
     <module>client</module>

@@ -14,21 +14,11 @@
       <groupId>convoy</groupId>
       <artifactId>convoy-common</artifactId>
       <version>${project.version}</version>
-      <!-- A client neither compiles, nor simulates, nor talks to ZooKeeper. -->
-      <exclusions>
-        <exclusion>
-          <groupId>org.bytedeco</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.ow2.asm</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.apache.curator</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>convoy</groupId>
+      <artifactId>convoy-cluster</artifactId>
+      <version>${project.version}</version>
     </dependency>
   </dependencies>
 </project>

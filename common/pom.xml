@@ -7,44 +7,13 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>convoy-common</artifactId>
+  <description>Machines, operations, programs and their formats, the simulator, and job records</description>
 
   <dependencies>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>llvm</artifactId>
-      <version>${llvm.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>llvm</artifactId>
-      <version>${llvm.version}</version>
-      <classifier>${native.classifier}</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>javacpp</artifactId>
-      <version>${javacpp.version}</version>
-      <classifier>${native.classifier}</classifier>
-    </dependency>
     <dependency>
       <groupId>com.esotericsoftware</groupId>
       <artifactId>kryo</artifactId>
       <version>5.7.1</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
-      <version>${kafka.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.curator</groupId>
-      <artifactId>curator-recipes</artifactId>
-      <version>${curator.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-      <version>${slf4j.version}</version>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
@@ -52,35 +21,4 @@
       <version>${asm.version}</version>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <!-- Compiles the C runtime to bitcode for every ABI, so that no compile has to. -->
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
-        <executions>
-          <execution>
-            <id>c-library</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <arguments>
-                <argument>-XX:TieredStopAtLevel=1</argument>
-                <argument>-classpath</argument>
-                <classpath/>
-                <argument>convoy.common.runtime.LibraryBuilder</argument>
-                <argument>${project.build.outputDirectory}</argument>
-                <argument>${project.build.directory}/c-library</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -7,6 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>convoy-coordinator</artifactId>
+  <description>Links, partitions and reassembles programs, and drives jobs</description>
 
   <dependencies>
     <dependency>
@@ -15,9 +16,55 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>convoy</groupId>
+      <artifactId>convoy-llvm</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>convoy</groupId>
+      <artifactId>convoy-runtime</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>convoy</groupId>
+      <artifactId>convoy-cluster</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
       <version>${micrometer.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Compiles the C runtime to bitcode for every ABI, so that no compile has to. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>c-library</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>convoy.coordinator.library.LibraryBuilder</argument>
+                <argument>${project.build.outputDirectory}</argument>
+                <argument>${project.build.directory}/c-library</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

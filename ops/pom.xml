@@ -24,34 +24,6 @@
       <artifactId>convoy-client</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- What the client excludes. Named here, it also reaches a project that depends on both artifacts. -->
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>llvm</artifactId>
-      <version>${llvm.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>llvm</artifactId>
-      <version>${llvm.version}</version>
-      <classifier>${native.classifier}</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>javacpp</artifactId>
-      <version>${javacpp.version}</version>
-      <classifier>${native.classifier}</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
-      <version>${asm.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.curator</groupId>
-      <artifactId>curator-recipes</artifactId>
-      <version>${curator.version}</version>
-    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

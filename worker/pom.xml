@@ -7,11 +7,17 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>convoy-worker</artifactId>
+  <description>The service that takes tasks</description>
 
   <dependencies>
     <dependency>
       <groupId>convoy</groupId>
-      <artifactId>convoy-common</artifactId>
+      <artifactId>convoy-backend</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>convoy</groupId>
+      <artifactId>convoy-cluster</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -3,14 +3,14 @@ package convoy.coordinator;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
 import convoy.common.Threads;
-import convoy.common.codec.Codec;
+import convoy.common.job.CodeModel;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
+import convoy.common.job.JobCodec;
 import convoy.common.job.JobResult;
 import convoy.common.job.PackedObject;
 import convoy.common.job.Progress;
-import convoy.common.job.SizeClass;
 import convoy.common.job.Task;
 import convoy.common.job.TaskQueue;
 import convoy.common.job.TaskResult;
@@ -49,27 +49,27 @@ final class Compilations implements AutoCloseable {
         this.blobs = blobs;
         this.progress = progress;
         this.machineKey = job.machine().key();
-        this.machine = blobs.put(Codec.encode(job.machine()));
+        this.machine = blobs.put(JobCodec.encode(job.machine()));
     }
 
-    Unit start(String label, byte[] bitcode, CodeOptions options, SizeClass sizeClass) {
-        Unit unit = new Unit(Task.of(label, blobs.put(bitcode), machine, machineKey, options, sizeClass));
+    Unit start(String label, byte[] bitcode, CodeOptions options, CodeModel codeModel) {
+        Unit unit = new Unit(Task.of(label, blobs.put(bitcode), machine, machineKey, options, codeModel));
         units.add(unit);
         return unit;
     }
 
-    Unit start(Partition partition, SizeClass sizeClass) {
+    Unit start(Partition partition, CodeModel codeModel) {
         if (job.linkOptions().saveTemporaries()) {
             saved.add(partition);
         }
-        return start(partition.label(), partition.bitcode(), job.codeOptions(), sizeClass);
+        return start(partition.label(), partition.bitcode(), job.codeOptions(), codeModel);
     }
 
     /** Has the workers return the optimized IR of each partition so far, if the job asked for that. */
     List<JobResult.PartitionIr> temporaries() throws InterruptedException {
         CodeOptions options = job.codeOptions().with(CodeOptions.Product.OPTIMIZED_BITCODE);
         List<Unit> optimized = saved.stream()
-                .map(partition -> start(partition.label(), partition.bitcode(), options, SizeClass.NONE))
+                .map(partition -> start(partition.label(), partition.bitcode(), options, CodeModel.NONE))
                 .toList();
         List<JobResult.PartitionIr> files = new ArrayList<>();
         for (int i = 0; i < saved.size(); i++) {
@@ -86,7 +86,7 @@ final class Compilations implements AutoCloseable {
         }
         Unit unit = new Unit(Task.simulation(blobs.put(tpef), machine, machineKey, job.maxCycles()));
         units.add(unit);
-        return unit.awaitBytes().map(bytes -> Codec.decode(bytes, Outcome.class));
+        return unit.awaitBytes().map(bytes -> JobCodec.decode(bytes, Outcome.class));
     }
 
     /** What the workers spent on the results that were waited for. */
@@ -120,12 +120,12 @@ final class Compilations implements AutoCloseable {
             this.pending = submit(task);
         }
 
-        SizeClass sizeClass() {
-            return task.sizeClass();
+        CodeModel codeModel() {
+            return task.codeModel();
         }
 
-        void recompile(SizeClass sizeClass) {
-            task = Task.of(task.label(), task.bitcode(), machine, machineKey, task.options(), sizeClass);
+        void recompile(CodeModel codeModel) {
+            task = Task.of(task.label(), task.bitcode(), machine, machineKey, task.options(), codeModel);
             content = null;
             object = null;
             pending = submit(task);

@@ -3,21 +3,18 @@ package convoy.coordinator;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.ConvoyException;
-import convoy.common.frontend.Abi;
-import convoy.common.frontend.TargetCheck;
+import convoy.common.job.CodeModel;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.job.Progress;
-import convoy.common.job.SizeClass;
-import convoy.common.llvm.JumpTables;
-import convoy.common.llvm.Symbol;
 import convoy.common.machine.Machine;
+import convoy.common.program.LocalNames;
 import convoy.common.program.tpef.TpefWriter;
-import convoy.common.runtime.LibraryMember;
-import convoy.common.runtime.RuntimeLibrary;
+import convoy.coordinator.library.LibraryMember;
+import convoy.coordinator.library.RuntimeLibrary;
 import convoy.coordinator.link.LinkedProgram;
 import convoy.coordinator.link.Linker;
 import convoy.coordinator.link.Names;
@@ -25,6 +22,10 @@ import convoy.coordinator.partition.Helpers;
 import convoy.coordinator.partition.Partitioner;
 import convoy.coordinator.reassemble.LinkObject;
 import convoy.coordinator.reassemble.Reassembly;
+import convoy.llvm.JumpTables;
+import convoy.llvm.Symbol;
+import convoy.llvm.clang.Abi;
+import convoy.llvm.clang.TargetCheck;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -45,7 +46,7 @@ final class JobRun {
     private final Helpers helpers;
     private final Progress progress;
     private final List<Diagnostic> diagnostics;
-    private final SizeClasses sizeClasses;
+    private final CodeModels codeModels;
 
     /** What goes into the program, by object name: the partitions, then library members as they turn out needed. */
     private final Map<String, Compilations.Unit> linked = new LinkedHashMap<>();
@@ -66,7 +67,7 @@ final class JobRun {
         this.helpers = helpers;
         this.progress = progress;
         this.diagnostics = diagnostics;
-        this.sizeClasses = new SizeClasses(machine);
+        this.codeModels = new CodeModels(machine);
     }
 
     JobResult run() throws InterruptedException {
@@ -75,7 +76,7 @@ final class JobRun {
                 job.modules(), Abi.of(machine, job.linkOptions().wideTypes()), job.linkOptions());
         LinkedProgram program = Linker.link(job, abi, RuntimeLibrary.of(abi), diagnostics::add);
         double link = clock.lap();
-        SizeClass guess;
+        CodeModel guess;
         try {
             guess = startCompiling(program);
         } finally {
@@ -110,12 +111,12 @@ final class JobRun {
                 .withRun(compilations.simulate(tpef).orElse(null));
     }
 
-    private SizeClass startCompiling(LinkedProgram program) throws InterruptedException {
+    private CodeModel startCompiling(LinkedProgram program) throws InterruptedException {
         jumpTables = JumpTables.areAllowedIn(program.module(), Names.MAIN);
         List<LibraryMember> likely = program.likelyMembers();
         List<Symbol> symbols = new ArrayList<>(program.symbols());
         likely.forEach(member -> symbols.addAll(member.symbols()));
-        SizeClass guess = sizeClasses.guess(symbols, job);
+        CodeModel guess = codeModels.guess(symbols, job);
         Partitioner.split(
                 program,
                 job.linkOptions().partitions(),
@@ -127,7 +128,7 @@ final class JobRun {
     }
 
     /** The user's options barely touch library code, so that programs share it in the cache. */
-    private Compilations.Unit start(LibraryMember member, SizeClass sizeClass) {
+    private Compilations.Unit start(LibraryMember member, CodeModel codeModel) {
         OptimizationLevel level = member.isEmulation() ? OptimizationLevel.O3 : OptimizationLevel.O2;
         CodeOptions options =
                 CodeOptions.of(job.codeOptions().level() == OptimizationLevel.OS ? OptimizationLevel.OS : level);
@@ -138,11 +139,11 @@ final class JobRun {
                         "the library's " + name,
                         jumpTables ? member.bitcode() : JumpTables.forbidIn(name, member.bitcode()),
                         options,
-                        sizeClass));
+                        codeModel));
     }
 
     /** Adds library members until nothing is missing, and widens addresses until they fit. Empty if a task failed. */
-    private Optional<Reassembly.Done> reassemble(LinkedProgram program, SizeClass guess) throws InterruptedException {
+    private Optional<Reassembly.Done> reassemble(LinkedProgram program, CodeModel guess) throws InterruptedException {
         while (true) {
             List<LinkObject> objects = awaitObjects();
             if (objects.size() < linked.size()) {
@@ -183,7 +184,7 @@ final class JobRun {
         return objects;
     }
 
-    private void addMembers(LinkedProgram program, Map<String, String> missing, SizeClass guess) {
+    private void addMembers(LinkedProgram program, Map<String, String> missing, CodeModel guess) {
         List<String> undefined = new ArrayList<>();
         missing.forEach((symbol, user) -> {
             Optional<LibraryMember> member = program.library().definer(symbol);
@@ -210,13 +211,13 @@ final class JobRun {
         if (symbol.equals(Names.MAIN)) {
             return text + ": no input defines the function that the program starts with";
         }
-        return (file == null ? "" : file + ": ") + text + ", needed by '" + Symbol.unqualified(user) + "'";
+        return (file == null ? "" : file + ": ") + text + ", needed by '" + LocalNames.unqualified(user) + "'";
     }
 
-    private void widen(String object, SizeClass needed) {
+    private void widen(String object, CodeModel needed) {
         Compilations.Unit unit = requireNonNull(linked.get(object));
-        SizeClass wider = sizeClasses.widen(unit.sizeClass(), needed);
-        if (wider.equals(unit.sizeClass())) {
+        CodeModel wider = codeModels.widen(unit.codeModel(), needed);
+        if (wider.equals(unit.codeModel())) {
             throw new ConvoyException("the addresses in " + object + " do not fit the machine's immediates");
         }
         unit.recompile(wider);

@@ -1,10 +1,10 @@
 package convoy.coordinator;
 
+import convoy.common.job.CodeModel;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
 import convoy.common.job.Progress;
-import convoy.common.job.SizeClass;
 import convoy.coordinator.link.Admission;
 import convoy.coordinator.link.OpenLinker;
 import convoy.coordinator.link.RuntimeNames;
@@ -36,7 +36,7 @@ record NativeJobRun(
                     job.linkOptions().partitions(),
                     job.codeOptions(),
                     helpers,
-                    partition -> units.add(compilations.start(partition, SizeClass.NONE)));
+                    partition -> units.add(compilations.start(partition, CodeModel.NONE)));
         } finally {
             program.module().close();
         }

@@ -36,10 +36,10 @@ class ArchitectureTest {
 
     @Test
     void eachLibraryStaysInItsPackage() {
-        confine("org.bytedeco..", "convoy.common.llvm");
+        confine("org.bytedeco..", "convoy.llvm");
         confine("com.esotericsoftware..", "convoy.common.codec");
-        confine("org.apache.kafka..", "convoy.common.cluster.kafka", "convoy.ops.embedded");
-        confine("org.apache.curator..", "convoy.common.cluster.zookeeper");
+        confine("org.apache.kafka..", "convoy.cluster.kafka", "convoy.ops.embedded");
+        confine("org.apache.curator..", "convoy.cluster.zookeeper");
         confine("picocli..", "convoy.ops..");
     }
 
@@ -48,18 +48,14 @@ class ArchitectureTest {
         forbid("convoy.common..", "convoy.coordinator..", "convoy.worker..", "convoy.ops..");
         forbid("convoy.coordinator..", "convoy.worker..", "convoy.ops..");
         forbid("convoy.worker..", "convoy.coordinator..", "convoy.ops..");
-        forbid(
-                "convoy.ops.client..",
-                "convoy.common.llvm..",
-                "convoy.common.sim..",
-                "convoy.common.cluster.zookeeper..");
+        forbid("convoy.ops.client..", "convoy.llvm..", "convoy.common.sim..", "convoy.cluster.zookeeper..");
     }
 
     @Test
     void compilerPassesKnowNothingOfTheCluster() {
         for (String passes :
-                List.of("worker.backend", "coordinator.link", "coordinator.partition", "coordinator.reassemble")) {
-            forbid("convoy." + passes + "..", "convoy.common.cluster..");
+                List.of("backend", "coordinator.link", "coordinator.partition", "coordinator.reassemble")) {
+            forbid("convoy." + passes + "..", "convoy.common.cluster..", "convoy.cluster..");
         }
     }
 }

@@ -1,13 +1,13 @@
 package convoy.worker;
 
+import convoy.cluster.child.Child;
+import convoy.cluster.child.ChildCommand;
+import convoy.cluster.child.IsolatedTaskStep;
+import convoy.cluster.child.TaskStep;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
 import convoy.common.job.Trust;
-import convoy.common.step.Child;
-import convoy.common.step.ChildCommand;
-import convoy.common.step.IsolatedTaskStep;
-import convoy.common.step.TaskStep;
 import convoy.common.store.BlobStore;
 import convoy.common.store.Cache;
 import java.util.ArrayDeque;

@@ -1,5 +1,6 @@
 package convoy.worker;
 
+import convoy.backend.Plugin;
 import convoy.common.BuildId;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
@@ -7,7 +8,6 @@ import convoy.common.Recent;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.StepOutput;
 import convoy.common.store.Cache;
-import convoy.worker.backend.Plugin;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,18 +1,18 @@
 package convoy.worker;
 
+import convoy.backend.Backend;
+import convoy.backend.Plugin;
 import convoy.common.BuildId;
 import convoy.common.ContentKey;
-import convoy.common.codec.Codec;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
+import convoy.common.job.JobCodec;
 import convoy.common.job.PackedObject;
 import convoy.common.job.StepOutput;
 import convoy.common.job.Task;
-import convoy.common.llvm.LlvmModule;
 import convoy.common.program.ObjectFile;
 import convoy.common.store.Cache;
-import convoy.worker.backend.Backend;
-import convoy.worker.backend.Plugin;
+import convoy.llvm.LlvmModule;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -27,12 +27,12 @@ record TtaGenerator(Plugin plugin, Cache cache) implements Generator {
         List<Diagnostic> diagnostics = new ArrayList<>(optimized.diagnostics());
         // Always from bitcode, so that a cache hit and a miss give the code generator the very same module.
         try (LlvmModule module = LlvmModule.parse(task.label(), optimized.content())) {
-            ObjectFile object = Backend.generate(module, plugin, task.options(), task.sizeClass(), diagnostics::add);
+            ObjectFile object = Backend.generate(module, plugin, task.options(), task.codeModel(), diagnostics::add);
             return new Outcome(new StepOutput(PackedObject.encode(object), diagnostics), true, 0);
         }
     }
 
-    /** Similar machines, and all size classes, share the optimized IR. */
+    /** Similar machines, and all code models, share the optimized IR. */
     private StepOutput optimize(Task task, byte[] bitcode) {
         CodeOptions options = task.options().with(CodeOptions.Product.OPTIMIZED_BITCODE);
         ContentKey key = ContentKey.ofText(
@@ -40,7 +40,7 @@ record TtaGenerator(Plugin plugin, Cache cache) implements Generator {
                 BuildId.current().hex(),
                 task.bitcode().hash().hex(),
                 plugin.profile(),
-                ContentKey.of(Codec.encode(options)).hex());
+                ContentKey.of(JobCodec.encode(options)).hex());
         return StepOutput.find(cache, key).orElseGet(() -> {
             try (LlvmModule module = LlvmModule.parse(task.label(), bitcode)) {
                 Generator.optimize(module, options, () -> Backend.optimize(module, plugin, options));

@@ -1,11 +1,11 @@
 package convoy.worker;
 
 import convoy.common.ContentKey;
+import convoy.common.CrashTrail;
 import convoy.common.Recent;
 import convoy.common.Threads;
-import convoy.common.Trail;
-import convoy.common.codec.Codec;
 import convoy.common.job.Diagnostic;
+import convoy.common.job.JobCodec;
 import convoy.common.job.LlvmOptions;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.NativeTarget;
@@ -13,11 +13,11 @@ import convoy.common.job.StepOutput;
 import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
 import convoy.common.job.Trust;
-import convoy.common.llvm.ProcessOptions;
 import convoy.common.measure.Simulation;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
 import convoy.common.store.Cache;
+import convoy.llvm.ProcessOptions;
 import java.util.List;
 
 /** Compiles partitions and simulates programs. Thread-safe. */
@@ -39,7 +39,7 @@ public final class Worker {
 
     public Worker(Cache cache, Trust trust) {
         // A process that leaves a trail was started for one task, and must run that itself.
-        this(cache, trust, Trail.IS_ON);
+        this(cache, trust, CrashTrail.IS_ON);
     }
 
     /** Only a worker that has the process to itself may set LLVM's options. */
@@ -88,7 +88,7 @@ public final class Worker {
             LlvmOptions.check(task.options().llvmOptions());
             generator = generators.get(
                     task.machine().hash(),
-                    () -> generator(Codec.decode(fetch(blobs, task.machine()), MachineFiles.class)));
+                    () -> generator(JobCodec.decode(fetch(blobs, task.machine()), MachineFiles.class)));
             llvmOptions = OptionProcesses.neededFor(task.options(), generator instanceof NativeGenerator);
         } catch (StoreFault e) {
             throw e.cause;
@@ -132,12 +132,12 @@ public final class Worker {
     private static TaskResult simulate(Task task, BlobStore blobs, double start) {
         byte[] outcome;
         try {
-            MachineFiles files = Codec.decode(fetch(blobs, task.machine()), MachineFiles.class);
+            MachineFiles files = JobCodec.decode(fetch(blobs, task.machine()), MachineFiles.class);
             Simulation simulation = new Simulation(files.machine(), files.operations(), fetch(blobs, task.bitcode()));
             if (!simulation.isRepeatable()) {
                 return failure(task, List.of(), start);
             }
-            outcome = Codec.encode(simulation.run(task.maxCycles()));
+            outcome = JobCodec.encode(simulation.run(task.maxCycles()));
         } catch (StoreFault e) {
             throw e.cause;
         } catch (RuntimeException | AssertionError | StackOverflowError e) {

@@ -1,21 +1,21 @@
 package convoy.ops.client;
 
+import convoy.cluster.kafka.Appender;
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.Topic;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Endpoint;
 import convoy.common.cluster.Limits;
-import convoy.common.cluster.kafka.Appender;
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.Log;
-import convoy.common.cluster.kafka.Topic;
 import convoy.common.cluster.message.JobId;
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Messages;
-import convoy.common.cluster.message.Request;
-import convoy.common.codec.Codec;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
+import convoy.common.job.JobCodec;
 import convoy.common.job.JobResult;
 import convoy.common.store.BlobRef;
 import java.util.Comparator;
@@ -62,7 +62,7 @@ public final class ConvoyClient implements AutoCloseable {
         limits.checkJobBytes(job.modules().stream()
                 .mapToLong(module -> module.bitcode().length)
                 .sum());
-        byte[] encoded = Codec.encode(job);
+        byte[] encoded = JobCodec.encode(job);
         limits.checkJobBytes(encoded.length);
         String token = submission.newToken();
         int shard = Math.floorMod(token.hashCode(), kafka.shards());
@@ -119,7 +119,7 @@ public final class ConvoyClient implements AutoCloseable {
         if (status(id).hasEnded()) {
             return false;
         }
-        send(new Request.Cancel(id));
+        send(new JobRequest.Cancel(id));
         return true;
     }
 
@@ -149,7 +149,7 @@ public final class ConvoyClient implements AutoCloseable {
                     ended.phase() == JobStatus.Phase.CANCELLED ? "job " + ended.id() + " was cancelled" : ended.note();
             return JobResult.failure(List.of(Diagnostic.error(why)));
         }
-        return Codec.decode(
+        return JobCodec.decode(
                 kafka.blobs()
                         .get(result)
                         .orElseThrow(
@@ -157,7 +157,7 @@ public final class ConvoyClient implements AutoCloseable {
                 JobResult.class);
     }
 
-    private void send(Request request) {
+    private void send(JobRequest request) {
         Appender.await(kafka.append(
                 kafka.log(Topic.JOBS, request.id().shard()), request.id().toString(), Messages.encode(request)));
     }

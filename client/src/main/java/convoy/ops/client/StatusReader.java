@@ -1,16 +1,16 @@
 package convoy.ops.client;
 
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.LogEntry;
+import convoy.cluster.kafka.LogReader;
+import convoy.cluster.kafka.Topic;
 import convoy.common.ConvoyException;
 import convoy.common.cluster.ClusterException;
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.Log;
-import convoy.common.cluster.kafka.LogEntry;
-import convoy.common.cluster.kafka.LogReader;
-import convoy.common.cluster.kafka.Topic;
 import convoy.common.cluster.message.JobId;
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Messages;
-import convoy.common.cluster.message.Request;
 import convoy.common.codec.CodecException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -126,8 +126,8 @@ final class StatusReader {
                 kafka.log(Topic.JOBS, shard),
                 0,
                 wanted,
-                entry -> decode(entry, Request.class).ifPresent(request -> {
-                    if (request instanceof Request.Submit submit) {
+                entry -> decode(entry, JobRequest.class).ifPresent(request -> {
+                    if (request instanceof JobRequest.Submit submit) {
                         found.putIfAbsent(entry.key(), JobStatus.queued(submit, UNSEEN));
                     } else {
                         found.computeIfPresent(

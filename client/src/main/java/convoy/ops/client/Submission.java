@@ -2,7 +2,7 @@ package convoy.ops.client;
 
 import convoy.common.ContentKey;
 import convoy.common.cluster.message.JobId;
-import convoy.common.cluster.message.Request;
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.store.BlobRef;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +56,7 @@ public final class Submission {
                 .substring(0, 16);
     }
 
-    Request.Submit request(JobId id, BlobRef job) {
-        return new Request.Submit(id, name, submitter, priority, System.currentTimeMillis(), job);
+    JobRequest.Submit request(JobId id, BlobRef job) {
+        return new JobRequest.Submit(id, name, submitter, priority, System.currentTimeMillis(), job);
     }
 }

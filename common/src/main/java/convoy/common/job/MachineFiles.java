@@ -3,7 +3,6 @@ package convoy.common.job;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
 import convoy.common.Recent;
-import convoy.common.codec.Codec;
 import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Machine;
@@ -64,8 +63,8 @@ public record MachineFiles(
     /** A hash of what the files mean: the name, comments and layout of the ADF do not count. */
     public ContentKey key() {
         if (nativeTarget != null) {
-            return ContentKey.of(Codec.encode(nativeTarget));
+            return ContentKey.of(JobCodec.encode(nativeTarget));
         }
-        return ContentKey.of(Codec.encode(parse().meaning()), Codec.encode(operations));
+        return ContentKey.of(JobCodec.encode(parse().meaning()), JobCodec.encode(operations));
     }
 }

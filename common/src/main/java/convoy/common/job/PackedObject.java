@@ -1,6 +1,5 @@
 package convoy.common.job;
 
-import convoy.common.codec.Codec;
 import convoy.common.machine.Guard;
 import convoy.common.program.Instruction;
 import convoy.common.program.Move;
@@ -56,7 +55,7 @@ public record PackedObject(
         int[] numbers = code.build().toArray();
         ByteBuffer bytes = ByteBuffer.allocate(numbers.length * Integer.BYTES);
         bytes.asIntBuffer().put(numbers);
-        return Codec.encode(new PackedObject(
+        return JobCodec.encode(new PackedObject(
                 withCode(object, List::of),
                 terminals.values(),
                 guards.values(),
@@ -66,7 +65,7 @@ public record PackedObject(
     }
 
     public static ObjectFile decode(byte[] encoded) {
-        PackedObject packed = Codec.decode(encoded, PackedObject.class);
+        PackedObject packed = JobCodec.decode(encoded, PackedObject.class);
         int[] numbers = new int[packed.code.length / Integer.BYTES];
         ByteBuffer.wrap(packed.code).asIntBuffer().get(numbers);
         IntBuffer code = IntBuffer.wrap(numbers);

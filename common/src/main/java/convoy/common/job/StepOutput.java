@@ -1,7 +1,6 @@
 package convoy.common.job;
 
 import convoy.common.ContentKey;
-import convoy.common.codec.Codec;
 import convoy.common.codec.CodecException;
 import convoy.common.store.Cache;
 import java.util.List;
@@ -11,14 +10,14 @@ import java.util.Optional;
 public record StepOutput(byte[] content, List<Diagnostic> diagnostics) {
     public static Optional<StepOutput> find(Cache cache, ContentKey key) {
         try {
-            return cache.get(key).map(entry -> Codec.decode(entry, StepOutput.class));
+            return cache.get(key).map(entry -> JobCodec.decode(entry, StepOutput.class));
         } catch (CodecException damaged) {
             return Optional.empty();
         }
     }
 
     public StepOutput store(Cache cache, ContentKey key) {
-        cache.put(key, Codec.encode(this));
+        cache.put(key, JobCodec.encode(this));
         return this;
     }
 }

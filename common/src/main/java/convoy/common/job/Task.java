@@ -2,7 +2,6 @@ package convoy.common.job;
 
 import convoy.common.BuildId;
 import convoy.common.ContentKey;
-import convoy.common.codec.Codec;
 import convoy.common.store.BlobRef;
 
 /**
@@ -20,11 +19,11 @@ public record Task(
         BlobRef bitcode,
         BlobRef machine,
         CodeOptions options,
-        SizeClass sizeClass,
+        CodeModel codeModel,
         long maxCycles) {
     public Task(
-            ContentKey key, String label, BlobRef bitcode, BlobRef machine, CodeOptions options, SizeClass sizeClass) {
-        this(key, label, bitcode, machine, options, sizeClass, 0);
+            ContentKey key, String label, BlobRef bitcode, BlobRef machine, CodeOptions options, CodeModel codeModel) {
+        this(key, label, bitcode, machine, options, codeModel, 0);
     }
 
     /** Derives the key. {@code machineKey} is {@link MachineFiles#key}. */
@@ -34,14 +33,14 @@ public record Task(
             BlobRef machine,
             ContentKey machineKey,
             CodeOptions options,
-            SizeClass sizeClass) {
+            CodeModel codeModel) {
         ContentKey key = ContentKey.of(
-                Codec.encode(BuildId.current()),
-                Codec.encode(bitcode.hash()),
-                Codec.encode(machineKey),
-                Codec.encode(options),
-                Codec.encode(sizeClass));
-        return new Task(key, label, bitcode, machine, options, sizeClass);
+                JobCodec.encode(BuildId.current()),
+                JobCodec.encode(bitcode.hash()),
+                JobCodec.encode(machineKey),
+                JobCodec.encode(options),
+                JobCodec.encode(codeModel));
+        return new Task(key, label, bitcode, machine, options, codeModel);
     }
 
     /** A task whose object is an encoded outcome. */
@@ -49,7 +48,7 @@ public record Task(
         ContentKey key = ContentKey.ofText(
                 "simulation", BuildId.current().hex(), tpef.hash().hex(), machineKey.hex(), Long.toString(maxCycles));
         return new Task(
-                key, "the simulation", tpef, machine, CodeOptions.of(OptimizationLevel.O0), SizeClass.NONE, maxCycles);
+                key, "the simulation", tpef, machine, CodeOptions.of(OptimizationLevel.O0), CodeModel.NONE, maxCycles);
     }
 
     public boolean isSimulation() {

@@ -64,7 +64,7 @@ final class BlockWriter {
 
     private final Processor processor;
     private final int start;
-    private final List<Step[]> cycles;
+    private final List<MicroOp[]> cycles;
     private final BitSet mayLeave;
     private final List<Constant> constants = new ArrayList<>();
     private final List<InFlight> inFlight = new ArrayList<>();
@@ -74,7 +74,7 @@ final class BlockWriter {
     private final MethodVisitor method;
     private int nextLocal = START_CYCLE_LOCAL + 2;
 
-    BlockWriter(Processor processor, int start, List<Step[]> cycles, BitSet mayLeave, int longestDelay) {
+    BlockWriter(Processor processor, int start, List<MicroOp[]> cycles, BitSet mayLeave, int longestDelay) {
         this.processor = processor;
         this.start = start;
         this.cycles = cycles;
@@ -82,7 +82,7 @@ final class BlockWriter {
         wheelMayDeliver.set(0, longestDelay);
         Set<Landing> seen = new HashSet<>();
         for (int cycle = 0; cycle < cycles.size(); cycle++) {
-            for (Step step : cycles.get(cycle)) {
+            for (MicroOp step : cycles.get(cycle)) {
                 Landing landing = new Landing(step.target(), cycle + step.delay());
                 if (step.delay() > 0 && !seen.add(landing)) {
                     contested.add(landing);
@@ -118,7 +118,7 @@ final class BlockWriter {
             if (cycle > 0) {
                 enter(cycle);
             }
-            for (Step step : cycles.get(cycle)) {
+            for (MicroOp step : cycles.get(cycle)) {
                 step(step, cycle);
             }
             land(cycle);
@@ -148,7 +148,7 @@ final class BlockWriter {
         method.visitFieldInsn(PUTFIELD, PROCESSOR, "pc", "I");
     }
 
-    private void step(Step step, int cycle) {
+    private void step(MicroOp step, int cycle) {
         Label skip = new Label();
         if (step.isGuarded()) {
             pushSlot(step.guard());
@@ -158,7 +158,7 @@ final class BlockWriter {
             method.visitJumpInsn(step.wanted() == 1 ? IFEQ : IFNE, skip);
         }
         Landing landing = new Landing(step.target(), cycle + step.delay());
-        if (step.target() == Step.DISCARD) {
+        if (step.target() == MicroOp.DISCARD) {
             pushValue(step);
             method.visitInsn(POP2);
         } else if (step.delay() == 0) {
@@ -175,7 +175,7 @@ final class BlockWriter {
         method.visitLabel(skip);
     }
 
-    private void pushValue(Step step) {
+    private void pushValue(MicroOp step) {
         Computation computation = step.computation();
         if (computation == null && step.mask() == 0) {
             method.visitLdcInsn(step.constant());
@@ -239,7 +239,7 @@ final class BlockWriter {
     }
 
     private void pushSlot(int slot) {
-        if (slot == Step.ZERO) {
+        if (slot == MicroOp.ZERO) {
             method.visitInsn(LCONST_0);
         } else {
             method.visitVarInsn(ALOAD, SLOTS_LOCAL);

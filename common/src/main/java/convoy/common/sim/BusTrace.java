@@ -14,7 +14,7 @@ final class BusTrace implements Observer {
     private final int[] busSlots;
     private final OutputStream output;
     private final StringBuilder line = new StringBuilder();
-    private final Step print = Step.act((a, b, c) -> print());
+    private final MicroOp print = MicroOp.act((a, b, c) -> print());
 
     BusTrace(Environment environment, OutputStream output) {
         this.processor = environment.processor();
@@ -25,7 +25,7 @@ final class BusTrace implements Observer {
     }
 
     @Override
-    public void beforeMoves(int address, Instruction instruction, List<Step> transports, List<Step> steps) {
+    public void beforeMoves(int address, Instruction instruction, List<MicroOp> transports, List<MicroOp> steps) {
         for (int i = 0; i < transports.size(); i++) {
             steps.add(transports.get(i).to(busSlots[instruction.moves().get(i).bus()], -1, 0));
         }

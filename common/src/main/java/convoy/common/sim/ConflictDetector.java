@@ -50,18 +50,18 @@ final class ConflictDetector {
     }
 
     /** The steps that claim what the operation needs. */
-    List<Step> claims(String operation) {
+    List<MicroOp> claims(String operation) {
         List<Reservations.Use> uses = reservations.of(operation);
         if (uses.size() == 1) {
             int item = uses.get(0).item();
             int delay = uses.get(0).cycle();
-            return List.of(Step.act((a, b, c) -> claim(operation, item, delay)));
+            return List.of(MicroOp.act((a, b, c) -> claim(operation, item, delay)));
         }
         int[] items = uses.stream().mapToInt(Reservations.Use::item).toArray();
         int[] delays = uses.stream().mapToInt(Reservations.Use::cycle).toArray();
         return uses.isEmpty()
                 ? List.of()
-                : List.of(Step.act((a, b, c) -> {
+                : List.of(MicroOp.act((a, b, c) -> {
                     for (int i = 0; i < items.length; i++) {
                         claim(operation, items[i], delays[i]);
                     }

@@ -11,7 +11,7 @@ final class Engine {
     }
 
     private final Processor processor;
-    private final Step[][] code;
+    private final MicroOp[][] code;
     private final boolean[] exits;
     private final Supplier<Translator> translators;
     private final int threshold;
@@ -19,7 +19,7 @@ final class Engine {
     private final int[] entries;
     private @Nullable Translator translator;
 
-    Engine(Processor processor, Step[][] code, boolean[] exits, Supplier<Translator> translators, int threshold) {
+    Engine(Processor processor, MicroOp[][] code, boolean[] exits, Supplier<Translator> translators, int threshold) {
         this.processor = processor;
         this.code = code;
         this.exits = exits;

@@ -11,7 +11,7 @@ record Environment(
         MachineIndex index,
         ControlUnit control,
         OperationSet operations,
-        Slots slots,
+        StateLayout slots,
         Processor processor,
         Devices devices,
         Behaviours behaviours,

@@ -22,7 +22,7 @@ final class FailureWatch implements Observer {
 
     private final Processor processor;
     private final Procedures procedures;
-    private final Map<Integer, Step> entrySteps = new HashMap<>();
+    private final Map<Integer, MicroOp> entrySteps = new HashMap<>();
     private String cause = "the program failed";
     private int caller;
 
@@ -32,16 +32,16 @@ final class FailureWatch implements Observer {
         for (Program.CodeLabel procedure : program.procedures()) {
             String message = CAUSES.get(procedure.name());
             if (message != null) {
-                entrySteps.put(procedure.address(), Step.act((a, b, c) -> note(message)));
+                entrySteps.put(procedure.address(), MicroOp.act((a, b, c) -> note(message)));
             } else if (procedure.name().equals(END)) {
-                entrySteps.put(procedure.address(), Step.act((a, b, c) -> fail()));
+                entrySteps.put(procedure.address(), MicroOp.act((a, b, c) -> fail()));
             }
         }
     }
 
     @Override
-    public void beforeMoves(int address, Instruction instruction, List<Step> transports, List<Step> steps) {
-        Step step = entrySteps.get(address);
+    public void beforeMoves(int address, Instruction instruction, List<MicroOp> transports, List<MicroOp> steps) {
+        MicroOp step = entrySteps.get(address);
         if (step != null) {
             steps.add(step);
         }

@@ -36,12 +36,12 @@ final class ImplicitAddressing {
     }
 
     /** Adds the operation's effects to {@code decoded}, and returns a step for its output if it has one. */
-    List<Step> decode(String operation, String unit, Memory memory, int[] inputs, OperationDecoder.Decoded decoded) {
+    List<MicroOp> decode(String operation, String unit, Memory memory, int[] inputs, OperationDecoder.Decoded decoded) {
         Matcher initialization = INITIALIZATION.matcher(operation);
         if (initialization.matches()) {
             Cursor cursor = cursor(initialization.group(1), unit);
             decoded.steps()
-                    .add(Step.act(
+                    .add(MicroOp.act(
                             (address, stride, unused) -> {
                                 cursor.address = address & ADDRESS_MASK;
                                 cursor.stride = stride;
@@ -50,13 +50,13 @@ final class ImplicitAddressing {
                             inputs));
             return List.of();
         }
-        List<Step> outputs = new ArrayList<>();
+        List<MicroOp> outputs = new ArrayList<>();
         for (String part : operation.split("_", -1)) {
             MemoryOperation plain = requireNonNull(MemoryOperation.named(part.substring(1)));
             Computation access = plain.access(memory, 0);
             Cursor cursor = cursor(plain.stores() ? "st" : "ld", unit);
             (plain.stores() ? decoded.stores() : outputs)
-                    .add(Step.act((value, b, c) -> access.apply(cursor.next(), 0, value), inputs));
+                    .add(MicroOp.act((value, b, c) -> access.apply(cursor.next(), 0, value), inputs));
         }
         return outputs;
     }

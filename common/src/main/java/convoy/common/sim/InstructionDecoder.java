@@ -16,11 +16,11 @@ import java.util.Map;
 
 /** Turns instructions into steps that have the effect of one cycle when run in order. */
 final class InstructionDecoder {
-    private record Trigger(FunctionUnit unit, String operation, Step condition) {}
+    private record Trigger(FunctionUnit unit, String operation, MicroOp condition) {}
 
     private final Environment environment;
     private final MachineIndex index;
-    private final Slots slots;
+    private final StateLayout slots;
     private final List<Observer> observers;
     private final Map<String, OperationDecoder.Decoded> operations = new HashMap<>();
     private final Map<String, ConflictDetector> detectors = new HashMap<>();
@@ -34,11 +34,11 @@ final class InstructionDecoder {
         this.observers = observers;
     }
 
-    Step[] decode(int address, Instruction instruction) {
+    MicroOp[] decode(int address, Instruction instruction) {
         scratchInUse = 0;
-        List<Step> steps = new ArrayList<>();
+        List<MicroOp> steps = new ArrayList<>();
         List<Move> moves = instruction.moves();
-        List<Step> transports = new ArrayList<>();
+        List<MicroOp> transports = new ArrayList<>();
         for (int i = 0; i < moves.size(); i++) {
             transports.add(transport(moves, i, steps));
         }
@@ -58,7 +58,7 @@ final class InstructionDecoder {
         for (Instruction.LongImmediate immediate : instruction.immediates()) {
             slots.write(
                     steps,
-                    Step.set(Step.DISCARD, Bits.valueOf(immediate.value())),
+                    MicroOp.set(MicroOp.DISCARD, Bits.valueOf(immediate.value())),
                     slots.of(immediate.destination()),
                     0);
         }
@@ -68,20 +68,20 @@ final class InstructionDecoder {
         for (Trigger trigger : triggers) {
             addGuarded(steps, operation(trigger).stores(), trigger.condition());
         }
-        return steps.toArray(new Step[0]);
+        return steps.toArray(new MicroOp[0]);
     }
 
     /** All moves read before any writes, so a source or guard that the cycle overwrites is saved first. */
-    private Step transport(List<Move> moves, int position, List<Step> steps) {
+    private MicroOp transport(List<Move> moves, int position, List<MicroOp> steps) {
         Move move = moves.get(position);
         long mask = Bits.mask(index.machine().buses().get(move.bus()).width());
-        Step value;
+        MicroOp value;
         if (move.source() instanceof Terminal.ShortImmediate immediate) {
-            value = Step.set(Step.DISCARD, Bits.valueOf(immediate.value()) & mask);
+            value = MicroOp.set(MicroOp.DISCARD, Bits.valueOf(immediate.value()) & mask);
         } else {
             int source = slots.of(move.source());
-            value = Step.copy(
-                    Step.DISCARD, writes(moves.subList(0, position), source) ? saved(source, steps) : source, mask);
+            value = MicroOp.copy(
+                    MicroOp.DISCARD, writes(moves.subList(0, position), source) ? saved(source, steps) : source, mask);
         }
         Guard guard = move.guard();
         if (guard == null) {
@@ -101,9 +101,9 @@ final class InstructionDecoder {
         return false;
     }
 
-    private int saved(int slot, List<Step> steps) {
+    private int saved(int slot, List<MicroOp> steps) {
         int copy = nextScratch();
-        steps.add(Step.copy(copy, slot, -1));
+        steps.add(MicroOp.copy(copy, slot, -1));
         return copy;
     }
 
@@ -120,23 +120,23 @@ final class InstructionDecoder {
     }
 
     /** Of several moves to one trigger port, the last that happens chooses the operation. */
-    private Trigger trigger(List<Move> moves, int position, List<Step> transports, List<Step> steps) {
+    private Trigger trigger(List<Move> moves, int position, List<MicroOp> transports, List<MicroOp> steps) {
         Terminal.UnitPort port = (Terminal.UnitPort) moves.get(position).destination();
-        Step condition = transports.get(position);
+        MicroOp condition = transports.get(position);
         for (int later = position + 1; later < moves.size(); later++) {
             if (slots.of(moves.get(later).destination()) == slots.of(port)) {
                 int wins = nextScratch();
-                steps.add(Step.set(wins, 0));
-                addGuarded(steps, List.of(Step.set(wins, 1)), condition);
-                addGuarded(steps, List.of(Step.set(wins, 0)), transports.get(later));
+                steps.add(MicroOp.set(wins, 0));
+                addGuarded(steps, List.of(MicroOp.set(wins, 1)), condition);
+                addGuarded(steps, List.of(MicroOp.set(wins, 0)), transports.get(later));
                 condition = condition.when(wins, 1);
             }
         }
         return new Trigger(requireNonNull(index.unit(port.unit())), requireNonNull(port.operation()), condition);
     }
 
-    private static void addGuarded(List<Step> steps, List<Step> more, Step condition) {
-        for (Step step : more) {
+    private static void addGuarded(List<MicroOp> steps, List<MicroOp> more, MicroOp condition) {
+        for (MicroOp step : more) {
             steps.add(condition.isGuarded() ? step.when(condition.guard(), condition.wanted()) : step);
         }
     }

@@ -51,9 +51,9 @@ final class NullWatch implements Observer {
     }
 
     @Override
-    public void beforeMoves(int address, Instruction instruction, List<Step> transports, List<Step> steps) {
+    public void beforeMoves(int address, Instruction instruction, List<MicroOp> transports, List<MicroOp> steps) {
         if (address == 0) {
-            steps.add(Step.act((a, b, c) -> check()));
+            steps.add(MicroOp.act((a, b, c) -> check()));
         }
     }
 

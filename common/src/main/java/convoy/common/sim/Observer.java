@@ -10,8 +10,8 @@ interface Observer {
      *
      * @param transports for each move, a guarded step whose value is what the move puts on its bus
      */
-    default void beforeMoves(int address, Instruction instruction, List<Step> transports, List<Step> steps) {}
+    default void beforeMoves(int address, Instruction instruction, List<MicroOp> transports, List<MicroOp> steps) {}
 
     /** Adds steps that run when all moves have written. */
-    default void afterMoves(Instruction instruction, List<Step> steps) {}
+    default void afterMoves(Instruction instruction, List<MicroOp> steps) {}
 }

@@ -28,13 +28,13 @@ final class OperationDecoder {
     private static final Set<String> SIGN_EXTENDING = Set.of("min", "max", "mulhi", "mulhisu", "cif");
 
     /** Steps of the trigger cycle. The {@code stores} run after every unit's {@code steps}. */
-    record Decoded(List<Step> steps, List<Step> stores) {}
+    record Decoded(List<MicroOp> steps, List<MicroOp> stores) {}
 
     private final Environment environment;
-    private final Slots slots;
+    private final StateLayout slots;
     private final FunctionUnit unit;
-    private final List<Step> steps = new ArrayList<>();
-    private final List<Step> stores = new ArrayList<>();
+    private final List<MicroOp> steps = new ArrayList<>();
+    private final List<MicroOp> stores = new ArrayList<>();
     private final Deque<String> expanding = new ArrayDeque<>();
     private int expansions;
 
@@ -52,7 +52,7 @@ final class OperationDecoder {
         Operation operation = definition(implementation.name());
         int[] inputs = new int[operation.inputs().size()];
         Arrays.setAll(inputs, i -> port(implementation, i + 1));
-        List<Step> results = expand(operation, inputs);
+        List<MicroOp> results = expand(operation, inputs);
         for (int i = 0; i < results.size(); i++) {
             int operand = inputs.length + i + 1;
             int latency = Math.max(1, implementation.latency(operand));
@@ -80,7 +80,7 @@ final class OperationDecoder {
     }
 
     /** Adds the operation's effects, and returns for each output a step that computes it and still needs a target. */
-    private List<Step> expand(Operation operation, int[] inputs) {
+    private List<MicroOp> expand(Operation operation, int[] inputs) {
         String name = operation.name();
         if (++expansions > MAX_STEPS || expanding.size() > MAX_NESTING) {
             throw refusal(expanding.getLast(), "its semantics are too large or too deeply nested");
@@ -112,18 +112,18 @@ final class OperationDecoder {
         return builtIn(builtIn, inputs);
     }
 
-    private List<Step> call(OperationBehaviour behaviour, Operation operation, int[] inputs) {
+    private List<MicroOp> call(OperationBehaviour behaviour, Operation operation, int[] inputs) {
         int[] outputs = new int[operation.outputs().size()];
         Arrays.setAll(outputs, i -> slots.allocate(64));
         String space = unit.addressSpace();
         Behaviours.Call call = environment.behaviours()
         .new Call(behaviour, operation.name(), space == null ? null : environment.memory(space), inputs, outputs);
-        steps.add(Step.act((a, b, c) -> call.trigger()));
-        stores.add(Step.act((a, b, c) -> call.commit()));
+        steps.add(MicroOp.act((a, b, c) -> call.trigger()));
+        stores.add(MicroOp.act((a, b, c) -> call.commit()));
         return Arrays.stream(outputs).mapToObj(OperationDecoder::contents).toList();
     }
 
-    private List<Step> graph(String name, Dag dag, int[] inputs) {
+    private List<MicroOp> graph(String name, Dag dag, int[] inputs) {
         expanding.push(name);
         List<int[]> results = new ArrayList<>();
         for (Dag.Step node : dag.steps()) {
@@ -152,20 +152,20 @@ final class OperationDecoder {
         }
         return argument instanceof Dag.Input input
                 ? inputs[input.index()]
-                : keep(Step.set(Step.DISCARD, ((Dag.Literal) argument).value()));
+                : keep(MicroOp.set(MicroOp.DISCARD, ((Dag.Literal) argument).value()));
     }
 
-    private int keep(Step value) {
+    private int keep(MicroOp value) {
         int slot = slots.allocate(64);
         steps.add(value.to(slot, -1, 0));
         return slot;
     }
 
-    private static Step contents(int slot) {
-        return Step.copy(Step.DISCARD, slot, -1);
+    private static MicroOp contents(int slot) {
+        return MicroOp.copy(MicroOp.DISCARD, slot, -1);
     }
 
-    private List<Step> builtIn(Operation operation, int[] inputs) {
+    private List<MicroOp> builtIn(Operation operation, int[] inputs) {
         String name = operation.name();
         MemoryOperation access = MemoryOperation.named(name);
         if (access != null) {
@@ -193,10 +193,10 @@ final class OperationDecoder {
             if (operand.type() == Operation.OperandType.SIGNED
                     && width < operand.elementWidth()
                     && (operand.elementWidth() == 64 || SIGN_EXTENDING.contains(name))) {
-                extended[i] = keep(Step.act((a, b, c) -> Bits.extend(a, width, true), inputs[i]));
+                extended[i] = keep(MicroOp.act((a, b, c) -> Bits.extend(a, width, true), inputs[i]));
             }
         }
-        Step step = Step.act(computation(name, inputs), extended);
+        MicroOp step = MicroOp.act(computation(name, inputs), extended);
         if (operation.has(Operation.Property.CALL)) {
             setReturnAddress(name);
         }
@@ -207,7 +207,7 @@ final class OperationDecoder {
         Operation.Operand output = operation.outputs().get(0);
         // Single-precision operations on wide ports produce doubles, so a float's bits are left alone.
         boolean narrow = output.elementWidth() <= 32 && output.type() != Operation.OperandType.FLOAT;
-        return List.of(narrow ? step.to(Step.DISCARD, 0xFFFF_FFFFL, 0) : step);
+        return List.of(narrow ? step.to(MicroOp.DISCARD, 0xFFFF_FFFFL, 0) : step);
     }
 
     private Computation computation(String name, int[] inputs) {
@@ -236,7 +236,7 @@ final class OperationDecoder {
         long distance = control.delaySlots() + 1L;
         slots.write(
                 steps,
-                Step.act((a, b, c) -> processor.pc + distance),
+                MicroOp.act((a, b, c) -> processor.pc + distance),
                 slots.port(control.unit().name(), port),
                 0);
     }
@@ -249,15 +249,15 @@ final class OperationDecoder {
         return environment.memory(space);
     }
 
-    private List<Step> memoryAccess(String name, MemoryOperation access, int[] inputs) {
-        int offset = access.indexed() ? inputs[1] : Step.ZERO;
-        List<Step> loads = new ArrayList<>();
+    private List<MicroOp> memoryAccess(String name, MemoryOperation access, int[] inputs) {
+        int offset = access.indexed() ? inputs[1] : MicroOp.ZERO;
+        List<MicroOp> loads = new ArrayList<>();
         for (int element = 0; element < access.elements(); element++) {
             Computation computation = access.access(memory(name), element);
             if (access.stores()) {
-                stores.add(Step.act(computation, inputs[0], offset, inputs[(access.indexed() ? 2 : 1) + element]));
+                stores.add(MicroOp.act(computation, inputs[0], offset, inputs[(access.indexed() ? 2 : 1) + element]));
             } else {
-                loads.add(Step.act(computation, inputs[0], offset));
+                loads.add(MicroOp.act(computation, inputs[0], offset));
             }
         }
         return loads;

@@ -39,9 +39,9 @@ final class Processor {
     }
 
     /** The reference semantics of a cycle, which translated code must match. */
-    void interpret(Step[] steps) {
+    void interpret(MicroOp[] steps) {
         long[] values = slots;
-        for (Step step : steps) {
+        for (MicroOp step : steps) {
             if ((values[step.guard()] & 1) == step.wanted()) {
                 Computation computation = step.computation();
                 long value = values[step.a()];

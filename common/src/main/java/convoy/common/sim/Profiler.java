@@ -39,9 +39,9 @@ final class Profiler implements Observer {
     }
 
     @Override
-    public void beforeMoves(int address, Instruction instruction, List<Step> transports, List<Step> steps) {
+    public void beforeMoves(int address, Instruction instruction, List<MicroOp> transports, List<MicroOp> steps) {
         int[] slots = new int[transports.size() + 1];
-        Arrays.fill(slots, counter(Step.ZERO, 0, steps));
+        Arrays.fill(slots, counter(MicroOp.ZERO, 0, steps));
         for (int i = 0; i < transports.size(); i++) {
             if (transports.get(i).isGuarded()) {
                 slots[i] = counter(transports.get(i).guard(), transports.get(i).wanted(), steps);
@@ -50,9 +50,9 @@ final class Profiler implements Observer {
         counters[address] = slots;
     }
 
-    private int counter(int guard, int wanted, List<Step> steps) {
+    private int counter(int guard, int wanted, List<MicroOp> steps) {
         int slot = environment.slots().allocate(64);
-        steps.add(Step.compute(slot, INCREMENT, slot).when(guard, wanted));
+        steps.add(MicroOp.compute(slot, INCREMENT, slot).when(guard, wanted));
         return slot;
     }
 

@@ -108,7 +108,7 @@ public final class Simulator {
                             index,
                             control,
                             operations,
-                            new Slots(index, control),
+                            new StateLayout(index, control),
                             processor,
                             devices,
                             behaviours,
@@ -135,11 +135,11 @@ public final class Simulator {
         if (profiler != null) {
             observers.add(profiler);
         }
-        Step[][] code = decode(new InstructionDecoder(environment, observers), procedures);
+        MicroOp[][] code = decode(new InstructionDecoder(environment, observers), procedures);
         program.data().forEach(section -> environment.memory(section.space()).initialise(section));
         int longestDelay = Arrays.stream(code)
                 .flatMap(Arrays::stream)
-                .mapToInt(Step::delay)
+                .mapToInt(MicroOp::delay)
                 .max()
                 .orElse(0);
         Processor processor = environment.processor();
@@ -155,9 +155,9 @@ public final class Simulator {
                 processor.cycle, (int) status, profiler == null ? null : profiler.profile(procedures));
     }
 
-    private Step[][] decode(InstructionDecoder decoder, Procedures procedures) {
+    private MicroOp[][] decode(InstructionDecoder decoder, Procedures procedures) {
         Legality legality = Legality.of(machine, operations);
-        Step[][] code = new Step[program.instructions().size()][];
+        MicroOp[][] code = new MicroOp[program.instructions().size()][];
         for (int address = 0; address < code.length; address++) {
             Instruction instruction = program.instructions().get(address);
             List<String> problems = legality.loadProblems(instruction);

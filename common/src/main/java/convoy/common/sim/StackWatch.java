@@ -14,7 +14,7 @@ final class StackWatch implements Observer {
     private final long dataStart;
     private final long dataEnd;
     private final Computation heapEnd;
-    private final Step check;
+    private final MicroOp check;
     private boolean startedAboveData;
 
     private StackWatch(
@@ -32,7 +32,7 @@ final class StackWatch implements Observer {
                 program,
                 RuntimeGlobals.HEAP_END,
                 environment.index().machine().wordBits());
-        check = Step.act((a, b, c) -> check(a), slot);
+        check = MicroOp.act((a, b, c) -> check(a), slot);
     }
 
     /** Empty for a program that does not say where its stack pointer and the end of its data are. */
@@ -46,7 +46,7 @@ final class StackWatch implements Observer {
     }
 
     @Override
-    public void afterMoves(Instruction instruction, List<Step> steps) {
+    public void afterMoves(Instruction instruction, List<MicroOp> steps) {
         for (Move move : instruction.moves()) {
             if (move.destination().equals(stackPointer)) {
                 steps.add(check);

@@ -14,7 +14,7 @@ final class Translator {
     private static final int MAX_STEPS = 200;
 
     private final Processor processor;
-    private final Step[][] code;
+    private final MicroOp[][] code;
     private final boolean[] exits;
     private final int delaySlots;
     private final int longestDelay;
@@ -24,14 +24,14 @@ final class Translator {
     private final BitSet alwaysJumps = new BitSet();
     private boolean hasHardwareLoops;
 
-    Translator(Environment environment, Step[][] code, boolean[] exits, int longestDelay) {
+    Translator(Environment environment, MicroOp[][] code, boolean[] exits, int longestDelay) {
         this.processor = environment.processor();
         this.code = code;
         this.exits = exits;
         this.delaySlots = environment.control().delaySlots();
         this.longestDelay = longestDelay;
         for (int address = 0; address < code.length; address++) {
-            for (Step step : code[address]) {
+            for (MicroOp step : code[address]) {
                 if (step.computation() instanceof ControlOperations.Transfer transfer) {
                     mayJump.set(address);
                     hasHardwareLoops |= transfer.kind() == ControlOperations.Kind.LOOP;
@@ -45,7 +45,7 @@ final class Translator {
 
     /** Null if the first instruction alone is too large for a block. */
     Engine.@Nullable Block translate(int start) {
-        List<Step[]> cycles = new ArrayList<>();
+        List<MicroOp[]> cycles = new ArrayList<>();
         BitSet mayLeave = new BitSet();
         int steps = 0;
         int lastDelaySlot = -1;

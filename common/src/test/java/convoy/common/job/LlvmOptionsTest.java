@@ -3,7 +3,7 @@ package convoy.common.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import convoy.common.frontend.ToolRun;
+import convoy.llvm.clang.ToolRun;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;

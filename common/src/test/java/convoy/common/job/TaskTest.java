@@ -15,9 +15,9 @@ class TaskTest {
     private static final BlobRef CODE = BLOBS.put(new byte[] {1});
     private static final ContentKey MACHINE = ContentKey.ofText("machine");
     private static final CodeOptions OPTIONS = CodeOptions.of(OptimizationLevel.O3);
-    private static final SizeClass SIZE = new SizeClass(8, 8);
+    private static final CodeModel SIZE = new CodeModel(8, 8);
 
-    private static ContentKey key(BlobRef code, ContentKey machine, CodeOptions options, SizeClass size) {
+    private static ContentKey key(BlobRef code, ContentKey machine, CodeOptions options, CodeModel size) {
         return Task.of("label", code, CODE, machine, options, size).key();
     }
 
@@ -28,8 +28,8 @@ class TaskTest {
                         key(CODE, MACHINE, OPTIONS, SIZE),
                         key(BLOBS.put(new byte[] {2}), MACHINE, OPTIONS, SIZE),
                         key(CODE, ContentKey.ofText("other"), OPTIONS, SIZE),
-                        key(CODE, MACHINE, OPTIONS, new SizeClass(9, 8)),
-                        key(CODE, MACHINE, OPTIONS, new SizeClass(8, 9)),
+                        key(CODE, MACHINE, OPTIONS, new CodeModel(9, 8)),
+                        key(CODE, MACHINE, OPTIONS, new CodeModel(8, 9)),
                         key(CODE, MACHINE, CodeOptions.of(OptimizationLevel.OS), SIZE),
                         key(CODE, MACHINE, new CodeOptions(OptimizationLevel.O3, 2, unset, unset, false), SIZE),
                         key(CODE, MACHINE, new CodeOptions(OptimizationLevel.O3, 1, 5, unset, false), SIZE),

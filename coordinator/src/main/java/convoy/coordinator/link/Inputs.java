@@ -2,15 +2,16 @@ package convoy.coordinator.link;
 
 import convoy.common.ConvoyException;
 import convoy.common.job.Job;
-import convoy.common.llvm.AssemblyEditor;
-import convoy.common.llvm.AssemblyText;
-import convoy.common.llvm.LlvmModule;
-import convoy.common.llvm.ModuleEditor;
-import convoy.common.llvm.ObjcArc;
-import convoy.common.llvm.SpecialLists;
-import convoy.common.llvm.Symbol;
-import convoy.common.llvm.SymbolReader;
-import convoy.common.runtime.LibraryMember;
+import convoy.common.program.LocalNames;
+import convoy.coordinator.library.LibraryMember;
+import convoy.llvm.AssemblyEditor;
+import convoy.llvm.AssemblyText;
+import convoy.llvm.LlvmModule;
+import convoy.llvm.ModuleEditor;
+import convoy.llvm.ObjcArc;
+import convoy.llvm.SpecialLists;
+import convoy.llvm.Symbol;
+import convoy.llvm.SymbolReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -114,7 +115,7 @@ final class Inputs {
         for (int number = 2; !unitNames.add(unit); number++) {
             unit = stem + "_" + number;
         }
-        new ModuleEditor(module).qualifyLocals(Symbol.LOCAL_MARK + unit);
+        new ModuleEditor(module).qualifyLocals(LocalNames.MARK + unit);
         return new Input(module, unit, SymbolReader.declarations(module), assembly);
     }
 
@@ -188,7 +189,7 @@ final class Inputs {
         Map<String, String> rewritten = new HashMap<>();
         List<String> pinned = new ArrayList<>();
         for (String word : input.namedByAssembly()) {
-            String qualified = word + Symbol.LOCAL_MARK + input.unit();
+            String qualified = word + LocalNames.MARK + input.unit();
             if (!editor.declares(qualified)) {
                 namedByAssembly.add(word);
             } else if (users.containsKey(word) || units.putIfAbsent(word, input.unit()) != null) {

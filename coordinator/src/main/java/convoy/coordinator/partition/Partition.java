@@ -1,6 +1,7 @@
 package convoy.coordinator.partition;
 
-import convoy.common.llvm.Symbol;
+import convoy.common.program.LocalNames;
+import convoy.llvm.Symbol;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,7 +18,7 @@ public record Partition(String label, byte[] bitcode, long size) {
     static String label(Stream<Symbol> symbols) {
         List<String> functions = symbols.filter(symbol -> Cluster.weight(symbol) > 0)
                 .sorted(Comparator.comparingLong(symbol -> -symbol.size()))
-                .map(symbol -> Symbol.unqualified(symbol.name()))
+                .map(symbol -> LocalNames.unqualified(symbol.name()))
                 .toList();
         String largest = String.join(", ", functions.subList(0, Math.min(NAMED, functions.size())));
         if (functions.size() > NAMED) {

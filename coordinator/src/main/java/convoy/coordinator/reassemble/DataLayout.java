@@ -2,9 +2,9 @@ package convoy.coordinator.reassemble;
 
 import convoy.common.ConvoyException;
 import convoy.common.job.LinkOptions;
-import convoy.common.llvm.Symbol;
 import convoy.common.machine.AddressSpace;
 import convoy.common.machine.Machine;
+import convoy.common.program.LocalNames;
 import convoy.common.program.Program;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -98,7 +98,7 @@ public final class DataLayout {
         return new ConvoyException("the program's data is too large for the address space '" + space.name() + "': "
                 + data.stream().mapToLong(Definition::size).sum() + " bytes do not fit between addresses " + start
                 + " and " + lastAddress(space, machine) + "; the largest object is '"
-                + Symbol.unqualified(largest.name()) + "', with " + largest.size() + " bytes");
+                + LocalNames.unqualified(largest.name()) + "', with " + largest.size() + " bytes");
     }
 
     AddressSpace space() {

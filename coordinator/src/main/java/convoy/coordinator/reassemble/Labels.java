@@ -2,8 +2,8 @@ package convoy.coordinator.reassemble;
 
 import static java.util.Objects.requireNonNull;
 
-import convoy.common.llvm.Symbol;
 import convoy.common.machine.AddressSpace;
+import convoy.common.program.LocalNames;
 import convoy.common.program.Program;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,10 +25,10 @@ final class Labels {
         List<Definition> all = new ArrayList<>(procedures);
         all.addAll(data);
         Map<String, Integer> uses = new HashMap<>();
-        all.forEach(definition -> uses.merge(Symbol.unqualified(definition.name()), 1, Integer::sum));
+        all.forEach(definition -> uses.merge(LocalNames.unqualified(definition.name()), 1, Integer::sum));
         Set<String> taken = new HashSet<>();
         for (Definition definition : all) {
-            String plain = Symbol.unqualified(definition.name());
+            String plain = LocalNames.unqualified(definition.name());
             String preferred = uses.getOrDefault(plain, 0) == 1 ? plain : definition.name();
             String name = preferred;
             for (int number = 2; !taken.add(name); number++) {
@@ -56,7 +56,7 @@ final class Labels {
                         name(definition),
                         definition.datum().space(),
                         definition.address(),
-                        Symbol.unqualified(definition.name()).equals(definition.name())))
+                        LocalNames.unqualified(definition.name()).equals(definition.name())))
                 .toList();
     }
 

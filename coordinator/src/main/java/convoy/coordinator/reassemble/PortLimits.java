@@ -1,7 +1,6 @@
 package convoy.coordinator.reassemble;
 
 import convoy.common.ConvoyException;
-import convoy.common.llvm.Symbol;
 import convoy.common.machine.AddressSpace;
 import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.Machine;
@@ -10,6 +9,7 @@ import convoy.common.machine.Port;
 import convoy.common.operation.Operation;
 import convoy.common.operation.OperationSet;
 import convoy.common.program.Instruction;
+import convoy.common.program.LocalNames;
 import convoy.common.program.Move;
 import convoy.common.program.Terminal;
 import java.util.HashMap;
@@ -101,7 +101,7 @@ final class PortLimits {
         Port port = index.port(unit.name(), portName);
         int needed = Relocator.bitsOf(procedure.size() - 1) + 1;
         if (port != null && port.width() < needed) {
-            throw new ConvoyException("the function '" + Symbol.unqualified(procedure.name()) + "' has "
+            throw new ConvoyException("the function '" + LocalNames.unqualified(procedure.name()) + "' has "
                     + procedure.size() + " instructions, too many for relative branches through the " + port.width()
                     + " bits of port " + unit.name() + "." + portName + "; try -Os, or make the port " + needed
                     + " bits wide");

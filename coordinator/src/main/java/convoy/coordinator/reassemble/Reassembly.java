@@ -1,14 +1,14 @@
 package convoy.coordinator.reassemble;
 
 import convoy.common.ConvoyException;
+import convoy.common.job.CodeModel;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.LinkOptions;
-import convoy.common.job.SizeClass;
-import convoy.common.llvm.Symbol;
 import convoy.common.machine.AddressSpace;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import convoy.common.program.Instruction;
+import convoy.common.program.LocalNames;
 import convoy.common.program.ObjectFile;
 import convoy.common.program.Program;
 import convoy.coordinator.link.Names;
@@ -46,7 +46,7 @@ public final class Reassembly {
     public record Done(Program program, String map, List<Diagnostic> diagnostics) implements Outcome {}
 
     /** These objects, by name, must be compiled again for at least these classes. */
-    public record Outgrown(Map<String, SizeClass> needed) implements Outcome {}
+    public record Outgrown(Map<String, CodeModel> needed) implements Outcome {}
 
     /** {@code substitution} gives the symbol that a reference to a global name reaches. */
     public Reassembly(
@@ -160,7 +160,7 @@ public final class Reassembly {
             Definition largest = Collections.max(procedures, Comparator.comparingLong(Definition::size));
             throw new ConvoyException("the program's code is too large for the address space '" + space.name() + "': "
                     + next + " instructions do not fit in " + (lastIndex + 1) + "; the largest function is '"
-                    + Symbol.unqualified(largest.name()) + "', with " + largest.size()
+                    + LocalNames.unqualified(largest.name()) + "', with " + largest.size()
                     + ". Try -Os, or " + limits.remedy(space));
         }
     }

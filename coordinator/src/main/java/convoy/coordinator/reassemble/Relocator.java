@@ -1,6 +1,6 @@
 package convoy.coordinator.reassemble;
 
-import convoy.common.job.SizeClass;
+import convoy.common.job.CodeModel;
 import convoy.common.machine.AddressSpace;
 import convoy.common.machine.Machine;
 import convoy.common.program.Constant;
@@ -21,7 +21,7 @@ public final class Relocator {
     private final Machine machine;
     private final AddressSpace codeSpace;
     private final int codeLength;
-    private final Map<String, SizeClass> outgrown = new LinkedHashMap<>();
+    private final Map<String, CodeModel> outgrown = new LinkedHashMap<>();
     private boolean splitCodeAddress;
 
     Relocator(SymbolTable symbols, Machine machine, AddressSpace codeSpace, int codeLength) {
@@ -37,7 +37,7 @@ public final class Relocator {
     }
 
     /** By object name, the least class that the object needs. Its relocated code is not usable. */
-    Map<String, SizeClass> outgrown() {
+    Map<String, CodeModel> outgrown() {
         return outgrown;
     }
 
@@ -83,8 +83,8 @@ public final class Relocator {
                 codeSpace.minAddress() + codeLength + codeLength / 8, DataLayout.lastAddress(codeSpace, machine)));
         outgrown.merge(
                 procedure.owner().name(),
-                isCode ? new SizeClass(Math.max(bits, forAllCode), 0) : new SizeClass(0, bits),
-                (a, b) -> new SizeClass(Math.max(a.codeBits(), b.codeBits()), Math.max(a.dataBits(), b.dataBits())));
+                isCode ? new CodeModel(Math.max(bits, forAllCode), 0) : new CodeModel(0, bits),
+                (a, b) -> new CodeModel(Math.max(a.codeBits(), b.codeBits()), Math.max(a.dataBits(), b.dataBits())));
     }
 
     /** The space to relocate in, or null if the address is outside its object and so may be in no section. */

@@ -1,7 +1,7 @@
 package convoy.coordinator.service;
 
 import convoy.common.ContentKey;
-import convoy.common.cluster.message.Request;
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.store.BlobRef;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param afresh whether an earlier result for the key has turned out to be lost
  */
 record Claim(
-        Request.Submit job,
+        JobRequest.Submit job,
         long order,
         ContentKey key,
         String label,

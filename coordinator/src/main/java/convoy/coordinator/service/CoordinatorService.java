@@ -1,13 +1,13 @@
 package convoy.coordinator.service;
 
+import convoy.cluster.ServiceThreads;
+import convoy.cluster.child.JobStep;
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.SharedCache;
+import convoy.cluster.zookeeper.Candidacy;
+import convoy.cluster.zookeeper.Registry;
+import convoy.cluster.zookeeper.Roster;
 import convoy.common.cluster.ClusterException;
-import convoy.common.cluster.ServiceThreads;
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.SharedCache;
-import convoy.common.cluster.zookeeper.Candidacy;
-import convoy.common.cluster.zookeeper.Registry;
-import convoy.common.cluster.zookeeper.Roster;
-import convoy.common.step.JobStep;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;

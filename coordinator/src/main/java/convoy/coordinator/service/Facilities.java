@@ -1,9 +1,9 @@
 package convoy.coordinator.service;
 
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.SharedCache;
-import convoy.common.cluster.zookeeper.Roster;
-import convoy.common.step.JobStep;
+import convoy.cluster.child.JobStep;
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.SharedCache;
+import convoy.cluster.zookeeper.Roster;
 import io.micrometer.core.instrument.MeterRegistry;
 
 /** What the leaders in one process share. */

@@ -1,9 +1,9 @@
 package convoy.coordinator.service;
 
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.Topic;
 import convoy.common.cluster.ClusterException;
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.Log;
-import convoy.common.cluster.kafka.Topic;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

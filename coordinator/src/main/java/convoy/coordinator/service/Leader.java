@@ -2,25 +2,25 @@ package convoy.coordinator.service;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.cluster.ServiceThreads;
+import convoy.cluster.kafka.FencedWriter;
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.LogEntry;
+import convoy.cluster.kafka.LogReader;
+import convoy.cluster.kafka.Topic;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Limits;
-import convoy.common.cluster.ServiceThreads;
-import convoy.common.cluster.kafka.FencedWriter;
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.Log;
-import convoy.common.cluster.kafka.LogEntry;
-import convoy.common.cluster.kafka.LogReader;
-import convoy.common.cluster.kafka.Topic;
 import convoy.common.cluster.message.Assignment;
 import convoy.common.cluster.message.Attempt;
 import convoy.common.cluster.message.JobId;
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Pool;
 import convoy.common.cluster.message.Report;
-import convoy.common.cluster.message.Request;
 import convoy.common.cluster.message.TimelinePage;
 import convoy.common.cluster.message.Withdrawal;
 import convoy.common.codec.CodecException;
@@ -197,13 +197,13 @@ final class Leader implements AutoCloseable {
         BlobRef nothing = new BlobRef(ContentKey.of(), 0, "");
         JobId.tryParse(entry.key())
                 .flatMap(id -> ledger.open(
-                        new Request.Submit(id, "", "", 0, System.currentTimeMillis(), nothing), entry.offset()))
+                        new JobRequest.Submit(id, "", "", 0, System.currentTimeMillis(), nothing), entry.offset()))
                 .ifPresent(job -> end(job, JobStatus.Phase.FAILED, "the coordinator " + reason, null));
     }
 
     private void obey(LogEntry entry) {
-        Request request = Messages.decode(entry.value(), Request.class);
-        if (request instanceof Request.Submit submit) {
+        JobRequest request = Messages.decode(entry.value(), JobRequest.class);
+        if (request instanceof JobRequest.Submit submit) {
             ledger.open(submit, entry.offset()).ifPresent(this::enqueue);
         } else {
             ledger.find(request.id()).ifPresent(job -> end(job, JobStatus.Phase.CANCELLED, "", null));

@@ -1,13 +1,13 @@
 package convoy.coordinator.service;
 
-import convoy.common.cluster.kafka.BlobPosition;
-import convoy.common.cluster.kafka.FencedWriter;
-import convoy.common.cluster.kafka.Log;
-import convoy.common.cluster.kafka.LogEntry;
+import convoy.cluster.kafka.BlobPosition;
+import convoy.cluster.kafka.FencedWriter;
+import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.LogEntry;
 import convoy.common.cluster.message.JobId;
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Messages;
-import convoy.common.cluster.message.Request;
 import convoy.common.cluster.message.TimelinePage;
 import convoy.common.store.BlobRef;
 import java.time.Duration;
@@ -77,7 +77,7 @@ final class Ledger {
     }
 
     /** Returns nothing if the job is known already. */
-    Optional<LiveJob> open(Request.Submit request, long offset) {
+    Optional<LiveJob> open(JobRequest.Submit request, long offset) {
         JobId id = request.id();
         Ended earlier = ended.computeIfPresent(
                 id, (key, job) -> new Ended(job.atMillis(), job.resultOffset(), offset, job.pages()));

@@ -1,8 +1,8 @@
 package convoy.coordinator.service;
 
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Messages;
-import convoy.common.cluster.message.Request;
 import convoy.common.job.Diagnostic;
 import convoy.common.store.BlobRef;
 import java.util.List;
@@ -14,7 +14,7 @@ final class LiveJob {
     private static final int MAX_WARNINGS = 20;
     private static final int MAX_TEXT = 2000;
 
-    final Request.Submit request;
+    final JobRequest.Submit request;
 
     /** Where its submission lies in the shard's log. */
     final long offset;
@@ -38,7 +38,7 @@ final class LiveJob {
     private int total;
     private List<Diagnostic> warnings = List.of();
 
-    LiveJob(Request.Submit request, long offset, int starts, int inheritedPages) {
+    LiveJob(JobRequest.Submit request, long offset, int starts, int inheritedPages) {
         this.inheritedPages = inheritedPages;
         this.request = request;
         this.offset = offset;

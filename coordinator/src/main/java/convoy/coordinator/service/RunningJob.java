@@ -2,25 +2,25 @@ package convoy.coordinator.service;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.cluster.ServiceThreads;
+import convoy.cluster.child.CrashException;
+import convoy.cluster.kafka.Appender;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
 import convoy.common.cluster.ClusterException;
-import convoy.common.cluster.ServiceThreads;
-import convoy.common.cluster.kafka.Appender;
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Parcel;
-import convoy.common.cluster.message.Request;
-import convoy.common.codec.Codec;
 import convoy.common.codec.CodecException;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
+import convoy.common.job.JobCodec;
 import convoy.common.job.JobResult;
 import convoy.common.job.Progress;
 import convoy.common.job.Task;
 import convoy.common.job.TaskQueue;
 import convoy.common.job.TaskResult;
-import convoy.common.step.CrashException;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
 import convoy.common.store.MemoryBlobStore;
@@ -54,7 +54,7 @@ final class RunningJob implements TaskQueue {
         void disrupted(ClusterException cause);
     }
 
-    private final Request.Submit request;
+    private final JobRequest.Submit request;
     private final long order;
     private final int shard;
     private final Facilities facilities;
@@ -71,7 +71,7 @@ final class RunningJob implements TaskQueue {
     private @Nullable Thread thread;
 
     RunningJob(
-            Request.Submit request,
+            JobRequest.Submit request,
             long order,
             int shard,
             Facilities facilities,
@@ -99,7 +99,7 @@ final class RunningJob implements TaskQueue {
     private void run() throws InterruptedException {
         try {
             JobResult result = compile();
-            BlobRef stored = facilities.kafka().blobs().putForJob(Codec.encode(result), shard, writer);
+            BlobRef stored = facilities.kafka().blobs().putForJob(JobCodec.encode(result), shard, writer);
             String firstError = result.diagnostics().stream()
                     .filter(Diagnostic::isError)
                     .map(Diagnostic::message)
@@ -126,7 +126,7 @@ final class RunningJob implements TaskQueue {
     }
 
     private Job load() {
-        Job job = Codec.decode(
+        Job job = JobCodec.decode(
                 facilities
                         .kafka()
                         .blobs()
@@ -174,7 +174,7 @@ final class RunningJob implements TaskQueue {
                 task.key(),
                 task.label(),
                 task.bitcode().size(),
-                Codec.encode(task),
+                JobCodec.encode(task),
                 enclosed,
                 inputs,
                 lostResults > 0,
@@ -223,7 +223,7 @@ final class RunningJob implements TaskQueue {
     private Optional<TaskResult> unpack(Task task, byte[] encoded, boolean reused) {
         try {
             Parcel parcel = Messages.decode(encoded, Parcel.class);
-            TaskResult result = Codec.decode(parcel.result(), TaskResult.class);
+            TaskResult result = JobCodec.decode(parcel.result(), TaskResult.class);
             parcel.blobs().forEach(staged::put);
             BlobRef object = result.object();
             if (!task.key().equals(result.key())

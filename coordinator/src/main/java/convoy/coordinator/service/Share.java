@@ -1,10 +1,10 @@
 package convoy.coordinator.service;
 
-import convoy.common.cluster.message.Request;
+import convoy.common.cluster.message.JobRequest;
 
 /** The jobs of one submitter at one priority. Shares of equal priority get equal parts of the workers. */
 record Share(int priority, String submitter) {
-    static Share of(Request.Submit job) {
+    static Share of(JobRequest.Submit job) {
         return new Share(job.priority(), job.submitter());
     }
 }

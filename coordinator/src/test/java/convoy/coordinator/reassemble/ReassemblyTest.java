@@ -3,8 +3,8 @@ package convoy.coordinator.reassemble;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import convoy.common.job.CodeModel;
 import convoy.common.job.LinkOptions;
-import convoy.common.job.SizeClass;
 import convoy.common.machine.AddressSpace;
 import convoy.common.machine.ControlUnit;
 import convoy.common.machine.FunctionUnit;
@@ -158,7 +158,7 @@ class ReassemblyTest {
         var code = List.of(EXIT, procedure("_start", new Constant.Reference("table", 252, 8)));
 
         assertThat(of(machine(1023, 65535), code, datum("table", "data", 1000)).layOut())
-                .isEqualTo(new Reassembly.Outgrown(Map.of("object", new SizeClass(0, 9))));
+                .isEqualTo(new Reassembly.Outgrown(Map.of("object", new CodeModel(0, 9))));
     }
 
     @Test

@@ -6,9 +6,9 @@ import convoy.common.ContentKey;
 import convoy.common.cluster.message.Assignment;
 import convoy.common.cluster.message.Attempt;
 import convoy.common.cluster.message.JobId;
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.Pool;
 import convoy.common.cluster.message.Report;
-import convoy.common.cluster.message.Request;
 import convoy.common.cluster.message.TimelinePage;
 import convoy.common.cluster.message.WorkerInfo;
 import convoy.common.store.BlobRef;
@@ -229,7 +229,7 @@ class DispatcherTest {
     }
 
     private Claim claim(String key, String submitter, int priority, int size) {
-        Request.Submit job = new Request.Submit(ID, "", submitter, priority, 0, PARCEL);
+        JobRequest.Submit job = new JobRequest.Submit(ID, "", submitter, priority, 0, PARCEL);
         Claim claim = new Claim(
                 job,
                 0,

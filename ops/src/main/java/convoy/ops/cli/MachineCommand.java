@@ -2,12 +2,13 @@ package convoy.ops.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.backend.MachineCheck;
 import convoy.common.ConvoyException;
 import convoy.common.job.Diagnostic;
 import convoy.common.machine.AdfReader;
 import convoy.common.operation.OperationSet;
+import convoy.ops.cli.console.Console;
 import convoy.ops.compile.Request;
-import convoy.worker.backend.MachineCheck;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

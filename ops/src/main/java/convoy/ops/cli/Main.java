@@ -1,8 +1,9 @@
 package convoy.ops.cli;
 
+import convoy.cluster.kafka.Preloading;
 import convoy.common.BuildId;
-import convoy.common.cluster.kafka.Preloading;
 import convoy.common.job.Diagnostic;
+import convoy.ops.cli.cc.CcCommand;
 import convoy.ops.cli.cluster.CancelCommand;
 import convoy.ops.cli.cluster.ClusterCommand;
 import convoy.ops.cli.cluster.ClusterOptions;
@@ -11,6 +12,7 @@ import convoy.ops.cli.cluster.StatusCommand;
 import convoy.ops.cli.cluster.SubmitCommand;
 import convoy.ops.cli.cluster.WaitCommand;
 import convoy.ops.cli.cluster.WorkerCommand;
+import convoy.ops.cli.console.Console;
 import convoy.ops.cli.explore.PruneCommand;
 import convoy.ops.cli.explore.SweepCommand;
 import convoy.ops.cli.program.AsmCommand;

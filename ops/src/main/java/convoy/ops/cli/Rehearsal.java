@@ -1,6 +1,6 @@
 package convoy.ops.cli;
 
-import convoy.common.cluster.kafka.Preloading;
+import convoy.cluster.kafka.Preloading;
 import java.io.IOException;
 
 /** The launcher's trial run, whose classes Java records: the given command, and then a cluster's client. */

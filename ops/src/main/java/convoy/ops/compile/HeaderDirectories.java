@@ -2,9 +2,9 @@ package convoy.ops.compile;
 
 import convoy.common.ConvoyException;
 import convoy.common.operation.OperationSet;
-import convoy.common.runtime.RuntimeSources;
 import convoy.common.store.AtomicFile;
 import convoy.common.store.CacheDirectory;
+import convoy.coordinator.library.RuntimeSources;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,26 +1,26 @@
 package convoy.ops.compile;
 
 import convoy.common.Threads;
-import convoy.common.codec.Codec;
-import convoy.common.frontend.Abi;
-import convoy.common.frontend.TargetCheck;
+import convoy.common.job.CodeModel;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
+import convoy.common.job.JobCodec;
 import convoy.common.job.LinkOptions;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.NativeTarget;
-import convoy.common.job.SizeClass;
 import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
 import convoy.common.job.Trust;
-import convoy.common.llvm.LlvmModule;
-import convoy.common.runtime.RuntimeLibrary;
 import convoy.common.store.BlobStore;
 import convoy.common.store.MemoryBlobStore;
+import convoy.coordinator.library.RuntimeLibrary;
 import convoy.coordinator.link.Admission;
 import convoy.coordinator.link.OpenLinker;
 import convoy.coordinator.link.RuntimeNames;
+import convoy.llvm.LlvmModule;
+import convoy.llvm.clang.Abi;
+import convoy.llvm.clang.TargetCheck;
 import convoy.worker.Worker;
 import java.util.List;
 import java.util.Optional;
@@ -75,10 +75,10 @@ public final class MergedModule {
                 Task.of(
                         "the program",
                         blobs.put(linked),
-                        blobs.put(Codec.encode(machine)),
+                        blobs.put(JobCodec.encode(machine)),
                         machine.key(),
                         optimizing,
-                        SizeClass.NONE),
+                        CodeModel.NONE),
                 blobs);
         result.diagnostics().stream()
                 .filter(diagnostic -> !diagnostic.isError())

@@ -1,10 +1,10 @@
 package convoy.ops.dashboard;
 
-import convoy.common.cluster.kafka.LogEntry;
+import convoy.cluster.kafka.LogEntry;
 import convoy.common.cluster.message.JobId;
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Messages;
-import convoy.common.cluster.message.Request;
 import convoy.common.cluster.message.TimelinePage;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -37,7 +37,7 @@ final class Board {
 
     /** Takes a record of the jobs topic. */
     synchronized void hearRequest(LogEntry entry) {
-        if (Messages.decode(entry.value(), Request.class) instanceof Request.Submit submit
+        if (Messages.decode(entry.value(), JobRequest.class) instanceof JobRequest.Submit submit
                 && !statuses.containsKey(submit.id())
                 && submit.submittedMillis() > forgottenToMillis) {
             unseen.putIfAbsent(submit.id(), JobStatus.queued(submit, "no coordinator has seen the job yet"));

@@ -51,13 +51,13 @@ public final class Dashboard implements HttpHandler, AutoCloseable {
     }
 
     private final ClusterView cluster;
-    private final Access access;
+    private final AccessControl access;
 
-    public Dashboard(Endpoint kafka, Endpoint zooKeeper, Access access) {
+    public Dashboard(Endpoint kafka, Endpoint zooKeeper, AccessControl access) {
         this(new LiveView(kafka, zooKeeper), access);
     }
 
-    Dashboard(ClusterView cluster, Access access) {
+    Dashboard(ClusterView cluster, AccessControl access) {
         this.cluster = cluster;
         this.access = access;
     }
@@ -92,7 +92,7 @@ public final class Dashboard implements HttpHandler, AutoCloseable {
         if (!path.startsWith("/api/")) {
             return file(path.equals("/") ? "/index.html" : path);
         }
-        Optional<Access.Refusal> refusal = access.refusal(exchange.getRequestHeaders());
+        Optional<AccessControl.Refusal> refusal = access.refusal(exchange.getRequestHeaders());
         if (refusal.isPresent()) {
             return Reply.text(refusal.get().status(), refusal.get().reason());
         }

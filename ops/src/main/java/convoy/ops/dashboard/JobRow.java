@@ -1,8 +1,8 @@
 package convoy.ops.dashboard;
 
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Messages;
-import convoy.common.cluster.message.Request;
 
 /** A job as the page lists it. Times are in milliseconds. */
 record JobRow(
@@ -20,7 +20,7 @@ record JobRow(
         Tally tally) {
     static JobRow of(KnownJob job) {
         JobStatus status = job.status();
-        Request.Submit request = status.request();
+        JobRequest.Submit request = status.request();
         return new JobRow(
                 status.id().toString(),
                 status.phase(),

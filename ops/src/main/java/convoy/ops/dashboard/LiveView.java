@@ -1,18 +1,18 @@
 package convoy.ops.dashboard;
 
-import convoy.common.cluster.Closing;
+import convoy.cluster.Closing;
+import convoy.cluster.ServiceThreads;
+import convoy.cluster.kafka.Follower;
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.Topic;
+import convoy.cluster.zookeeper.Registry;
+import convoy.cluster.zookeeper.Roster;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Endpoint;
-import convoy.common.cluster.ServiceThreads;
-import convoy.common.cluster.kafka.Follower;
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.Log;
-import convoy.common.cluster.kafka.Topic;
 import convoy.common.cluster.message.WorkerInfo;
-import convoy.common.cluster.zookeeper.Registry;
-import convoy.common.cluster.zookeeper.Roster;
-import convoy.common.codec.Codec;
 import convoy.common.codec.CodecException;
+import convoy.common.job.JobCodec;
 import convoy.common.job.JobResult;
 import convoy.common.store.BlobRef;
 import java.time.Duration;
@@ -145,7 +145,7 @@ final class LiveView implements ClusterView {
                 connected
                         .blobs()
                         .get(result)
-                        .map(bytes -> Codec.decode(bytes, JobResult.class))
+                        .map(bytes -> JobCodec.decode(bytes, JobResult.class))
                         .ifPresent(whole -> verdicts.put(result, new Verdict(whole.diagnostics(), whole.statistics())));
             } catch (ClusterException | CodecException e) {
                 return Optional.empty();

@@ -1,7 +1,7 @@
 package convoy.ops.embedded;
 
+import convoy.cluster.Closing;
 import convoy.common.ConvoyException;
-import convoy.common.cluster.Closing;
 import convoy.common.cluster.Endpoint;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

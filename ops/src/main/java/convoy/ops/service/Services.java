@@ -1,22 +1,22 @@
 package convoy.ops.service;
 
-import convoy.common.cluster.Closing;
+import convoy.cluster.Closing;
+import convoy.cluster.ServiceThreads;
+import convoy.cluster.child.ChildCommand;
+import convoy.cluster.child.IsolatedJobStep;
+import convoy.cluster.child.IsolatedTaskStep;
+import convoy.cluster.child.JobStep;
+import convoy.cluster.child.TaskStep;
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.Topic;
+import convoy.cluster.zookeeper.Registry;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Endpoint;
-import convoy.common.cluster.ServiceThreads;
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.Topic;
 import convoy.common.cluster.message.Pool;
-import convoy.common.cluster.zookeeper.Registry;
-import convoy.common.step.ChildCommand;
-import convoy.common.step.IsolatedJobStep;
-import convoy.common.step.IsolatedTaskStep;
-import convoy.common.step.JobStep;
-import convoy.common.step.TaskStep;
 import convoy.common.store.Cache;
 import convoy.coordinator.service.CoordinatorService;
 import convoy.coordinator.service.CoordinatorSettings;
-import convoy.ops.dashboard.Access;
+import convoy.ops.dashboard.AccessControl;
 import convoy.ops.dashboard.Dashboard;
 import convoy.worker.service.WorkerService;
 import convoy.worker.service.WorkerSettings;
@@ -103,7 +103,7 @@ public final class Services implements AutoCloseable {
     }
 
     /** A dashboard of the whole cluster, which the caller must close. */
-    public Dashboard dashboard(Access access) {
+    public Dashboard dashboard(AccessControl access) {
         return new Dashboard(kafkaEndpoint, zooKeeper, access);
     }
 

@@ -99,7 +99,8 @@ class InlineAssemblyTest {
     @ParameterizedTest
     @ValueSource(strings = {";", " { for (;;) v = status; }"})
     void ownStartUpCodeReportsItsStatus(String exit) throws Exception {
-        assertThat(file("void _exit(int status)" + exit + " void _start(void) { _exit(v); }").fault())
+        assertThat(file("void _exit(int status)" + exit + " void _start(void) { _exit(v); }")
+                        .fault())
                 .isEqualTo("exit status 5");
     }
 

@@ -3,10 +3,10 @@ package convoy.ops.backend;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import convoy.backend.MachineCheck;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import convoy.ops.campaign.RandomMachines;
-import convoy.worker.backend.MachineCheck;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -2,8 +2,8 @@ package convoy.ops.backend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.common.llvm.LlvmModule;
-import convoy.common.llvm.ObjcArc;
+import convoy.llvm.LlvmModule;
+import convoy.llvm.ObjcArc;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;

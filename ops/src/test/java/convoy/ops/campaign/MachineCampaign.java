@@ -1,10 +1,10 @@
 package convoy.ops.campaign;
 
+import convoy.backend.MachineCheck;
 import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
-import convoy.worker.backend.MachineCheck;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

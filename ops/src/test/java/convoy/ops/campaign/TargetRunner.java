@@ -6,7 +6,7 @@ import convoy.common.job.JobResult;
 import convoy.common.machine.Machine;
 import convoy.common.program.tpef.TpefReader;
 import convoy.common.sim.Simulator;
-import convoy.ops.cli.CompileOptions;
+import convoy.ops.cli.options.CompileOptions;
 import convoy.ops.compile.Compiler;
 import convoy.ops.compile.Request;
 import java.io.ByteArrayOutputStream;

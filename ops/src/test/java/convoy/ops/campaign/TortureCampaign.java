@@ -1,7 +1,7 @@
 package convoy.ops.campaign;
 
 import convoy.common.BuildId;
-import convoy.common.llvm.LlvmTools;
+import convoy.llvm.LlvmTools;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

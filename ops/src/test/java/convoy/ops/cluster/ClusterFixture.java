@@ -2,19 +2,19 @@ package convoy.ops.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.common.cluster.Closing;
+import convoy.cluster.Closing;
+import convoy.cluster.child.JobStep;
+import convoy.cluster.child.TaskStep;
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.LogEntry;
+import convoy.cluster.kafka.TopicLayout;
 import convoy.common.cluster.Limits;
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.Layout;
-import convoy.common.cluster.kafka.Log;
-import convoy.common.cluster.kafka.LogEntry;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.Pool;
 import convoy.common.job.JobResult;
 import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
-import convoy.common.step.JobStep;
-import convoy.common.step.TaskStep;
 import convoy.common.store.BlobStore;
 import convoy.common.store.Cache;
 import convoy.coordinator.service.CoordinatorSettings;
@@ -59,8 +59,8 @@ abstract class ClusterFixture {
     Kafka kafka;
     ConvoyClient client;
 
-    Layout layout() {
-        return Layout.DEFAULT;
+    TopicLayout layout() {
+        return TopicLayout.DEFAULT;
     }
 
     @BeforeEach

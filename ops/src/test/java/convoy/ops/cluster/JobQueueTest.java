@@ -3,18 +3,18 @@ package convoy.ops.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import convoy.cluster.kafka.Appender;
+import convoy.cluster.kafka.BlobPosition;
+import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.LogEntry;
+import convoy.cluster.kafka.Topic;
 import convoy.common.ContentKey;
 import convoy.common.cluster.Limits;
-import convoy.common.cluster.kafka.Appender;
-import convoy.common.cluster.kafka.BlobPosition;
-import convoy.common.cluster.kafka.Log;
-import convoy.common.cluster.kafka.LogEntry;
-import convoy.common.cluster.kafka.Topic;
 import convoy.common.cluster.message.JobId;
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Pool;
-import convoy.common.cluster.message.Request;
 import convoy.common.cluster.message.TimelinePage;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
@@ -237,7 +237,7 @@ class JobQueueTest extends ClusterFixture {
                 .forEach((id, blob) -> Appender.await(kafka.append(
                         kafka.log(Topic.JOBS, 0),
                         id.toString(),
-                        Messages.encode(new Request.Submit(id, "", "", 0, 0, blob)))));
+                        Messages.encode(new JobRequest.Submit(id, "", "", 0, 0, blob)))));
 
         assertThat(programOf(submit("one"))).isEqualTo("ONE");
         assertThat(errorOf(unreadable)).contains("not a Convoy record");

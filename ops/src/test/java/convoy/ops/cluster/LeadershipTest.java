@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import convoy.cluster.kafka.Appender;
+import convoy.cluster.kafka.FencedWriter;
+import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.LogEntry;
+import convoy.cluster.kafka.Topic;
+import convoy.cluster.kafka.TopicLayout;
+import convoy.cluster.zookeeper.Registry;
 import convoy.common.cluster.ClusterException;
-import convoy.common.cluster.kafka.Appender;
-import convoy.common.cluster.kafka.FencedWriter;
-import convoy.common.cluster.kafka.Layout;
-import convoy.common.cluster.kafka.Log;
-import convoy.common.cluster.kafka.LogEntry;
-import convoy.common.cluster.kafka.Topic;
 import convoy.common.cluster.message.JobId;
-import convoy.common.cluster.zookeeper.Registry;
 import convoy.coordinator.service.CoordinatorService;
 import convoy.ops.dashboard.Site;
 import convoy.ops.service.Services;
@@ -24,8 +24,8 @@ import org.junit.jupiter.api.Test;
 
 class LeadershipTest extends ClusterFixture {
     @Override
-    Layout layout() {
-        return new Layout(2, 0, 64 << 20);
+    TopicLayout layout() {
+        return new TopicLayout(2, 0, 64 << 20);
     }
 
     @Test

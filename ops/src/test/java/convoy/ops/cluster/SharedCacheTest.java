@@ -2,17 +2,17 @@ package convoy.ops.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.cluster.child.TaskStep;
+import convoy.cluster.kafka.Appender;
+import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.SharedCache;
+import convoy.cluster.kafka.Topic;
 import convoy.common.ContentKey;
-import convoy.common.cluster.kafka.Appender;
-import convoy.common.cluster.kafka.Log;
-import convoy.common.cluster.kafka.SharedCache;
-import convoy.common.cluster.kafka.Topic;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Parcel;
-import convoy.common.codec.Codec;
+import convoy.common.job.JobCodec;
 import convoy.common.job.TaskResult;
-import convoy.common.step.TaskStep;
 import convoy.common.store.BlobRef;
 import convoy.common.store.Cache;
 import convoy.ops.service.Services;
@@ -66,7 +66,7 @@ class SharedCacheTest extends ClusterFixture {
         long empty = Appender.await(kafka.append(blobs, "", new byte[0]));
         long cut = Appender.await(kafka.append(blobs, "", Arrays.copyOf(whole, 5)));
         byte[] hollow = Messages.encode(new Parcel(
-                Codec.encode(new TaskResult(
+                JobCodec.encode(new TaskResult(
                         keyOf("hollow"), new BlobRef(ContentKey.of(whole), whole.length, ""), List.of(), false, 0)),
                 List.of()));
         index("empty", new BlobRef(ContentKey.of(whole), whole.length, "cache-blobs:0:" + empty));

@@ -1,8 +1,10 @@
 package convoy.ops.cluster;
 
+import convoy.cluster.child.Child;
 import convoy.common.ContentKey;
+import convoy.common.CrashTrail;
 import convoy.common.Threads;
-import convoy.common.Trail;
+import convoy.common.job.CodeModel;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
@@ -11,12 +13,10 @@ import convoy.common.job.LinkOptions;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.job.Progress;
-import convoy.common.job.SizeClass;
 import convoy.common.job.Task;
 import convoy.common.job.TaskQueue;
 import convoy.common.job.TaskResult;
 import convoy.common.operation.OperationSet;
-import convoy.common.step.Child;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
 import java.io.ByteArrayOutputStream;
@@ -77,7 +77,7 @@ public final class SimpleSteps {
             }
             BlobRef text = blobs.put(module.bitcode());
             pending.add(queue.submit(
-                    new Task(text.hash(), module.name(), text, machine, job.codeOptions(), new SizeClass(16, 16))));
+                    new Task(text.hash(), module.name(), text, machine, job.codeOptions(), new CodeModel(16, 16))));
         }
         ByteArrayOutputStream program = new ByteArrayOutputStream();
         List<Diagnostic> diagnostics = new ArrayList<>();
@@ -106,7 +106,7 @@ public final class SimpleSteps {
         switch (words[0]) {
             case "sleep" -> Thread.sleep(Long.parseLong(words[1]));
             case "abort" -> {
-                Trail.enter("function " + words[words.length - 1]);
+                CrashTrail.enter("function " + words[words.length - 1]);
                 abort();
             }
             case "allocate" -> Arrays.fill(new byte[Integer.parseInt(words[1]) << 20], (byte) 1);

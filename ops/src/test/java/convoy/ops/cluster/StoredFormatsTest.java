@@ -3,16 +3,16 @@ package convoy.ops.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.cluster.message.Assignment;
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Parcel;
 import convoy.common.cluster.message.Report;
-import convoy.common.cluster.message.Request;
 import convoy.common.cluster.message.TimelinePage;
 import convoy.common.cluster.message.Withdrawal;
 import convoy.common.cluster.message.WorkerInfo;
-import convoy.common.codec.Codec;
 import convoy.common.job.Job;
+import convoy.common.job.JobCodec;
 import convoy.common.job.JobResult;
 import convoy.common.job.StepOutput;
 import convoy.common.job.Task;
@@ -34,6 +34,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -47,7 +48,7 @@ class StoredFormatsTest {
             Path.of(System.getProperty("convoy.root"), "ops/src/test/resources/convoy/ops/cluster/stored");
 
     private static final List<Class<?>> MESSAGES = List.of(
-            Request.class,
+            JobRequest.class,
             JobStatus.class,
             Assignment.class,
             Report.class,
@@ -69,6 +70,10 @@ class StoredFormatsTest {
             Guard.class,
             Dag.Argument.class);
 
+    /** Bytes name a type by its id, so its name may change. The samples keep the names that they were written with. */
+    private static final Map<String, String> RENAMED =
+            Map.of("convoy.common.cluster.message.Request", JobRequest.class.getName());
+
     private int next;
 
     @Test
@@ -87,12 +92,15 @@ class StoredFormatsTest {
     }
 
     private static void check(List<String> lines) throws ReflectiveOperationException {
-        Class<?> type = Class.forName(lines.get(0));
+        Class<?> type = Class.forName(RENAMED.getOrDefault(lines.get(0), lines.get(0)));
         byte[] bytes = Base64.getDecoder().decode(lines.get(1));
-        Object value = isMessage(type) ? Messages.decode(bytes, type) : Codec.decode(bytes, type);
+        Object value = isMessage(type) ? Messages.decode(bytes, type) : JobCodec.decode(bytes, type);
         assertThat(describe("", value))
                 .as("%s: see docs/cluster-internals.md on stored formats", type)
-                .containsAll(lines.subList(2, lines.size()));
+                .containsAll(lines.stream()
+                        .skip(2)
+                        .map(line -> line.replace(".sizeClass.", ".codeModel."))
+                        .toList());
     }
 
     private static boolean isMessage(Class<?> type) {
@@ -105,7 +113,7 @@ class StoredFormatsTest {
             for (Class<?> type : root.isSealed() ? root.getPermittedSubclasses() : new Class<?>[] {root}) {
                 next = 0;
                 Object value = sample(type);
-                byte[] bytes = isMessage(type) ? Messages.encode(value) : Codec.encode(value);
+                byte[] bytes = isMessage(type) ? Messages.encode(value) : JobCodec.encode(value);
                 text.add(type.getName() + "\n" + Base64.getEncoder().encodeToString(bytes) + "\n"
                         + String.join("\n", describe("", value)));
             }

@@ -3,13 +3,13 @@ package convoy.ops.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.common.cluster.kafka.Appender;
-import convoy.common.cluster.kafka.Log;
-import convoy.common.cluster.kafka.Topic;
+import convoy.cluster.kafka.Appender;
+import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.Topic;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.JobStatus;
-import convoy.common.codec.Codec;
 import convoy.common.job.Job;
+import convoy.common.job.JobCodec;
 import convoy.common.job.MachineFiles;
 import convoy.common.program.tpef.TpefReader;
 import convoy.common.sim.Simulator;
@@ -82,7 +82,7 @@ class StoredJobsTest extends ClusterFixture {
     private String outputOf(JobId id) throws InterruptedException {
         byte[] program = client.await(id).program();
         byte[] job = kafka.blobs().get(client.status(id).request().job()).orElseThrow();
-        MachineFiles files = Codec.decode(job, Job.class).machine();
+        MachineFiles files = JobCodec.decode(job, Job.class).machine();
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         new Simulator(files.machine(), files.operations(), TpefReader.read(id.toString(), program, files.machine()))
                 .output(output)

@@ -3,8 +3,8 @@ package convoy.ops.dashboard;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
-import convoy.common.cluster.message.Request;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
@@ -21,14 +21,14 @@ class DashboardAccessTest {
     private static final String OVERVIEW = "GET /api/overview HTTP/1.1";
     private static final String LOCAL = "Host: localhost:8080";
 
-    /** Only told to {@link Access}: the tests' servers listen on the loopback address. */
+    /** Only told to {@link AccessControl}: the tests' servers listen on the loopback address. */
     private static final InetSocketAddress EVERYWHERE = new InetSocketAddress(0);
 
     @TempDir
     Path directory;
 
     private final StagedCluster cluster = new StagedCluster();
-    private final Request.Submit job = cluster.submit("private.c", "firmware", 0, 0);
+    private final JobRequest.Submit job = cluster.submit("private.c", "firmware", 0, 0);
 
     @Test
     void onLoopbackItAnswersOnlyUnderLoopbacksNamesAndOnlyReads() throws IOException {
@@ -50,7 +50,7 @@ class DashboardAccessTest {
 
     @Test
     void elsewhereItShowsNothingWithoutATokenButMonitoringWorks() throws IOException {
-        try (Site site = Site.of(new Dashboard(cluster, Access.of(EVERYWHERE, null)))) {
+        try (Site site = Site.of(new Dashboard(cluster, AccessControl.of(EVERYWHERE, null)))) {
             assertThat(site.ask(OVERVIEW, LOCAL)).startsWith("HTTP/1.1 403").contains("--dashboard-token-file");
             assertThat(site.ask("GET /health HTTP/1.1", LOCAL)).startsWith("HTTP/1.1 200");
         }
@@ -60,7 +60,7 @@ class DashboardAccessTest {
     @ValueSource(strings = {TOKEN, TOKEN + "\n", "\ufeff" + TOKEN + "\r\n"})
     void theTokenAndNothingElseOpensIt(String saved) throws IOException {
         Path file = Files.writeString(directory.resolve("a token"), saved);
-        try (Site site = Site.of(new Dashboard(cluster, Access.of(EVERYWHERE, file)))) {
+        try (Site site = Site.of(new Dashboard(cluster, AccessControl.of(EVERYWHERE, file)))) {
             assertThat(site.ask(OVERVIEW, "Host: convoy.example", "Authorization: Bearer " + TOKEN))
                     .contains("private.c");
             assertThat(List.of(
@@ -76,7 +76,7 @@ class DashboardAccessTest {
         for (byte[] saved : List.of(
                 new byte[0], "hunter2".getBytes(StandardCharsets.UTF_8), TOKEN.getBytes(StandardCharsets.UTF_16))) {
             Path file = Files.write(directory.resolve("token"), saved);
-            assertThatThrownBy(() -> Access.of(EVERYWHERE, file))
+            assertThatThrownBy(() -> AccessControl.of(EVERYWHERE, file))
                     .hasMessageStartingWith(file + ": a token is one line")
                     .hasMessageNotContaining("hunter2");
         }
@@ -84,7 +84,7 @@ class DashboardAccessTest {
 
     @Test
     void theBoardForgetsExpiredJobsAndTheOldestPastItsLimit() {
-        Request.Submit oldest = cluster.submit("oldest", "firmware", 0, 9000);
+        JobRequest.Submit oldest = cluster.submit("oldest", "firmware", 0, 9000);
         cluster.end(oldest, JobStatus.Phase.SUCCEEDED, 1);
         for (int i = 0; i < Board.MAX_ENDED; i++) {
             cluster.end(cluster.submit("later", "firmware", 0, 5000), JobStatus.Phase.SUCCEEDED, 1);

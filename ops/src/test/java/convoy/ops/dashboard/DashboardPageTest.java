@@ -3,8 +3,8 @@ package convoy.ops.dashboard;
 import static convoy.ops.dashboard.StagedCluster.span;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus.Phase;
-import convoy.common.cluster.message.Request;
 import convoy.common.cluster.message.TimelinePage.Outcome;
 import convoy.common.cluster.message.TimelinePage.Span;
 import convoy.common.job.Diagnostic;
@@ -65,7 +65,7 @@ class DashboardPageTest {
                 .containsExactly("No jobs yet", "The queue is empty", "No worker is running");
         browser.screenshot("dashboard-empty");
 
-        Request.Submit job = cluster.submit("fir.c for dsp.adf", "firmware", 0, 0);
+        JobRequest.Submit job = cluster.submit("fir.c for dsp.adf", "firmware", 0, 0);
         await("#jobs .badge", "queued");
         cluster.end(job, Phase.SUCCEEDED, 0);
         cluster.problem = "cannot reach Kafka";
@@ -85,7 +85,7 @@ class DashboardPageTest {
     @Test
     void aBusyClusterShowsItsQueueItsWorkersAndEachJobsTimeline() throws IOException {
         addHistory(60);
-        Request.Submit job = cluster.submit("decoder.c and 99 more for wide.adf", "firmware", 0, 14_000);
+        JobRequest.Submit job = cluster.submit("decoder.c and 99 more for wide.adf", "firmware", 0, 14_000);
         List<Span> spans = new ArrayList<>();
         Random random = new Random(2);
         for (int slot = 0; slot < 10; slot++) {
@@ -138,7 +138,7 @@ class DashboardPageTest {
     @Test
     void aFailedJobShowsItsErrorsAndItsRetries() throws IOException {
         addHistory(5);
-        Request.Submit job = cluster.submit("viterbi.c and 3 more for dsp.adf", "firmware", 0, 60_000);
+        JobRequest.Submit job = cluster.submit("viterbi.c and 3 more for dsp.adf", "firmware", 0, 60_000);
         String reason = "in function trellis: the compiler ran out of memory, with a heap of 2048 MiB";
         cluster.timeline(
                 job,
@@ -214,7 +214,7 @@ class DashboardPageTest {
             })
     void namesStayText(String name) {
         cluster.addWorker(name, 1);
-        Request.Submit job = cluster.submit(name, name, 0, 1000);
+        JobRequest.Submit job = cluster.submit(name, name, 0, 1000);
         cluster.timeline(job, 1, 0, 0, 1, List.of(span(job, name, name, 0, 900_000, Outcome.CRASHED, name)));
         cluster.run(job, 1, 0, 1, new Diagnostic(Diagnostic.Severity.WARNING, name));
         open("#job=" + job.id());
@@ -240,7 +240,7 @@ class DashboardPageTest {
         cluster.submit("private.c", "firmware", 0, 0);
         site = Site.of(new Dashboard(
                 cluster,
-                Access.of(
+                AccessControl.of(
                         Loopback.socket(0),
                         Files.writeString(directory.resolve("token"), "made-up-token-0123456789"))));
         browser.open(site.uri(""));
@@ -262,7 +262,7 @@ class DashboardPageTest {
         for (int i = 0; i < jobs; i++) {
             String name = List.of("fir.c", "fft.c and 2 more", "aes.c", "jpeg.c and 14 more")
                             .get(i % 4) + " for variant-" + i + ".adf";
-            Request.Submit job = cluster.submit(
+            JobRequest.Submit job = cluster.submit(
                     name, List.of("firmware", "research", "nightly").get(i % 3), 0, 20_000 + random.nextInt(1_700_000));
             cluster.timeline(job, 1, 30, 3 + random.nextInt(20), random.nextInt(8), List.of());
             if (i % 17 == 16) {

@@ -21,8 +21,8 @@ public record Site(Monitor monitor, Dashboard dashboard, int port) implements Au
         return new Site(monitor, dashboard, port);
     }
 
-    public static Access local() {
-        return Access.of(Loopback.socket(0), null);
+    public static AccessControl local() {
+        return AccessControl.of(Loopback.socket(0), null);
     }
 
     public URI uri(String path) {

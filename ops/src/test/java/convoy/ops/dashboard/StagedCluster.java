@@ -1,14 +1,14 @@
 package convoy.ops.dashboard;
 
+import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.LogEntry;
 import convoy.common.BuildId;
 import convoy.common.ContentKey;
-import convoy.common.cluster.kafka.Log;
-import convoy.common.cluster.kafka.LogEntry;
 import convoy.common.cluster.message.JobId;
+import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Pool;
-import convoy.common.cluster.message.Request;
 import convoy.common.cluster.message.TimelinePage;
 import convoy.common.cluster.message.WorkerInfo;
 import convoy.common.job.Diagnostic;
@@ -35,19 +35,19 @@ final class StagedCluster implements ClusterView {
         workers.add(new WorkerInfo(id, new Pool(BuildId.current().hex(), 2048), slots));
     }
 
-    Request.Submit submit(String name, String submitter, int priority, long ageMillis) {
+    JobRequest.Submit submit(String name, String submitter, int priority, long ageMillis) {
         JobId id = new JobId(0, ++jobs, ContentKey.ofText("job " + jobs).hex().substring(0, 16));
-        Request.Submit request =
-                new Request.Submit(id, name, submitter, priority, now - ageMillis, new BlobRef(ContentKey.of(), 0, ""));
+        JobRequest.Submit request = new JobRequest.Submit(
+                id, name, submitter, priority, now - ageMillis, new BlobRef(ContentKey.of(), 0, ""));
         board.hearRequest(entry(id, request));
         return request;
     }
 
-    void queue(Request.Submit job) {
+    void queue(JobRequest.Submit job) {
         write(job.id(), JobStatus.queued(job, ""));
     }
 
-    void run(Request.Submit job, int starts, int done, int total, Diagnostic... warnings) {
+    void run(JobRequest.Submit job, int starts, int done, int total, Diagnostic... warnings) {
         write(
                 job.id(),
                 new JobStatus(
@@ -63,7 +63,7 @@ final class StagedCluster implements ClusterView {
                         null));
     }
 
-    void end(Request.Submit job, JobStatus.Phase phase, long afterMillis, Diagnostic... diagnostics) {
+    void end(JobRequest.Submit job, JobStatus.Phase phase, long afterMillis, Diagnostic... diagnostics) {
         BlobRef result = new BlobRef(ContentKey.ofText(job.id().toString()), 1, "");
         verdicts.put(result, new Verdict(List.of(diagnostics), new JobResult.Statistics(4, 4, 0, 0.2, 0.1, 3.1, 0.1)));
         String note = Stream.of(diagnostics)
@@ -78,7 +78,7 @@ final class StagedCluster implements ClusterView {
 
     /** Gives each start of a job one page. */
     void timeline(
-            Request.Submit job, int start, long afterMillis, int hits, int misses, List<TimelinePage.Span> spans) {
+            JobRequest.Submit job, int start, long afterMillis, int hits, int misses, List<TimelinePage.Span> spans) {
         write(
                 new TimelinePage.Key(job.id(), start - 1),
                 new TimelinePage(start, job.submittedMillis() + afterMillis, hits, misses, spans));
@@ -86,7 +86,7 @@ final class StagedCluster implements ClusterView {
 
     /** The times count from the job's submission. */
     static TimelinePage.Span span(
-            Request.Submit job,
+            JobRequest.Submit job,
             String label,
             String worker,
             long from,
@@ -97,7 +97,7 @@ final class StagedCluster implements ClusterView {
                 label, worker, job.submittedMillis() + from, job.submittedMillis() + to, outcome, false, note);
     }
 
-    void expire(Request.Submit job) {
+    void expire(JobRequest.Submit job) {
         board.hearState(new LogEntry(new Log("state", 0), 0, job.id().toString(), new byte[0]));
     }
 

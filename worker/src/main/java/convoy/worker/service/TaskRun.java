@@ -2,19 +2,19 @@ package convoy.worker.service;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.cluster.ServiceThreads;
+import convoy.cluster.kafka.Appender;
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.SharedCache;
+import convoy.cluster.kafka.Topic;
 import convoy.common.cluster.ClusterException;
-import convoy.common.cluster.ServiceThreads;
-import convoy.common.cluster.kafka.Appender;
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.SharedCache;
-import convoy.common.cluster.kafka.Topic;
 import convoy.common.cluster.message.Assignment;
 import convoy.common.cluster.message.Attempt;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Parcel;
 import convoy.common.cluster.message.Report;
-import convoy.common.codec.Codec;
 import convoy.common.job.Diagnostic;
+import convoy.common.job.JobCodec;
 import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -33,7 +33,7 @@ final class TaskRun {
     private final Assignment assignment;
     private final String worker;
     private final Kafka kafka;
-    private final Slots slots;
+    private final TaskSlots slots;
     private final Duration timeout;
     private final MeterRegistry meters;
     private final long startedAt = System.nanoTime();
@@ -41,7 +41,13 @@ final class TaskRun {
     private boolean reported;
     private volatile String place = "";
 
-    TaskRun(Assignment assignment, String worker, Kafka kafka, Slots slots, Duration timeout, MeterRegistry meters) {
+    TaskRun(
+            Assignment assignment,
+            String worker,
+            Kafka kafka,
+            TaskSlots slots,
+            Duration timeout,
+            MeterRegistry meters) {
         this.assignment = assignment;
         this.worker = worker;
         this.kafka = kafka;
@@ -88,14 +94,14 @@ final class TaskRun {
         try {
             // The leader must know before the work begins, or a task that kills its worker would never be charged.
             CompletableFuture<Long> announced = send(new Report.Running(attempt(), worker));
-            Task task = Codec.decode(assignment.task(), Task.class);
+            Task task = JobCodec.decode(assignment.task(), Task.class);
             RecordingStore blobs = new RecordingStore(Stream.concat(
                             assignment.enclosed().stream(),
                             assignment.inputs().stream().map(slots::fetch))
                     .toList());
             Appender.await(announced);
             TaskResult result = slots.run(task, blobs, assignment.suspect() ? reached -> place = reached : null);
-            byte[] parcel = Messages.encode(new Parcel(Codec.encode(result), blobs.outputs()));
+            byte[] parcel = Messages.encode(new Parcel(JobCodec.encode(result), blobs.outputs()));
             return new Report.Finished(
                     attempt(),
                     result.object() == null

@@ -1,9 +1,9 @@
 package convoy.worker.service;
 
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.SharedCache;
 import convoy.common.ContentKey;
 import convoy.common.cluster.ClusterException;
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.SharedCache;
 import convoy.common.store.Cache;
 import java.util.Optional;
 import java.util.function.Predicate;

@@ -1,7 +1,7 @@
 package convoy.worker.service;
 
-import convoy.common.cluster.kafka.Follower;
-import convoy.common.cluster.kafka.Kafka;
+import convoy.cluster.kafka.Follower;
+import convoy.cluster.kafka.Kafka;
 import convoy.common.cluster.message.Attempt;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Pool;

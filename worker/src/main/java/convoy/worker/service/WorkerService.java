@@ -1,18 +1,18 @@
 package convoy.worker.service;
 
+import convoy.cluster.ServiceThreads;
+import convoy.cluster.child.TaskStep;
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.LogEntry;
+import convoy.cluster.kafka.TaskSource;
+import convoy.cluster.zookeeper.Presence;
+import convoy.cluster.zookeeper.Registry;
 import convoy.common.cluster.ClusterException;
-import convoy.common.cluster.ServiceThreads;
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.LogEntry;
-import convoy.common.cluster.kafka.TaskSource;
 import convoy.common.cluster.message.Assignment;
 import convoy.common.cluster.message.Attempt;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.WorkerInfo;
-import convoy.common.cluster.zookeeper.Presence;
-import convoy.common.cluster.zookeeper.Registry;
 import convoy.common.codec.CodecException;
-import convoy.common.step.TaskStep;
 import convoy.common.store.Cache;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -38,7 +38,7 @@ public final class WorkerService implements AutoCloseable {
     private final Kafka kafka;
     private final WorkerSettings settings;
     private final MeterRegistry meters;
-    private final Slots slots;
+    private final TaskSlots slots;
     private final Set<TaskRun> runs = ConcurrentHashMap.newKeySet();
     private final TieredCache cache;
     private final Withdrawals withdrawals;
@@ -73,7 +73,7 @@ public final class WorkerService implements AutoCloseable {
                 local,
                 kafka,
                 key -> runs.stream().anyMatch(run -> run.attempt().key().equals(key)));
-        slots = new Slots(settings.slots(), steps.apply(cache), kafka.blobs());
+        slots = new TaskSlots(settings.slots(), steps.apply(cache), kafka.blobs());
         cache.catchUp();
         Gauge.builder("convoy.worker.slots", settings::slots).register(meters);
         Gauge.builder("convoy.worker.slots.busy", slots::busy).register(meters);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param result an encoded {@code JobResult}, once the job has run to an end
  */
 public record JobStatus(
-        Request.Submit request,
+        JobRequest.Submit request,
         Phase phase,
         String step,
         int done,
@@ -34,7 +34,7 @@ public record JobStatus(
         CANCELLED
     }
 
-    public static JobStatus queued(Request.Submit request, String note) {
+    public static JobStatus queued(JobRequest.Submit request, String note) {
         return new JobStatus(request, Phase.QUEUED, "", 0, 0, note, 0, request.submittedMillis(), List.of(), null);
     }
 

@@ -55,7 +55,7 @@ final class ControlFlow {
                 }
                 if (previous != null
                         && address <= previousEnd
-                        && Guards.areOpposite(previous, move)
+                        && GuardRelations.areOpposite(previous, move)
                         && transfer.inputs().size() == 1) {
                     // Had the earlier jump not been taken, this one is.
                     neverFallsThrough.set(last);

@@ -99,7 +99,7 @@ final class HardwareRules {
                 Access first = accesses.get(j);
                 Access second = accesses.get(i);
                 String clash = clash(first, second);
-                if (clash != null && !Guards.areOpposite(first.move(), second.move())) {
+                if (clash != null && !GuardRelations.areOpposite(first.move(), second.move())) {
                     problems.add(Notation.of(first.move()) + " and " + Notation.of(second.move()) + " " + clash);
                 }
             }

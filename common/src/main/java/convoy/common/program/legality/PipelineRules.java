@@ -63,7 +63,7 @@ final class PipelineRules {
                 for (Move later : code.get(address).moves()) {
                     boolean doubtful = branched
                             ? trigger.guard() != null || later.guard() != null
-                            : Guards.areOpposite(trigger, later);
+                            : GuardRelations.areOpposite(trigger, later);
                     String item = doubtful ? null : contested(table, unit, operation, later, distance);
                     if (item != null) {
                         report.add(

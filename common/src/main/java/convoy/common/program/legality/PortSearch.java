@@ -70,7 +70,8 @@ final class PortSearch {
     }
 
     private boolean mayShare(Move first, Move second) {
-        return Guards.areOpposite(first, second) || (!writes && number(first.source()) == number(second.source()));
+        return GuardRelations.areOpposite(first, second)
+                || (!writes && number(first.source()) == number(second.source()));
     }
 
     private static int number(Terminal register) {

@@ -91,7 +91,7 @@ final class WriteBackRules {
             Move earlier = null;
             for (Move move : code.get(state.address).moves()) {
                 if (state.arrivesIn == 0 && writesBack(move, unit, port)) {
-                    if (written && (earlier == null || !Guards.areOpposite(earlier, move))) {
+                    if (written && (earlier == null || !GuardRelations.areOpposite(earlier, move))) {
                         return "more than one register";
                     }
                     written = true;

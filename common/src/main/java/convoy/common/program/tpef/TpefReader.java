@@ -118,7 +118,7 @@ public final class TpefReader {
             if (section == null) {
                 throw entry.error("data label '" + name + "' is not in a data section");
             }
-            long address = section.start() + value / Bits.unitBytes(DataLayout.space(machine, section.space()));
+            long address = section.start() + value / Bits.unitBytes(DataSections.space(machine, section.space()));
             dataLabels.add(new Program.DataLabel(name, section.space(), address, global));
         } else if (type == Tpef.PROCEDURE_SYMBOL || (type == Tpef.CODE_SYMBOL && global)) {
             Integer address = code.addresses.get(value);

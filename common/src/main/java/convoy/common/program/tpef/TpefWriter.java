@@ -33,7 +33,7 @@ public final class TpefWriter {
     private final Machine machine;
     private final AddressSpace codeSpace;
     private final NameTables names;
-    private final DataLayout layout;
+    private final DataSections layout;
     private final IdentityHashMap<DataSection, Integer> dataIds = new IdentityHashMap<>();
     private final Map<String, Integer> spaceIds = new LinkedHashMap<>();
 
@@ -43,7 +43,7 @@ public final class TpefWriter {
         codeSpace = machine.codeSpace()
                 .orElseThrow(() -> new ConvoyException("the machine has no address space for instructions"));
         names = new NameTables(machine);
-        layout = new DataLayout(program, machine);
+        layout = new DataSections(program, machine);
     }
 
     public static byte[] write(Program program, Machine machine) {
@@ -113,7 +113,7 @@ public final class TpefWriter {
                     && dataIds.keySet().stream()
                             .noneMatch(section -> section.space().equals(name));
             table.u8(id);
-            table.u8(onlyCode ? 0 : DataLayout.space(machine, name).width());
+            table.u8(onlyCode ? 0 : DataSections.space(machine, name).width());
             table.u16(0);
             table.u32(names.string(name));
         });
@@ -121,7 +121,7 @@ public final class TpefWriter {
     }
 
     private Section data(DataSection section) {
-        int unitBytes = Bits.unitBytes(DataLayout.space(machine, section.space()));
+        int unitBytes = Bits.unitBytes(DataSections.space(machine, section.space()));
         byte[] image = section.image();
         int initialised = machine.littleEndian() ? Tpef.LITTLE_ENDIAN_DATA : Tpef.BIG_ENDIAN_DATA;
         return new Section(
@@ -153,7 +153,7 @@ public final class TpefWriter {
         for (Program.DataLabel label : program.dataLabels()) {
             DataSection section = requireNonNull(layout.holding(label.space(), label.address()));
             long offset =
-                    (label.address() - section.start()) * Bits.unitBytes(DataLayout.space(machine, label.space()));
+                    (label.address() - section.start()) * Bits.unitBytes(DataSections.space(machine, label.space()));
             int binding = label.global() && globals.add(label.name()) ? Tpef.GLOBAL : 0;
             symbol(table, label.name(), offset, binding | Tpef.DATA_SYMBOL, dataId(section));
         }
@@ -174,7 +174,7 @@ public final class TpefWriter {
     }
 
     private Output dataRelocations(DataSection section) {
-        AddressSpace space = DataLayout.space(machine, section.space());
+        AddressSpace space = DataSections.space(machine, section.space());
         Output table = new Output();
         for (Program.DataRelocation field : section.relocations()) {
             int bits = field.length() * space.width();

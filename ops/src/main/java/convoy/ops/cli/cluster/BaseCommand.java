@@ -2,7 +2,7 @@ package convoy.ops.cli.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import convoy.ops.cli.Console;
+import convoy.ops.cli.console.Console;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package convoy.ops.cli.cluster;
 
 import convoy.common.cluster.message.JobId;
 import convoy.common.job.Diagnostic;
-import convoy.ops.cli.Console;
+import convoy.ops.cli.console.Console;
 import convoy.ops.client.ConvoyClient;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

@@ -1,8 +1,8 @@
 package convoy.ops.cli.cluster;
 
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.TopicLayout;
 import convoy.common.ConvoyException;
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.Layout;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,7 +25,7 @@ public final class ClusterInitCommand extends ConnectingCommand {
 
     @Override
     public Integer call() {
-        Layout layout = options.layout(inRange("--replicas", replicas, 0, Short.MAX_VALUE), this);
+        TopicLayout layout = options.layout(inRange("--replicas", replicas, 0, Short.MAX_VALUE), this);
         try (Kafka kafka = Kafka.connect(kafka(), layout)) {
             if (command().commandLine().getParseResult().hasMatchedOption("--shards")
                     && kafka.shards() != layout.shards()) {

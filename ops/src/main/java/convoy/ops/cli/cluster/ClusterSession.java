@@ -2,9 +2,9 @@ package convoy.ops.cli.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.cluster.Closing;
 import convoy.common.BuildId;
 import convoy.common.ConvoyException;
-import convoy.common.cluster.Closing;
 import convoy.common.cluster.Endpoint;
 import convoy.common.cluster.message.JobId;
 import convoy.common.job.Diagnostic;

@@ -1,8 +1,8 @@
 package convoy.ops.cli.cluster;
 
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.Layout;
-import convoy.ops.dashboard.Access;
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.TopicLayout;
+import convoy.ops.dashboard.AccessControl;
 import convoy.ops.embedded.EmbeddedServers;
 import convoy.ops.embedded.Loopback;
 import convoy.ops.service.Services;
@@ -70,9 +70,9 @@ public final class ClusterUpCommand extends BaseCommand {
         inRange("--port", port, 1, 65535 - HTTP_OFFSET);
         inRange("--coordinators", coordinators, 0, MAX_SERVICES);
         inRange("--workers", workers, 0, MAX_SERVICES);
-        Layout layout = layoutOptions.layout(1, this);
+        TopicLayout layout = layoutOptions.layout(1, this);
         InetSocketAddress http = httpOptions.address(this).orElse(Loopback.socket(port + HTTP_OFFSET));
-        Access access = coordinatorOptions.dashboardAccess(http);
+        AccessControl access = coordinatorOptions.dashboardAccess(http);
         try (Foreground foreground = new Foreground()) {
             EmbeddedServers servers = foreground.own(EmbeddedServers.start(data.toAbsolutePath(), port));
             Kafka.connect(servers.kafka(), layout).close();

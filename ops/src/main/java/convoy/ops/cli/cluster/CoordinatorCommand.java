@@ -1,6 +1,6 @@
 package convoy.ops.cli.cluster;
 
-import convoy.ops.dashboard.Access;
+import convoy.ops.dashboard.AccessControl;
 import convoy.ops.service.Services;
 import java.net.InetSocketAddress;
 import picocli.CommandLine.Command;
@@ -22,7 +22,7 @@ public final class CoordinatorCommand extends ServiceCommand {
     }
 
     @Override
-    Access dashboardAccess(InetSocketAddress address) {
+    AccessControl dashboardAccess(InetSocketAddress address) {
         return options.dashboardAccess(address);
     }
 }

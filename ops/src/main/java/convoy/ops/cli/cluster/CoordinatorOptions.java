@@ -2,7 +2,7 @@ package convoy.ops.cli.cluster;
 
 import convoy.common.BuildId;
 import convoy.coordinator.service.CoordinatorSettings;
-import convoy.ops.dashboard.Access;
+import convoy.ops.dashboard.AccessControl;
 import convoy.ops.service.Services;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -31,8 +31,8 @@ final class CoordinatorOptions {
             description = "Show the dashboard only for the token in this file; beyond loopback it needs one.")
     private @Nullable Path tokenFile;
 
-    Access dashboardAccess(InetSocketAddress address) {
-        return Access.of(address, tokenFile);
+    AccessControl dashboardAccess(InetSocketAddress address) {
+        return AccessControl.of(address, tokenFile);
     }
 
     void addTo(Services services, BaseCommand command) throws InterruptedException {

@@ -1,8 +1,8 @@
 package convoy.ops.cli.cluster;
 
-import convoy.common.cluster.Closing;
+import convoy.cluster.Closing;
 import convoy.common.cluster.Endpoint;
-import convoy.ops.dashboard.Access;
+import convoy.ops.dashboard.AccessControl;
 import convoy.ops.service.Monitor;
 import convoy.ops.service.Services;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -36,7 +36,7 @@ final class Foreground implements AutoCloseable {
     }
 
     /** Serves the monitoring endpoints and, given who may see it, the dashboard. */
-    void serve(Services services, InetSocketAddress address, @Nullable Access dashboard) {
+    void serve(Services services, InetSocketAddress address, @Nullable AccessControl dashboard) {
         Monitor monitor = own(new Monitor(address, meters, () -> started && services.isReady()));
         if (dashboard != null) {
             monitor.serveRest(own(services.dashboard(dashboard)));

@@ -1,6 +1,6 @@
 package convoy.ops.cli.cluster;
 
-import convoy.common.cluster.ServiceThreads;
+import convoy.cluster.ServiceThreads;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.job.Diagnostic;

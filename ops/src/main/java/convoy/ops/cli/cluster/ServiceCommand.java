@@ -1,7 +1,7 @@
 package convoy.ops.cli.cluster;
 
 import convoy.common.store.DiskCache;
-import convoy.ops.dashboard.Access;
+import convoy.ops.dashboard.AccessControl;
 import convoy.ops.service.Services;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -43,7 +43,7 @@ abstract class ServiceCommand extends ConnectingCommand {
     private Duration startTimeout = Duration.ofMinutes(5);
 
     /** Null for a service that has no dashboard. */
-    abstract @Nullable Access dashboardAccess(InetSocketAddress address);
+    abstract @Nullable AccessControl dashboardAccess(InetSocketAddress address);
 
     abstract void start(Services services) throws InterruptedException;
 

@@ -2,7 +2,7 @@ package convoy.ops.cli.cluster;
 
 import convoy.common.cluster.message.JobId;
 import convoy.common.job.JobResult;
-import convoy.ops.cli.Console;
+import convoy.ops.cli.console.Console;
 import convoy.ops.client.ConvoyClient;
 import convoy.ops.compile.Outputs;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package convoy.ops.cli.cluster;
 
-import convoy.ops.dashboard.Access;
+import convoy.ops.dashboard.AccessControl;
 import convoy.ops.service.Services;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ public final class WorkerCommand extends ServiceCommand {
 
     @Override
     @Nullable
-    Access dashboardAccess(InetSocketAddress address) {
+    AccessControl dashboardAccess(InetSocketAddress address) {
         return null;
     }
 }

@@ -3,7 +3,7 @@ package convoy.ops.cli.explore;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.ConvoyException;
-import convoy.ops.cli.Console;
+import convoy.ops.cli.console.Console;
 import convoy.ops.explore.measure.Workload;
 import java.io.PrintWriter;
 import java.io.Writer;

@@ -1,7 +1,7 @@
 package convoy.ops.cli.explore;
 
-import convoy.ops.cli.CompileOptions;
 import convoy.ops.cli.cluster.ClusterOptions;
+import convoy.ops.cli.options.CompileOptions;
 import convoy.ops.compile.Sources;
 import convoy.ops.explore.measure.Workload;
 import java.io.PrintWriter;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.MachineFiles;
 import convoy.common.store.AtomicFile;
-import convoy.ops.cli.Console;
+import convoy.ops.cli.console.Console;
 import convoy.ops.compile.Request;
 import convoy.ops.explore.machine.Connection;
 import convoy.ops.explore.machine.Cost;

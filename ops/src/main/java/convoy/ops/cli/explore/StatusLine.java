@@ -1,7 +1,7 @@
 package convoy.ops.cli.explore;
 
 import convoy.common.job.Diagnostic;
-import convoy.ops.cli.Console;
+import convoy.ops.cli.console.Console;
 import java.util.concurrent.TimeUnit;
 
 /** Shows a long command's state: in place on a terminal, and as a line now and then in a log. Thread-safe. */

@@ -6,7 +6,7 @@ import convoy.common.job.Diagnostic;
 import convoy.common.measure.Outcome;
 import convoy.common.store.AtomicFile;
 import convoy.common.store.FileFaults;
-import convoy.ops.cli.Console;
+import convoy.ops.cli.console.Console;
 import convoy.ops.compile.Request;
 import convoy.ops.explore.measure.Workload;
 import convoy.ops.explore.report.CsvReport;
@@ -14,9 +14,9 @@ import convoy.ops.explore.report.HtmlReport;
 import convoy.ops.explore.report.Summary;
 import convoy.ops.explore.sweep.Candidate;
 import convoy.ops.explore.sweep.Range;
-import convoy.ops.explore.sweep.Results;
 import convoy.ops.explore.sweep.Row;
 import convoy.ops.explore.sweep.Sweep;
+import convoy.ops.explore.sweep.SweepResults;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -95,7 +95,7 @@ public final class SweepCommand implements Callable<Integer> {
         if (saved != null) {
             save(candidates, saved);
         }
-        Results results;
+        SweepResults results;
         try (Console console = new Console(commandLine().getErr());
                 Workshop workshop = options.open(console)) {
             ProgressBar bar = new ProgressBar(candidates.size() * programs.size(), System::nanoTime);
@@ -159,7 +159,7 @@ public final class SweepCommand implements Callable<Integer> {
                 directory.resolve(candidate.name()), candidate.adf().get()));
     }
 
-    private static void explain(Results results, int remembered, Console console) {
+    private static void explain(SweepResults results, int remembered, Console console) {
         List<String> failures = new ArrayList<>();
         List<String> mismatches = new ArrayList<>();
         for (Row row : results.rows()) {
@@ -168,7 +168,8 @@ public final class SweepCommand implements Callable<Integer> {
                 String reason = failed.reason().lines().findFirst().orElse("");
                 String about = failed.stage() == Outcome.Stage.MACHINE ? row.machine() + ": " : place;
                 failures.add(reason.startsWith(row.machine() + ":") ? reason : about + reason);
-            } else if (row.result() instanceof Row.Ran ran && results.match(row.program(), ran) != Results.Match.SAME) {
+            } else if (row.result() instanceof Row.Ran ran
+                    && results.match(row.program(), ran) != SweepResults.Match.SAME) {
                 mismatches.add(place + "the output or exit status differs from other machines'");
             }
         }

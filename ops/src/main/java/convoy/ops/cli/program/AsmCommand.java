@@ -9,7 +9,7 @@ import convoy.common.program.Program;
 import convoy.common.program.asm.Assembler;
 import convoy.common.program.tpef.TpefWriter;
 import convoy.common.store.AtomicFile;
-import convoy.ops.cli.Overwriting;
+import convoy.ops.cli.console.Overwriting;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.stream.Stream;

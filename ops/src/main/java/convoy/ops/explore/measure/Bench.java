@@ -3,9 +3,9 @@ package convoy.ops.explore.measure;
 import convoy.common.BuildId;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
-import convoy.common.codec.Codec;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
+import convoy.common.job.JobCodec;
 import convoy.common.job.JobResult;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.StepOutput;
@@ -63,7 +63,7 @@ public final class Bench {
         Optional<StepOutput> stored = StepOutput.find(cache, key);
         if (stored.isPresent()) {
             stored.get().diagnostics().forEach(warnings);
-            return new Measured(Codec.decode(stored.get().content(), Outcome.class), true);
+            return new Measured(JobCodec.decode(stored.get().content(), Outcome.class), true);
         }
 
         JobResult result = runner.run(job.simulated(program.maxCycles()));
@@ -83,7 +83,7 @@ public final class Bench {
             return new Measured(simulateHere(simulation, program), false);
         }
         Outcome outcome = result.run() != null ? result.run() : simulateHere(simulation, program);
-        new StepOutput(Codec.encode(outcome), messages).store(cache, key);
+        new StepOutput(JobCodec.encode(outcome), messages).store(cache, key);
         return new Measured(outcome, false);
     }
 
@@ -107,7 +107,7 @@ public final class Bench {
         return ContentKey.ofText(
                 "outcome",
                 BuildId.current().hex(),
-                ContentKey.of(Codec.encode(content)).hex(),
+                ContentKey.of(JobCodec.encode(content)).hex(),
                 Long.toString(maxCycles));
     }
 }

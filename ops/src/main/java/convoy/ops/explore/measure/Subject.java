@@ -1,10 +1,10 @@
 package convoy.ops.explore.measure;
 
+import convoy.backend.MachineCheck;
 import convoy.common.job.MachineFiles;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
-import convoy.worker.backend.MachineCheck;
 import java.util.List;
 
 /**

@@ -1,12 +1,12 @@
 package convoy.ops.explore.prune;
 
+import convoy.backend.MachineCheck;
 import convoy.common.ContentKey;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import convoy.ops.explore.machine.Connection;
 import convoy.ops.explore.machine.Disconnection;
 import convoy.ops.explore.measure.Subject;
-import convoy.worker.backend.MachineCheck;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;

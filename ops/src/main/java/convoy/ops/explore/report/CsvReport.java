@@ -1,8 +1,8 @@
 package convoy.ops.explore.report;
 
 import convoy.ops.explore.machine.Cost;
-import convoy.ops.explore.sweep.Results;
 import convoy.ops.explore.sweep.Row;
+import convoy.ops.explore.sweep.SweepResults;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -22,7 +22,7 @@ public final class CsvReport {
 
     private CsvReport() {}
 
-    public static byte[] of(Results results) {
+    public static byte[] of(SweepResults results) {
         StringBuilder csv = new StringBuilder();
         try (CSVPrinter printer = new CSVPrinter(csv, FORMAT)) {
             List<String> header = new ArrayList<>(List.of(
@@ -46,14 +46,14 @@ public final class CsvReport {
         return csv.toString().getBytes(StandardCharsets.UTF_8);
     }
 
-    private static List<Object> cells(Row row, Results results) {
+    private static List<Object> cells(Row row, SweepResults results) {
         Row.Ran ran = row.result() instanceof Row.Ran run ? run : null;
         Cost cost = row.cost();
         List<Object> cells = new ArrayList<>(
                 List.of(text(row.machine()), text(row.program()), row.result().status()));
         cells.addAll(ran == null ? List.of("", "") : List.of(ran.cycles(), ran.instructions()));
         cells.addAll(cost == null ? List.of("", "") : List.of(cost.instructionBits(), cost.connections()));
-        cells.add(ran == null ? "" : results.match(row.program(), ran) == Results.Match.SAME ? "yes" : "no");
+        cells.add(ran == null ? "" : results.match(row.program(), ran) == SweepResults.Match.SAME ? "yes" : "no");
         cells.addAll(row.settings().values());
         cells.add(ran == null ? "" : ran.usage().bottleneck().describe());
         // On one line, for tools that count lines.

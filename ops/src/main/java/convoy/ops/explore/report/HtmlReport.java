@@ -6,8 +6,8 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import convoy.common.OwnFiles;
 import convoy.ops.explore.machine.Cost;
-import convoy.ops.explore.sweep.Results;
 import convoy.ops.explore.sweep.Row;
+import convoy.ops.explore.sweep.SweepResults;
 import convoy.ops.explore.sweep.Usage;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -27,15 +27,15 @@ public final class HtmlReport {
             List.of("model.js", "dom.js", "plot.js", "table.js", "details.js", "page.js");
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\w+)}}");
 
-    private final Results results;
+    private final SweepResults results;
     private final JsonGenerator json;
 
-    private HtmlReport(Results results, JsonGenerator json) {
+    private HtmlReport(SweepResults results, JsonGenerator json) {
         this.results = results;
         this.json = json;
     }
 
-    public static byte[] of(Results results) {
+    public static byte[] of(SweepResults results) {
         String script = SCRIPTS.stream().map(HtmlReport::resource).collect(Collectors.joining("\n"));
         Map<String, String> parts = Map.of("style", resource("page.css"), "script", script, "data", data(results));
         return PLACEHOLDER
@@ -48,7 +48,7 @@ public final class HtmlReport {
         return new String(OwnFiles.read(RESOURCES + name).orElseThrow(), StandardCharsets.UTF_8);
     }
 
-    private static String data(Results results) {
+    private static String data(SweepResults results) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
             new HtmlReport(results, json).writeSweep();

@@ -3,8 +3,8 @@ package convoy.ops.explore.report;
 import static java.util.Objects.requireNonNull;
 
 import convoy.ops.explore.machine.Cost;
-import convoy.ops.explore.sweep.Results;
 import convoy.ops.explore.sweep.Row;
+import convoy.ops.explore.sweep.SweepResults;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +19,7 @@ public final class Summary {
     private Summary() {}
 
     /** Empty if no machine ran every program. */
-    public static String of(Results results) {
+    public static String of(SweepResults results) {
         List<Point> points = results.byMachine().stream()
                 .flatMap(rows -> point(rows, results).stream())
                 .sorted(Comparator.<Point>comparingInt(point -> point.cost().connections())
@@ -44,14 +44,15 @@ public final class Summary {
     }
 
     /** Cycles are the geometric mean, so that a long program does not drown the others. */
-    private static Optional<Point> point(List<Row> rows, Results results) {
+    private static Optional<Point> point(List<Row> rows, SweepResults results) {
         double logarithms = 0;
         boolean disputed = false;
         for (Row row : rows) {
-            if (!(row.result() instanceof Row.Ran ran) || results.match(row.program(), ran) == Results.Match.DIFFERS) {
+            if (!(row.result() instanceof Row.Ran ran)
+                    || results.match(row.program(), ran) == SweepResults.Match.DIFFERS) {
                 return Optional.empty();
             }
-            disputed |= results.match(row.program(), ran) == Results.Match.DISPUTED;
+            disputed |= results.match(row.program(), ran) == SweepResults.Match.DISPUTED;
             logarithms += Math.log((double) ran.cycles());
         }
         Row first = rows.get(0);

@@ -2,12 +2,12 @@ package convoy.ops.explore.sweep;
 
 import convoy.common.ConvoyException;
 import convoy.common.Threads;
-import convoy.common.frontend.Abi;
 import convoy.common.job.MachineFiles;
 import convoy.common.measure.Outcome;
 import convoy.common.operation.OperationSet;
-import convoy.common.runtime.LibraryMember;
-import convoy.common.runtime.RuntimeLibrary;
+import convoy.coordinator.library.LibraryMember;
+import convoy.coordinator.library.RuntimeLibrary;
+import convoy.llvm.clang.Abi;
 import convoy.ops.explore.machine.Cost;
 import convoy.ops.explore.measure.Bench;
 import convoy.ops.explore.measure.Subject;
@@ -40,7 +40,7 @@ public final class Sweep {
     }
 
     /** Works on {@code parallel} rows at a time. Throws if a program's sources suit none of the machines. */
-    public Results run(List<Candidate> machines, int parallel) throws InterruptedException {
+    public SweepResults run(List<Candidate> machines, int parallel) throws InterruptedException {
         for (Workload program : programs) {
             checkSources(program, machines);
         }
@@ -55,7 +55,7 @@ public final class Sweep {
             for (Future<Row> row : pending) {
                 rows.add(Threads.await(row));
             }
-            return new Results(programs.stream().map(Workload::name).toList(), rows);
+            return new SweepResults(programs.stream().map(Workload::name).toList(), rows);
         } finally {
             Threads.stop(threads);
         }

@@ -1,6 +1,6 @@
 package convoy.ops.cluster.campaign;
 
-import convoy.common.cluster.ServiceThreads;
+import convoy.cluster.ServiceThreads;
 import convoy.ops.client.Submission;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;

@@ -1,13 +1,13 @@
 package convoy.ops.cluster.campaign;
 
+import convoy.cluster.ServiceThreads;
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.Topic;
+import convoy.cluster.kafka.TopicLayout;
 import convoy.common.ContentKey;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Endpoint;
-import convoy.common.cluster.ServiceThreads;
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.Layout;
-import convoy.common.cluster.kafka.Log;
-import convoy.common.cluster.kafka.Topic;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Messages;
@@ -64,7 +64,8 @@ final class Chaos extends Campaign {
         Node zooKeeper = lab.java("zookeeper", TestNode.class, "zookeeper", lab.path("zookeeper"), zooKeeperPort);
         TestBrokers brokers = new TestBrokers(lab);
         Address cluster = new Address(brokers.endpoint(), Endpoint.of(Loopback.address(zooKeeperPort)));
-        Kafka kafka = lab.own(Kafka.connect(cluster.kafka(), new Layout(SHARDS, 3, Layout.DEFAULT.cacheBytes())));
+        Kafka kafka =
+                lab.own(Kafka.connect(cluster.kafka(), new TopicLayout(SHARDS, 3, TopicLayout.DEFAULT.cacheBytes())));
         zooKeeper.awaitReady();
         List<Node> coordinators = new ArrayList<>();
         List<Node> workers = new ArrayList<>();

@@ -1,6 +1,6 @@
 package convoy.ops.cluster.campaign;
 
-import convoy.common.cluster.Closing;
+import convoy.cluster.Closing;
 import convoy.ops.cli.Main;
 import convoy.ops.client.ConvoyClient;
 import java.io.IOException;

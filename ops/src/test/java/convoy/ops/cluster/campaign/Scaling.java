@@ -1,8 +1,8 @@
 package convoy.ops.cluster.campaign;
 
-import convoy.common.cluster.kafka.Kafka;
-import convoy.common.cluster.kafka.Log;
-import convoy.common.cluster.kafka.Topic;
+import convoy.cluster.kafka.Kafka;
+import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.Topic;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.TimelinePage;

@@ -2,6 +2,7 @@ package convoy.ops.explore.machine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.backend.MachineCheck;
 import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Guard;
@@ -12,7 +13,6 @@ import convoy.common.machine.Socket;
 import convoy.common.machine.Template;
 import convoy.common.machine.UnitOperation;
 import convoy.common.operation.OperationSet;
-import convoy.worker.backend.MachineCheck;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashSet;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.measure.Outcome;
 import convoy.ops.Browser;
-import convoy.ops.explore.sweep.Results;
 import convoy.ops.explore.sweep.Row;
+import convoy.ops.explore.sweep.SweepResults;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +50,7 @@ class HtmlReportTest {
     }
 
     private void open(String name, List<String> programs, List<Row> rows) throws IOException {
-        browser.open(Files.write(directory.resolve(name + ".html"), HtmlReport.of(new Results(programs, rows)))
+        browser.open(Files.write(directory.resolve(name + ".html"), HtmlReport.of(new SweepResults(programs, rows)))
                 .toUri());
         browser.screenshot("report-" + name);
     }

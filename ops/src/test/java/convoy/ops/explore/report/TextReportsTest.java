@@ -3,15 +3,15 @@ package convoy.ops.explore.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.measure.Outcome;
-import convoy.ops.explore.sweep.Results;
 import convoy.ops.explore.sweep.Row;
+import convoy.ops.explore.sweep.SweepResults;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class TextReportsTest {
     private static List<String> csv(String program, List<Row> rows) {
-        return new String(CsvReport.of(new Results(List.of(program), rows)), StandardCharsets.UTF_8)
+        return new String(CsvReport.of(new SweepResults(List.of(program), rows)), StandardCharsets.UTF_8)
                 .lines()
                 .toList();
     }
@@ -43,7 +43,7 @@ class TextReportsTest {
 
     @Test
     void theSummaryIsTheFrontOfTheMachinesThatAgree() {
-        assertThat(Summary.of(new Results(List.of("fir.c"), Rows.MIXED))
+        assertThat(Summary.of(new SweepResults(List.of("fir.c"), Rows.MIXED))
                         .lines()
                         .skip(1)
                         .map(line -> line.strip().replaceAll(" +", " ")))

@@ -43,7 +43,8 @@ class SweepTest {
     private List<String> llvmOptions = List.of();
     private int jobsUntilInterruption = Integer.MAX_VALUE;
 
-    private Results sweep(String source, MachineFiles base, String range) throws IOException, InterruptedException {
+    private SweepResults sweep(String source, MachineFiles base, String range)
+            throws IOException, InterruptedException {
         Path file = Files.writeString(directory.resolve("program.c"), source);
         try (Compiler compiler = new Compiler(ROOT.resolve("ops/target/test-cache"), 2)) {
             JobRunner runner = job -> {
@@ -64,7 +65,7 @@ class SweepTest {
         }
     }
 
-    private static Row.Ran ran(Results results, int row) {
+    private static Row.Ran ran(SweepResults results, int row) {
         return (Row.Ran) results.rows().get(row).result();
     }
 
@@ -94,22 +95,22 @@ class SweepTest {
         MachineFiles machine = new MachineFiles("clock.adf", adf.getBytes(StandardCharsets.UTF_8), OperationSet.BASE);
         String source = "volatile int v; int main(void) { int t; v = v + 1; _TCE_ECC(v, t); _TCE_STREAM_OUT(t); }";
 
-        Results results = sweep(source, machine, "latency.lsu=2,9");
+        SweepResults results = sweep(source, machine, "latency.lsu=2,9");
         sweep(source, machine, "latency.lsu=2,9");
 
         assertThat(ran(results, 0).output()).isNotEqualTo(ran(results, 1).output());
         List<Row> rows = results.rows();
-        assertThat(new Results(results.programs(), List.of(rows.get(0), rows.get(0), rows.get(1)))
+        assertThat(new SweepResults(results.programs(), List.of(rows.get(0), rows.get(0), rows.get(1)))
                         .match("program", ran(results, 1)))
                 .as("a majority does not make another time wrong")
-                .isEqualTo(Results.Match.DISPUTED);
+                .isEqualTo(SweepResults.Match.DISPUTED);
         assertThat(answers).hasSize(4).allMatch(answer -> answer.run() == null);
         assertThat(Path.of("io.out")).doesNotExist();
     }
 
     @Test
     void aWorkerSimulatesUnlessTheProgramWouldReadItsFiles() throws IOException, InterruptedException {
-        Results results = sweep("int main(void) { return 0; }", DSP, "buses=2");
+        SweepResults results = sweep("int main(void) { return 0; }", DSP, "buses=2");
         assertThat(answers.get(0).run())
                 .isInstanceOfSatisfying(
                         Outcome.Run.class,
@@ -125,7 +126,7 @@ class SweepTest {
         String adf = new String(AdfWriter.write(DSP.machine()), StandardCharsets.UTF_8)
                 .replace("<name>abs</name>", "<name>stream_in</name>");
         MachineFiles machine = new MachineFiles("input.adf", adf.getBytes(StandardCharsets.UTF_8), OperationSet.BASE);
-        Results reading = sweep("int main(void) { int c; _TCE_STREAM_IN(0, c); return c; }", machine, "buses=2");
+        SweepResults reading = sweep("int main(void) { int c; _TCE_STREAM_IN(0, c); return c; }", machine, "buses=2");
         assertThat(answers.get(2).run()).isNull();
         assertThat(reading.rows().get(0).result())
                 .isInstanceOfSatisfying(

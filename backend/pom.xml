@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>convoy</groupId>
+    <artifactId>convoy</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>convoy-backend</artifactId>
+  <description>Compiles LLVM IR to scheduled moves</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>convoy</groupId>
+      <artifactId>convoy-common</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>convoy</groupId>
+      <artifactId>convoy-llvm</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,126 @@
+package convoy.backend;
+
+import convoy.backend.emit.FunctionCode;
+import convoy.backend.emit.ObjectWriter;
+import convoy.backend.flow.FunctionPlan;
+import convoy.backend.lower.PlacedException;
+import convoy.backend.mir.InstructionInfo;
+import convoy.backend.plugin.Target;
+import convoy.backend.select.SelectCustomOperations;
+import convoy.backend.select.WideOperation;
+import convoy.backend.verify.ScheduleChecker;
+import convoy.common.ConvoyException;
+import convoy.common.CrashTrail;
+import convoy.common.job.CodeModel;
+import convoy.common.job.CodeOptions;
+import convoy.common.job.Diagnostic;
+import convoy.common.program.ObjectFile;
+import convoy.common.program.Terminal;
+import convoy.llvm.DoublePromotions;
+import convoy.llvm.FailurePoints;
+import convoy.llvm.IrReader;
+import convoy.llvm.LlvmModule;
+import convoy.llvm.ObjcArc;
+import convoy.llvm.ir.IrFunction;
+import convoy.llvm.ir.IrModule;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Compiles one partition. Both machine instructions recurse deeply, and want a large stack. */
+public final class Backend {
+    private Backend() {}
+
+    /** Runs LLVM's optimization, in place. */
+    public static void optimize(LlvmModule module, Plugin plugin, CodeOptions options) {
+        ObjcArc.expandBundles(module);
+        IrProfile.of(plugin.target()).optimize(module, options);
+        ObjcArc.lower(module);
+        FailurePoints.seal(module);
+    }
+
+    public static ObjectFile generate(
+            LlvmModule module,
+            Plugin plugin,
+            CodeOptions options,
+            CodeModel codeModel,
+            Consumer<Diagnostic> diagnostics) {
+        return generate(module, plugin.target(), new ScheduleChecker(plugin.target()), options, codeModel, diagnostics);
+    }
+
+    static ObjectFile generate(
+            LlvmModule module,
+            Target target,
+            ScheduleChecker checker,
+            CodeOptions options,
+            CodeModel codeModel,
+            Consumer<Diagnostic> diagnostics) {
+        IrModule source = IrReader.read(module);
+        if (!source.assembly().isBlank()) {
+            throw new ConvoyException(module.name() + ": file-scope assembly is not supported; put it in a function");
+        }
+        InstructionInfo machine = new InstructionInfo(target);
+        warnOfPromotions(module, machine, diagnostics);
+        SelectCustomOperations customOperations = new SelectCustomOperations(machine);
+        List<FunctionPlan> plans = source.functions().stream()
+                .map(function -> about(
+                        "function " + function.name(),
+                        () -> new Passes(machine, customOperations, options, codeModel, function).plan(function)))
+                .toList();
+        FunctionScheduler scheduler = new FunctionScheduler(target, checker, options, plans, diagnostics);
+        Map<String, FunctionCode> functions = new HashMap<>();
+        ObjectWriter writer = new ObjectWriter(target, functions);
+
+        List<ObjectFile.Datum> data = new ArrayList<>();
+        for (int i = 0; i < plans.size(); i++) {
+            IrFunction function = source.functions().get(i);
+            FunctionPlan plan = plans.get(i);
+            FunctionCode code = about("function " + function.name(), () -> scheduler.write(plan));
+            functions.put(function.name(), code);
+
+            code.jumpTables().forEach(table -> data.add(writer.jumpTable(function.name(), table)));
+        }
+        source.variables()
+                .forEach(variable -> data.add(about("variable " + variable.name(), () -> writer.variable(variable))));
+        List<ObjectFile.Alias> aliases = source.aliases().stream()
+                .map(alias -> about("alias " + alias.name(), () -> writer.alias(alias)))
+                .toList();
+        return new ObjectFile(
+                source.functions().stream().map(writer::procedure).toList(), data, aliases, (Terminal.Register)
+                        target.network().terminal(target.convention().stackPointer(), null));
+    }
+
+    /** A {@code float} would be quick on such a machine, and a {@code double} is emulated. */
+    private static void warnOfPromotions(LlvmModule module, InstructionInfo machine, Consumer<Diagnostic> diagnostics) {
+        boolean single = machine.named("addf") != null || machine.named("mulf") != null;
+        boolean wide = machine.target.wordBits() == Double.SIZE
+                ? machine.named("addd") != null
+                : WideOperation.find(machine.target, "addd").isPresent();
+        if (single && !wide) {
+            DoublePromotions.inLoops(module)
+                    .forEach(position -> diagnostics.accept(Diagnostic.at(
+                            position,
+                            Diagnostic.Severity.WARNING,
+                            "this loop emulates double precision because of a literal or a promotion, although the machine"
+                                    + " has a single-precision unit; write 0.1f for 0.1, and sinf for sin")));
+        }
+    }
+
+    private static <T> T about(String subject, Supplier<T> work) {
+        CrashTrail.enter(subject);
+        try {
+            return work.get();
+        } catch (PlacedException e) {
+            String text = "in " + subject + ": " + e.getMessage();
+            throw new ConvoyException(
+                    Diagnostic.at(e.position(), Diagnostic.Severity.ERROR, text).message(), e);
+        } catch (ConvoyException e) {
+            throw new ConvoyException("in " + subject + ": " + e.getMessage(), e);
+        } catch (RuntimeException | AssertionError | StackOverflowError e) {
+            throw new ConvoyException(Diagnostic.of("in " + subject, e).message(), e);
+        }
+    }
+}

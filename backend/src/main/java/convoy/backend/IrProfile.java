@@ -1,0 +1,87 @@
+package convoy.backend;
+
+import convoy.backend.plugin.OperationNames;
+import convoy.backend.plugin.Target;
+import convoy.common.job.CodeOptions;
+import convoy.common.job.OptimizationLevel;
+import convoy.llvm.Atomics;
+import convoy.llvm.FunctionOutline;
+import convoy.llvm.HugeJoins;
+import convoy.llvm.HugeSwitches;
+import convoy.llvm.IrTuning;
+import convoy.llvm.LlvmModule;
+import convoy.llvm.ParallelLoops;
+import convoy.llvm.WorkItems;
+import java.util.List;
+
+/** The little that LLVM's optimization is told about a machine. */
+record IrProfile(
+        int wordBits, boolean littleEndian, boolean multiplier, boolean shifter, boolean divider, Inlining inlining) {
+    /** LLVM unrolls only short loops, whose arrays can then become registers. The backend knows better for the rest. */
+    private static final String SHORT_LOOPS =
+            ",function(loop-unroll<O3;no-partial;no-runtime;no-peeling;full-unroll-max=24>,"
+                    + "sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),dse,adce)";
+
+    /**
+     * Each of LLVM's loop transformations takes time in proportion to the whole function. This bounds loops times blocks at
+     * effort 1: about 4,000 statements of which one in ten is a loop.
+     */
+    private static final long MAX_LOOP_WORK = 2_000_000;
+
+    private static final String LOWERING = "function(lower-constant-intrinsics,lower-invoke)";
+
+    /** For functions beyond that bound, which the usual pipeline then skips. */
+    private static final String WITHOUT_LOOP_TRANSFORMATIONS =
+            "cgscc(inline),function(sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,"
+                    + "loop-mssa(licm),gvn,sccp,bdce,instcombine<no-verify-fixpoint>,dse,adce,"
+                    + "simplifycfg<switch-to-lookup;hoist-common-insts;sink-common-insts>)";
+
+    static IrProfile of(Target target) {
+        OperationNames names = OperationNames.of(target.machine());
+        return new IrProfile(
+                names.wordBits(),
+                names.littleEndian(),
+                target.has(names.word("mul")) || target.has(names.word("mac")),
+                target.has(names.word("shl")) && (target.has(names.word("shru")) || target.has(names.word("shr"))),
+                target.has(names.word("divu")),
+                Inlining.of(target));
+    }
+
+    /** Runs LLVM's passes, after answering the runtime's questions about the machine. */
+    void optimize(LlvmModule module, CodeOptions options) {
+        IrTuning.foldCalls(module, "__convoy_has_multiplier", multiplier ? 1 : 0);
+        IrTuning.foldCalls(module, "__convoy_has_shifter", shifter ? 1 : 0);
+        IrTuning.foldCalls(module, "__convoy_has_divider", divider ? 1 : 0);
+        if (options.level() == OptimizationLevel.O0) {
+            IrTuning.runPasses(module, "always-inline,function(mem2reg),globaldce", CodeOptions.DEFAULT);
+        } else {
+            improve(module, options);
+        }
+        IrTuning.skipNone(module);
+        module.runPasses(LOWERING);
+        Atomics.lower(module);
+    }
+
+    private void improve(LlvmModule module, CodeOptions options) {
+        HugeSwitches.split(module);
+        HugeJoins.split(module);
+        WorkItems.declareIndependent(module);
+        ParallelLoops.keepWhole(module);
+        List<FunctionOutline> functions = FunctionOutline.of(module);
+        boolean forSpeed = options.level() == OptimizationLevel.O2 || options.level() == OptimizationLevel.O3;
+        int threshold = options.inlineThreshold() == CodeOptions.DEFAULT
+                ? inlining.steer(functions, forSpeed)
+                : options.inlineThreshold();
+        List<String> huge = functions.stream()
+                .filter(function -> !function.isUnoptimized()
+                        && (long) function.loops() * function.blocks() > MAX_LOOP_WORK * Math.max(1, options.effort()))
+                .map(FunctionOutline::name)
+                .toList();
+        if (!huge.isEmpty()) {
+            IrTuning.runPasses(module, WITHOUT_LOOP_TRANSFORMATIONS, threshold);
+            IrTuning.skip(module, huge);
+        }
+        String unrolling = forSpeed && options.unrollThreshold() != 0 ? SHORT_LOOPS : "";
+        IrTuning.runPasses(module, "default<" + options.level().spelling() + ">" + unrolling, threshold);
+    }
+}

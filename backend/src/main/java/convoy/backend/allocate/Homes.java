@@ -1,0 +1,149 @@
+package convoy.backend.allocate;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.backend.mir.Block;
+import convoy.backend.mir.Node;
+import convoy.backend.mir.Op;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Turns the webs' registers into each superblock's homes, and gives out stack slots. */
+final class Homes {
+    /** On an edge at least this likely, a few copies are done before the branch rather than in a block of their own. */
+    private static final double WORTH_HOISTING = 0.2;
+
+    private static final int MAX_HOISTED_COPIES = 3;
+
+    private final Allocator allocator;
+    private final Superblocks superblocks;
+    private final List<Set<Node>> stored = new ArrayList<>();
+
+    Homes(Allocator allocator) {
+        this.allocator = allocator;
+        this.superblocks = allocator.superblocks;
+    }
+
+    /** Returns the number of slots. */
+    int assign(boolean shareSlots) {
+        findStoredValues();
+        List<BitSet> slots = new ArrayList<>();
+        for (Superblock superblock : superblocks.all) {
+            for (Node value : superblock.live) {
+                Web web = allocator.webs.of(value);
+                boolean inSlot = stored.get(superblock.id).contains(value);
+                if (inSlot && web.slot == Superblock.Home.NONE) {
+                    web.slot = takeSlot(slots, web, shareSlots);
+                }
+                superblock.homes.put(
+                        value,
+                        new Superblock.Home(register(value, superblock), inSlot ? web.slot : Superblock.Home.NONE));
+            }
+        }
+        for (Superblock superblock : superblocks.all) {
+            if (isUnnecessary(superblock)) {
+                superblocks.bypass(superblock);
+            }
+        }
+        return slots.size();
+    }
+
+    private int register(Node value, Superblock superblock) {
+        if (allocator.staysInPort(value)) {
+            return allocator.convention.returnAddress();
+        }
+        int register = requireNonNull(allocator.webs.of(value).registers.get(superblock.scope));
+        return register != Superblock.Home.NONE && allocator.survives(register, superblock)
+                ? register
+                : Superblock.Home.NONE;
+    }
+
+    /** A value in a register is also in its slot if it is there on every way in, which saves storing it again. */
+    private void findStoredValues() {
+        for (Superblock superblock : superblocks.all) {
+            Set<Node> values = new HashSet<>();
+            for (Node value : superblock.live) {
+                Web web = allocator.webs.of(value);
+                if (!web.isConstant() && !allocator.staysInPort(value)) {
+                    values.add(value);
+                }
+            }
+            stored.add(values);
+        }
+        for (boolean changed = true; changed; ) {
+            changed = false;
+            for (Superblock superblock : superblocks.all) {
+                changed |= stored.get(superblock.id)
+                        .removeIf(value -> register(value, superblock) != Superblock.Home.NONE
+                                && !arrivesStored(value, superblock));
+            }
+        }
+    }
+
+    private boolean arrivesStored(Node value, Superblock superblock) {
+        for (Block from : superblock.head().predecessors) {
+            Node source = Superblocks.supplied(value, from, superblock.head());
+            if (!stored.get(superblocks.of(from).id).contains(source)
+                    || allocator.webs.find(source) != allocator.webs.of(value)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static int takeSlot(List<BitSet> slots, Web web, boolean share) {
+        int slot = 0;
+        while (slot < slots.size() && (!share || slots.get(slot).intersects(web.superblocks))) {
+            slot++;
+        }
+        if (slot == slots.size()) {
+            slots.add(new BitSet());
+        }
+        slots.get(slot).or(web.superblocks);
+        return slot;
+    }
+
+    /** Whether a block on an edge has so little to do that the branch can go straight to its target. */
+    private boolean isUnnecessary(Superblock superblock) {
+        Block block = superblock.head();
+        if (superblock.blocks.size() > 1 || !Superblocks.isEdgeBlock(block) || block.predecessors.size() != 1) {
+            return false;
+        }
+        Block from = block.predecessors.get(0);
+        Block to = block.successors.get(0);
+        if (from.end.op != Op.BRANCH || from.successors.contains(to) || to == block) {
+            return false;
+        }
+        Superblock source = superblocks.of(from);
+        Set<Integer> busy = new HashSet<>();
+        for (Block other : from.successors) {
+            if (other != block) {
+                superblocks.of(other).homes.values().forEach(home -> busy.add(home.register()));
+            }
+        }
+        int copies = 0;
+        for (Map.Entry<Node, Superblock.Home> wanted : superblocks.of(to).homes.entrySet()) {
+            Node value = Superblocks.supplied(wanted.getKey(), block, to);
+            Superblock.Home there = wanted.getValue();
+            Superblock.Home here = superblock.homes.getOrDefault(
+                    value, new Superblock.Home(Superblock.Home.NONE, Superblock.Home.NONE));
+            boolean computedJustNow = value.block != null
+                    && superblocks.of(value.block) == source
+                    && value.op != Op.PHI
+                    && value.op != Op.HOLD;
+            boolean constant = value.block == null || value.op == Op.HOLD;
+            boolean moves = there.register() != Superblock.Home.NONE && there.register() != here.register();
+            if ((there.slot() != Superblock.Home.NONE && there.slot() != here.slot())
+                    || (moves && here.register() == Superblock.Home.NONE && !constant)
+                    || (moves && busy.contains(there.register()))) {
+                return false;
+            }
+            copies += moves && !computedJustNow ? 1 : 0;
+        }
+        return copies <= (from.chanceOf(block) >= WORTH_HOISTING ? MAX_HOISTED_COPIES : 0);
+    }
+}

@@ -1,0 +1,75 @@
+package convoy.backend.analysis;
+
+import convoy.backend.mir.Block;
+import convoy.backend.mir.MirFunction;
+import convoy.backend.mir.Node;
+import convoy.backend.mir.Op;
+import java.util.Arrays;
+
+/** Guesses which way branches go and how often blocks run. */
+public final class Frequencies {
+    private static final double LEAVES_LOOP = 1.0 / 12;
+    private static final double EQUAL = 0.35;
+    private static final double DEAD_END = 0.002;
+    private static final double MAX_TRIPS = 4096;
+
+    private Frequencies() {}
+
+    public static void estimate(MirFunction function, Loops loops) {
+        for (Block block : function.blocks) {
+            if (block.end.op == Op.BRANCH && block.probability < 0) {
+                block.probability = guess(function, block, loops);
+            }
+        }
+        // Each loop is first measured for one pass through its header, which gives its number of trips.
+        double[] trips = new double[function.blocks.size()];
+        Arrays.fill(trips, 1);
+        for (Loop loop : loops.innerFirst) {
+            propagate(loop, trips);
+            double back = 0;
+            for (Block predecessor : loop.header.predecessors) {
+                back += loop.contains(predecessor) ? predecessor.frequency * predecessor.chanceOf(loop.header) : 0;
+            }
+            trips[loop.header.id] = 1 / Math.max(1 - back, 1 / MAX_TRIPS);
+        }
+        propagate(loops.root, trips);
+    }
+
+    private static void propagate(Loop loop, double[] trips) {
+        loop.header.frequency = 1;
+        for (Block block : loop.blocks.subList(1, loop.blocks.size())) {
+            double sum = 0;
+            for (Block predecessor : block.predecessors) {
+                sum += predecessor.id < block.id ? predecessor.frequency * predecessor.chanceOf(block) : 0;
+            }
+            block.frequency = Math.min(Math.max(sum * trips[block.id], 1e-9), 1e15);
+        }
+    }
+
+    private static double guess(MirFunction function, Block block, Loops loops) {
+        Block first = block.successors.get(0);
+        Block second = block.successors.get(1);
+        Loop loop = loops.of(block);
+        if (loop.contains(first) != loop.contains(second)) {
+            long trips = loop.latch() == block ? new Inductions(function, loop).constantTrips() : 0;
+            double leaves = trips > 0 ? Math.max(1.0 / trips, 1 / MAX_TRIPS) : LEAVES_LOOP;
+            return loop.contains(first) ? 1 - leaves : leaves;
+        }
+        if (isDeadEnd(first) != isDeadEnd(second)) {
+            return isDeadEnd(first) ? DEAD_END : 1 - DEAD_END;
+        }
+        if (entersLoop(first, loop, loops) != entersLoop(second, loop, loops)) {
+            return entersLoop(first, loop, loops) ? 1 - EQUAL : EQUAL;
+        }
+        Node condition = block.end.input(0);
+        return condition.op == Op.EQ && condition.input(0).op != Op.AND ? EQUAL : 0.5;
+    }
+
+    private static boolean isDeadEnd(Block block) {
+        return block.end.op == Op.UNREACHABLE;
+    }
+
+    private static boolean entersLoop(Block block, Loop from, Loops loops) {
+        return loops.of(block.end.op == Op.JUMP ? block.successors.get(0) : block).depth > from.depth;
+    }
+}

@@ -1,0 +1,2 @@
+/** Facts about a graph: dominators, loops, frequencies, induction variables and aliasing. Each needs a tidy graph. */
+package convoy.backend.analysis;

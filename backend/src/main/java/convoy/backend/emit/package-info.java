@@ -1,0 +1,2 @@
+/** Puts scheduled superblocks together as procedures, and writes variables as data. */
+package convoy.backend.emit;

@@ -1,0 +1,147 @@
+package convoy.backend.lower;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.backend.mir.Access;
+import convoy.backend.mir.Block;
+import convoy.backend.mir.Builder;
+import convoy.backend.mir.GlobalSymbol;
+import convoy.backend.mir.KnownBits;
+import convoy.backend.mir.Label;
+import convoy.backend.mir.MirFunction;
+import convoy.backend.mir.Node;
+import convoy.backend.mir.Op;
+import convoy.llvm.ir.IrOpcode;
+import convoy.llvm.ir.IrValue;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+
+/** Lowers a switch to jump tables for its dense parts and a search tree over the rest. */
+final class Switches {
+    private static final int MIN_TABLE_CASES = 4;
+    private static final int MAX_ENTRIES_PER_CASE = 4;
+    private static final int MAX_CHAIN = 3;
+
+    /** Values from {@code low} to {@code high} that go to one block. */
+    private record Case(long low, long high, Block target) {}
+
+    private final Lowering lowering;
+    private final Builder build;
+    private final IrValue instruction;
+    private final IntFunction<Block> blocks;
+    private final boolean defaultUnreachable;
+    private final Block otherwise;
+
+    Switches(Lowering lowering, IrValue instruction, IntFunction<Block> blocks) {
+        this.lowering = lowering;
+        this.build = lowering.build;
+        this.instruction = instruction;
+        this.blocks = blocks;
+        this.otherwise = blocks.apply(instruction.blocks()[0]);
+        this.defaultUnreachable =
+                lowering.irFunction.blocks().get(instruction.blocks()[0]).get(0).opcode() == IrOpcode.UNREACHABLE;
+    }
+
+    void lower() {
+        IrValue selector = instruction.operand(0);
+        int bits = selector.type().bits();
+        int[] targets = instruction.blocks();
+        if (bits > build.word.bits()) {
+            for (int i = 1; i < targets.length; i++) {
+                Node equal = lowering.integers.compare(
+                        "eq", lowering.value(selector), lowering.value(instruction.operand(i)), bits);
+                test(equal, blocks.apply(targets[i]), 1.0 / (targets.length - i + 1));
+            }
+            build.jump(otherwise);
+            return;
+        }
+        SortedMap<Long, Block> sorted = new TreeMap<>();
+        for (int i = 1; i < targets.length; i++) {
+            sorted.put(lowering.extendedWord(instruction.operand(i), false).number, blocks.apply(targets[i]));
+        }
+        List<Case> cases = new ArrayList<>();
+        sorted.forEach((value, target) -> {
+            Case last = cases.isEmpty() ? null : cases.get(cases.size() - 1);
+            if (last != null && last.target == target && last.high + 1 == value) {
+                cases.set(cases.size() - 1, new Case(last.low, value, target));
+            } else {
+                cases.add(new Case(value, value, target));
+            }
+        });
+        search(lowering.extendedWord(selector, false), cases);
+    }
+
+    private void search(Node value, List<Case> cases) {
+        long span = cases.isEmpty() ? 0 : cases.get(cases.size() - 1).high - cases.get(0).low;
+        if (lowering.irFunction.allowsJumpTables()
+                && cases.size() >= MIN_TABLE_CASES
+                && span >= 0
+                && span < (long) cases.size() * MAX_ENTRIES_PER_CASE) {
+            table(value, cases, (int) span + 1);
+        } else if (cases.size() <= MAX_CHAIN) {
+            int tested = defaultUnreachable ? Math.max(cases.size() - 1, 0) : cases.size();
+            for (int i = 0; i < tested; i++) {
+                Case each = cases.get(i);
+                test(within(value, each.low, each.high), each.target, 1.0 / (tested - i + 1));
+            }
+            build.jump(tested < cases.size() ? cases.get(tested).target : otherwise);
+        } else {
+            int middle = cases.size() / 2;
+            Block lower = build.function.newBlock();
+            Block upper = build.function.newBlock();
+            build.branch(build.make(Op.GT, build.number(cases.get(middle).low), value), lower, upper);
+            build.in(lower);
+            search(value, cases.subList(0, middle));
+            build.in(upper);
+            search(value, cases.subList(middle, cases.size()));
+        }
+    }
+
+    private Node within(Node value, long low, long high) {
+        return low == high
+                ? build.make(Op.EQ, value, low)
+                : build.not(build.make(Op.GTU, build.make(Op.ADD, value, -low), high - low));
+    }
+
+    /** Goes to the target if the condition holds, and continues in a new block if not. */
+    private void test(Node condition, Block target, double chance) {
+        Block next = build.function.newBlock();
+        build.branch(condition, target, next);
+        build.block().probability = chance;
+        build.in(next);
+    }
+
+    private void table(Node value, List<Case> cases, int span) {
+        // A few more entries are cheaper than a subtraction.
+        long first = cases.get(0).low > 0 && cases.get(0).low <= MAX_ENTRIES_PER_CASE ? 0 : cases.get(0).low;
+        int size = (int) (span + cases.get(0).low - first);
+        Node index = build.make(Op.ADD, value, -first);
+        if (!defaultUnreachable && Long.compareUnsigned(KnownBits.maximum(index, build.word), size) >= 0) {
+            test(build.make(Op.GTU, index, size - 1L), otherwise, 1.0 / (cases.size() + 1));
+        }
+        Block[] targets = new Block[size];
+        Arrays.fill(targets, defaultUnreachable ? cases.get(0).target : otherwise);
+        cases.forEach(
+                each -> Arrays.fill(targets, (int) (each.low - first), (int) (each.high - first) + 1, each.target));
+        Map<Block, Block> landings = new LinkedHashMap<>();
+        List<Label> entries = new ArrayList<>();
+        for (Block target : targets) {
+            entries.add(requireNonNull(
+                    landings.computeIfAbsent(target, unused -> lowering.landing(build.function.newLabel(), target))
+                            .label));
+        }
+        String name = build.function.name + ".switch." + build.function.jumpTables.size();
+        build.function.jumpTables.add(new MirFunction.JumpTable(name, entries));
+        int bytes = build.word.bytes();
+        Node table = build.function.constant(Op.SYMBOL, 0, new GlobalSymbol(name, false, (long) size * bytes, bytes));
+        Node entry = build.make(Op.ADD, build.make(Op.MUL, index, bytes), table);
+        Node address = build.load(entry, lowering.memory.word(new Access.Origin(Access.Origin.Kind.READ_ONLY, table)));
+        build.end(Op.JUMP_TO, List.copyOf(landings.values()), address);
+    }
+}

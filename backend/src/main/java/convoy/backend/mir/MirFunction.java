@@ -1,0 +1,208 @@
+package convoy.backend.mir;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One function. */
+public final class MirFunction {
+    /** A table of block addresses that a switch jumps through. */
+    public record JumpTable(String name, List<Label> entries) {}
+
+    private record ConstantKey(Op op, long number, @Nullable Object detail) {}
+
+    public final String name;
+    public final Word word;
+
+    /** In reverse postorder after {@link #tidy}. The entry comes first and has no predecessor. */
+    public final List<Block> blocks = new ArrayList<>();
+
+    public final List<JumpTable> jumpTables = new ArrayList<>();
+
+    /** Whether the stack pointer moves while the function runs. */
+    public boolean growsStack;
+
+    public boolean hasUnrolledLoops;
+
+    /** The strictest alignment of any frame slot. */
+    public int frameAlignment = 1;
+
+    private final Map<ConstantKey, Node> constants = new LinkedHashMap<>();
+    private int nodeCount;
+    private int slotCount;
+    private int labelCount;
+    private @Nullable FrameSlot scratch;
+
+    public MirFunction(String name, Word word) {
+        this.name = name;
+        this.word = word;
+    }
+
+    public Block entry() {
+        return blocks.get(0);
+    }
+
+    /** An upper bound on node ids. */
+    public int nodeCount() {
+        return nodeCount;
+    }
+
+    public Block newBlock() {
+        Block block = new Block(blocks.size(), node(Op.UNREACHABLE));
+        block.end.block = block;
+        blocks.add(block);
+        return block;
+    }
+
+    public FrameSlot newSlot(long size, int alignment) {
+        frameAlignment = Math.max(frameAlignment, alignment);
+        return new FrameSlot(slotCount++, size, alignment);
+    }
+
+    /** A word on the stack for the backend's own use, whose address never leaves the function. */
+    public FrameSlot scratch() {
+        if (scratch == null) {
+            scratch = newSlot(word.bytes(), word.bytes());
+        }
+        return scratch;
+    }
+
+    /** Whether a node is the address of a stack object that other functions could reach. */
+    public boolean isStackObject(Node node) {
+        return node.op == Op.FRAME && !node.detail(FrameSlot.class).equals(scratch);
+    }
+
+    public Label newLabel() {
+        return new Label(- ++labelCount);
+    }
+
+    /** Creates a node that is in no block yet. */
+    public Node node(Op op, long number, @Nullable Object detail, Node... inputs) {
+        return new Node(nodeCount++, op, inputs, number, detail);
+    }
+
+    public Node node(Op op, Node... inputs) {
+        return node(op, 0, null, inputs);
+    }
+
+    /** A node like the original, with other inputs, in no block. */
+    public Node copy(Node original, Node[] inputs) {
+        Node copy = node(original.op, original.number, original.detail(), inputs);
+        copy.access = original.access;
+        copy.guarded = original.guarded;
+        copy.guardInverted = original.guardInverted;
+        copy.zeros = original.zeros;
+        copy.signBits = original.signBits;
+        copy.line = original.line;
+        return copy;
+    }
+
+    public Node newPhi(Block block, Node... inputs) {
+        Node phi = node(Op.PHI, inputs);
+        phi.block = block;
+        block.phis.add(phi);
+        return phi;
+    }
+
+    public Node number(long value) {
+        return constant(Op.CONST, value, null);
+    }
+
+    public Node constant(Op op, long number, @Nullable Object detail) {
+        ConstantKey key = new ConstantKey(op, word.wrap(number), detail);
+        Node node = constants.get(key);
+        if (node == null) {
+            node = node(op, key.number, detail, Node.NO_INPUTS);
+            KnownBits.derive(node, word);
+            constants.put(key, node);
+        }
+        return node;
+    }
+
+    /** Sets a block's end, and adds its edges. */
+    public Node terminate(Block block, Op op, List<Block> successors, Node... inputs) {
+        block.end = node(op, inputs);
+        block.end.block = block;
+        successors.forEach(block::addSuccessor);
+        return block.end;
+    }
+
+    /** Puts an empty block on an edge. */
+    public Block splitEdge(Block from, Block to) {
+        Block middle = newBlock();
+        middle.frequency = from.frequency * from.chanceOf(to);
+        from.successors.set(from.successors.indexOf(to), middle);
+        to.predecessors.set(to.predecessors.indexOf(from), middle);
+        middle.predecessors.add(from);
+        middle.successors.add(to);
+        terminate(middle, Op.JUMP, List.of());
+        return middle;
+    }
+
+    /** Moves a block's nodes from {@code index} on, and its end, to a new block that it jumps to. */
+    public Block splitBlock(Block block, int index) {
+        Block tail = newBlock();
+        tail.frequency = block.frequency;
+        tail.nodes = new ArrayList<>(block.nodes.subList(index, block.nodes.size()));
+        tail.nodes.forEach(node -> node.block = tail);
+        block.nodes = new ArrayList<>(block.nodes.subList(0, index));
+        tail.takeEndOf(block);
+        terminate(block, Op.JUMP, List.of(tail));
+        return tail;
+    }
+
+    /** Drops unreachable blocks and dead nodes, applies replacements, and renumbers everything. */
+    public void tidy() {
+        Tidying.orderBlocks(this);
+        Tidying.removeTrivialPhis(this);
+        Tidying.removeDeadNodes(this);
+        nodeCount = 0;
+        constants.values().forEach(node -> node.id = nodeCount++);
+        forEachNode(node -> node.id = nodeCount++);
+    }
+
+    public void forEachNode(Consumer<Node> action) {
+        for (Block block : blocks) {
+            block.forEachNode(action);
+        }
+    }
+
+    /** How many inputs refer to each node, by id. */
+    public int[] countUses() {
+        int[] uses = new int[nodeCount];
+        forEachNode(node -> {
+            for (Node input : node.inputs) {
+                uses[input.id]++;
+            }
+        });
+        return uses;
+    }
+
+    @Override
+    public String toString() {
+        StringBuilder text = new StringBuilder(name + ":\n");
+        for (Block block : blocks) {
+            text.append(String.format(
+                    Locale.ROOT,
+                    "%s from %s to %s, %.2f times%n",
+                    block,
+                    block.predecessors,
+                    block.successors,
+                    block.frequency));
+            block.forEachNode(node -> text.append("  ")
+                    .append(node)
+                    .append(" = ")
+                    .append(node.op == Op.MACHINE ? node.detail(MachineOp.class) : node.op)
+                    .append(node.access == null ? "" : node.access.bytes())
+                    .append(node.guarded ? node.guardInverted ? "! " : "? " : " ")
+                    .append(Arrays.toString(node.inputs))
+                    .append('\n'));
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,111 @@
+package convoy.backend.optimize;
+
+import convoy.backend.mir.InstructionInfo;
+import convoy.backend.mir.MachineOp;
+import convoy.backend.mir.Node;
+import convoy.backend.mir.Op;
+import convoy.backend.plugin.Guards;
+import convoy.backend.plugin.Implementation;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A rough model of how long straight-line code takes on a machine, for decisions that come before scheduling. */
+public final class CostModel {
+    /** With bypassing, an operation takes a little more than its two operands' moves. */
+    private static final double MOVES_PER_OPERATION = 2.4;
+
+    private static final int CALL_SIZE = 12;
+
+    final InstructionInfo machine;
+
+    /** Operations per cycle. */
+    final double width;
+
+    public CostModel(InstructionInfo machine) {
+        this.machine = machine;
+        long adders = machine.of(Op.ADD).implementations().stream()
+                .map(Implementation::unit)
+                .distinct()
+                .count();
+        int readPorts = Arrays.stream(machine.target.network().files())
+                .map(file -> machine.target.network().banks()[file].reads().length)
+                .sum();
+        width = Math.min(
+                machine.target.network().busCount() / MOVES_PER_OPERATION, Math.min(adders + 0.7, readPorts + 0.3));
+    }
+
+    /** How many values can be in registers at once. */
+    int registers() {
+        return machine.target.convention().limit();
+    }
+
+    /** How many operations fill a sixteenth of the instruction memory, which is all that one loop may grow to for speed. */
+    int roomForALoop() {
+        long words = machine.target.machine().codeWords();
+        return words <= 0 ? Integer.MAX_VALUE : (int) (words * Math.min(1, width) / 16);
+    }
+
+    /** The cycles from a condition's result to the first instruction behind its jump. */
+    int branchLatency() {
+        Guards guards = machine.target.guards();
+        return machine.target.delaySlots() + 1 + (guards.locations().length == 0 ? 0 : 1 + guards.latencies()[0]);
+    }
+
+    /** How many operations generic nodes will become. */
+    int size(List<Node> nodes) {
+        return nodes.stream().mapToInt(this::size).sum();
+    }
+
+    private int size(Node node) {
+        boolean free = node.op == Op.RESULT || node.op == Op.SCOPE;
+        if (free || !node.op.isArithmetic() || machine.has(node.op) || node.op == Op.SELECT) {
+            return free ? 0 : node.op == Op.CALL ? CALL_SIZE : 1;
+        }
+        Node last = node.input(node.inputs.length - 1);
+        return switch (node.op) {
+            case SHL, SHR, SHRU ->
+                last.isNumber()
+                        ? (int) Math.min(last.number, machine.fixedShift(node.op, 2) != null ? 3 : Long.SIZE)
+                        : CALL_SIZE;
+            case ROTL -> machine.has(Op.SHL) ? 3 : machine.target.wordBits();
+            case MUL, DIV, DIVU, MOD, MODU, MULHU -> CALL_SIZE;
+            default -> 2;
+        };
+    }
+
+    /** Whether a generic node will become a call. */
+    boolean becomesCall(Node node) {
+        boolean emulated = node.op.isDivision()
+                || node.op == Op.MUL
+                || node.op == Op.SHL
+                || node.op == Op.SHR
+                || node.op == Op.SHRU;
+        return node.op == Op.CALL
+                || (emulated && !machine.has(node.op) && !node.input(1).isNumber());
+    }
+
+    /** Whether nodes spend much longer waiting for each other than the machine needs to run them. */
+    public boolean waitsMuch(List<Node> nodes) {
+        return latency(nodes) > Math.max(size(nodes) / width, branchLatency()) + branchLatency();
+    }
+
+    /** The longest chain of latencies through the nodes. */
+    int latency(List<Node> nodes) {
+        Map<Node, Integer> finish = new HashMap<>();
+        int longest = 0;
+        for (Node node : nodes) {
+            int start = 0;
+            for (Node input : node.inputs) {
+                start = Math.max(start, finish.getOrDefault(input.resolved(), 0));
+            }
+            MachineOp operation = machine.find(node);
+            int end = start
+                    + (node.op == Op.SELECT ? 2 : operation == null ? size(node) : Math.max(1, operation.latency()));
+            finish.put(node, end);
+            longest = Math.max(longest, end);
+        }
+        return longest;
+    }
+}

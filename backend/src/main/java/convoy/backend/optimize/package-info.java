@@ -1,0 +1,2 @@
+/** Transformations of the machine-level IR. Each pass is one class, takes a tidy graph and leaves one. */
+package convoy.backend.optimize;

@@ -1,0 +1,120 @@
+package convoy.backend.schedule;
+
+import convoy.backend.flow.DependenceGraph;
+import convoy.backend.flow.Ordering;
+import convoy.backend.flow.Sequence;
+import convoy.backend.mir.Block;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/** Looks for the shortest initiation interval at which a loop can be pipelined, within a budget. */
+public final class Pipelining {
+    /** How much a pipelined loop must gain to be worth its longer code. */
+    private static final double WORTHWHILE = 0.97;
+
+    private static final int FIRST_TRIES = 2;
+    private static final int MAX_VARIANTS = 2000;
+
+    private final DependenceGraph dependences;
+    private final double trips;
+    private final SplittableRandom random = new SplittableRandom(1);
+    private final Map<Integer, Optional<LoopShape>> shapes = new HashMap<>();
+    private @Nullable PipelinedLoop best;
+    private double bestCost;
+    private final Budget budget;
+
+    private Pipelining(DependenceGraph dependences, double trips, double toBeat, Budget budget) {
+        this.dependences = dependences;
+        this.trips = trips;
+        this.bestCost = toBeat;
+        this.budget = budget;
+    }
+
+    /** Whether the superblock is a loop of one block, on a machine whose results may stay in their ports. */
+    public static boolean applies(DependenceGraph dependences) {
+        return dependences.superblock.blocks.size() == 1
+                && !dependences.plan.machine.target.machine().writesBackResults()
+                && !dependences.superblock.head().counted
+                && dependences.superblock.head().successors.contains(dependences.superblock.head());
+    }
+
+    /** A pipelined form of a superblock that beats its plain schedule, or null. */
+    public static @Nullable PipelinedLoop improve(Schedule plain, Budget budget) {
+        DependenceGraph dependences = plain.sequence().dependences();
+        LoopShape shape = LoopShape.of(plain.sequence());
+        if (shape == null
+                || !budget.isLeft()
+                || dependences.plan.machine.target.guards().inPort()) {
+            return null;
+        }
+        Block block = dependences.superblock.head();
+        double trips = block.trips > 0 ? block.trips : 1 / (1 - block.chanceOf(block));
+        int iteration = plain.leaves().get(0).time();
+        Pipelining search = new Pipelining(
+                dependences, trips, WORTHWHILE * (trips * iteration + 1.05 * plain.length() - iteration), budget);
+        search.run(LoopBound.of(plain.sequence()).cycles(), iteration);
+        return search.best;
+    }
+
+    /** Halves the range of initiation intervals with the orders that usually work, then tries others on the next shorter initiation interval. */
+    private void run(int bound, int plainLength) {
+        int working = plainLength;
+        for (int failing = bound - 1; working - failing > 1 && budget.isLeft(); ) {
+            int initiationInterval = (failing + working + 1) / 2;
+            boolean found = false;
+            for (int variant = 0; variant < FIRST_TRIES && !found && budget.isLeft(); variant++) {
+                found = attempt(initiationInterval, variant);
+            }
+            working = found ? initiationInterval : working;
+            failing = found ? failing : initiationInterval;
+        }
+        for (int variant = 0; variant < MAX_VARIANTS && budget.isLeft() && working > bound; variant++) {
+            int initiationInterval = Math.max(bound, working - 1 - (variant % 4 == 3 ? 1 : 0));
+            working = attempt(initiationInterval, variant + FIRST_TRIES) ? initiationInterval : working;
+        }
+    }
+
+    private boolean attempt(int initiationInterval, int variant) {
+        budget.charge(dependences.instrs);
+        int preset = variant % Presets.COUNT;
+        boolean plain = variant < Presets.COUNT;
+        LoopShape shape = plain
+                ? shapes.computeIfAbsent(preset, unused -> Optional.ofNullable(shape(preset, 0)))
+                        .orElse(null)
+                : shape(preset, 6 * random.nextDouble());
+        Tactics tactics = plain
+                ? Presets.tactics(preset)
+                : new Tactics(1 + random.nextInt(6), random.nextBoolean(), random.nextLong());
+        ModuloScheduler kernel = shape == null
+                ? null
+                : ModuloScheduler.schedule(shape, initiationInterval, tactics, variant % 2 == 1, budget);
+        if (kernel == null) {
+            return false;
+        }
+        try {
+            PipelinedLoop loop = new PipelinedLoop(kernel);
+            if (loop.canBeWritten() && loop.cost(trips) < bestCost) {
+                best = loop;
+                bestCost = loop.cost(trips);
+            }
+            return true;
+        } catch (Stuck e) {
+            return false;
+        }
+    }
+
+    private @Nullable LoopShape shape(int preset, double noise) {
+        Ordering.Policy policy = Presets.policy(dependences, preset);
+        double[] keys = policy.keys();
+        Arrays.setAll(keys, id -> keys[id] + noise * random.nextDouble());
+        dependences.ordering().conditionFirst(keys);
+        Sequence sequence = dependences.sequence(
+                dependences.ordering().order(new Ordering.Policy(keys, policy.chaining(), policy.crowded(), true)),
+                dependences.plan.limit);
+        return sequence.spillSlots() <= dependences.plan.spillSlots() ? LoopShape.of(sequence) : null;
+    }
+}

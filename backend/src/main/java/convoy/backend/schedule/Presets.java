@@ -1,0 +1,47 @@
+package convoy.backend.schedule;
+
+import convoy.backend.flow.DependenceGraph;
+import convoy.backend.flow.Ordering;
+import java.util.Arrays;
+import java.util.List;
+
+/** The orders and tactics that a search starts from, the most often successful first. */
+final class Presets {
+    /**
+     * @param urgency from 0, expression by expression, to 1, longest path first
+     * @param room registers that are kept out of the order's reach, for the scheduler's own use
+     */
+    private record Preset(
+            double urgency, boolean conditionFirst, double chaining, int room, boolean sparesCopies, Tactics tactics) {}
+
+    private static final List<Preset> ALL = List.of(
+            new Preset(0.5, true, 3, 1, true, Tactics.PLAIN),
+            new Preset(0, true, 0, 1, true, Tactics.PLAIN),
+            new Preset(1, true, 0, 2, false, new Tactics(3, false, 0)),
+            new Preset(0, false, 0, 1, true, new Tactics(5, true, 0)),
+            new Preset(0.8, true, 8, 1, false, new Tactics(3, true, 0)),
+            new Preset(0.25, true, 1, 2, false, new Tactics(2, false, 0)),
+            new Preset(1, true, 3, 1, true, new Tactics(5, true, 0)),
+            new Preset(0.6, false, 0, 3, true, new Tactics(1, true, 0)));
+
+    static final int COUNT = ALL.size();
+
+    private Presets() {}
+
+    static Ordering.Policy policy(DependenceGraph dependences, int index) {
+        Preset preset = ALL.get(index);
+        Ordering ordering = dependences.ordering();
+        double[] keys = ordering.depthFirst(preset.conditionFirst);
+        int[] heights = ordering.heights();
+        double tallest = Arrays.stream(heights).max().orElse(0) + 1.0;
+        for (int id = 0; id < keys.length; id++) {
+            double slack = (1 - heights[id] / tallest) * ordering.size();
+            keys[id] = (1 - preset.urgency) * keys[id] + preset.urgency * slack + 1e-4 * keys[id];
+        }
+        return new Ordering.Policy(keys, preset.chaining, dependences.plan.limit - preset.room, preset.sparesCopies);
+    }
+
+    static Tactics tactics(int index) {
+        return ALL.get(index).tactics;
+    }
+}

@@ -1,0 +1,65 @@
+package convoy.backend.schedule;
+
+import convoy.backend.flow.CodeAddresses;
+import convoy.backend.flow.DependenceGraph;
+import convoy.backend.flow.MachineInstr;
+import convoy.backend.flow.Sequence;
+import convoy.common.program.Instruction;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A scheduled superblock. */
+public final class Schedule {
+    /** An exit, and the first cycle that no longer runs if it is taken. */
+    public record Leave(MachineInstr instr, int time) {}
+
+    final Workspace work;
+    private final List<Departure> departures;
+
+    Schedule(Workspace work, List<Departure> departures) {
+        this.work = work;
+        this.departures = departures;
+    }
+
+    public Sequence sequence() {
+        return work.sequence;
+    }
+
+    public int length() {
+        return departures.get(departures.size() - 1).time();
+    }
+
+    public List<Leave> leaves() {
+        return departures.stream()
+                .map(each -> new Leave(each.instr(), each.time()))
+                .toList();
+    }
+
+    /** The cycles that a run of the superblock takes on average, with ties going to the one that has fewer moves. */
+    double cost(boolean forSize) {
+        double cycles = 0;
+        for (Departure each : departures) {
+            cycles += each.instr().exit().share() * each.time();
+        }
+        return (forSize ? 0.1 * cycles + length() : cycles + 0.02 * length()) + 0.001 * work.table.moves();
+    }
+
+    public List<Instruction> instructions() {
+        Rendering rendering = new Rendering(work);
+        return IntStream.range(0, length()).mapToObj(rendering::instruction).toList();
+    }
+
+    /** Records where the jumps are, given how far into its superblock this code starts. */
+    public void noteJumps(int offset) {
+        DependenceGraph dependences = work.sequence.dependences();
+        if (dependences.superblock.head().counted) {
+            dependences.plan.addresses.setLoopLength(
+                    dependences.superblock, departures.get(0).time());
+        }
+        for (Departure each : departures) {
+            int time = offset + each.time() - work.target.delaySlots() - 1;
+            dependences.plan.addresses.setJump(
+                    each.instr().exit().address(), new CodeAddresses.Place(dependences.superblock, time));
+        }
+    }
+}

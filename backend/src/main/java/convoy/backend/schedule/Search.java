@@ -1,0 +1,105 @@
+package convoy.backend.schedule;
+
+import convoy.backend.flow.DependenceGraph;
+import convoy.backend.flow.MachineInstr;
+import convoy.backend.flow.Ordering;
+import convoy.backend.flow.Sequence;
+import convoy.common.ConvoyException;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/** Tries several orders and tactics for a superblock, and keeps the best schedule.  */
+public final class Search {
+    private record Trial(
+            Ordering.Policy policy, Tactics tactics, List<MachineInstr> order, Schedule schedule, double cost) {}
+
+    private final DependenceGraph dependences;
+    private final Ordering ordering;
+    private final boolean forSize;
+    private final SplittableRandom random = new SplittableRandom(1);
+    private @Nullable Trial best;
+
+    private int tries;
+
+    public Search(DependenceGraph dependences) {
+        this.dependences = dependences;
+        this.ordering = dependences.ordering();
+        this.forSize = dependences.plan.forSize;
+    }
+
+    /** Searches on until the budget is spent or nothing more can be gained, and returns the best so far. */
+    public Schedule improve(Budget budget, int effort) {
+        int most = 4 * ordering.size() * effort;
+        for (; tries == 0 || (tries < most && budget.isLeft() && !isAtBound()); tries++) {
+            if (tries < Presets.COUNT) {
+                attempt(Presets.policy(dependences, tries), Presets.tactics(tries), budget);
+            } else if (best != null) {
+                vary(best, budget);
+            }
+        }
+        if (best != null) {
+            return best.schedule;
+        }
+        try {
+            return new SuperblockScheduler(dependences.baseline(), Tactics.PLAIN).run();
+        } catch (Stuck e) {
+            throw new ConvoyException("the scheduler found " + e.getMessage() + "; this is a fault in Convoy", e);
+        }
+    }
+
+    /** Whether the superblock is no longer than its jump. */
+    private boolean isAtBound() {
+        Schedule schedule = best == null ? null : best.schedule;
+        return schedule != null
+                && schedule.leaves().size() == 1
+                && schedule.length()
+                        <= (schedule.leaves().get(0).instr().operation == null
+                                ? 1
+                                : dependences.plan.machine.target.delaySlots() + 1);
+    }
+
+    private void attempt(Ordering.Policy policy, Tactics tactics, Budget budget) {
+        List<MachineInstr> order = ordering.order(policy);
+        budget.charge(order);
+        try {
+            Sequence sequence = dependences.sequence(order, dependences.plan.limit);
+            if (sequence.spillSlots() <= dependences.plan.spillSlots()) {
+                Schedule schedule = new SuperblockScheduler(sequence, tactics).run();
+                budget.charge(schedule.work);
+                double cost = schedule.cost(forSize);
+                // Accepting an equal schedule lets the search drift across plateaus.
+                best = best == null || cost <= best.cost ? new Trial(policy, tactics, order, schedule, cost) : best;
+            }
+        } catch (Stuck e) {
+            // Another order will do; the plain one always does.
+        }
+    }
+
+    /** Moves a few machine instructions of the best order, or changes how ties are broken. */
+    private void vary(Trial from, Budget budget) {
+        List<MachineInstr> order = from.order;
+        double[] keys = new double[from.policy.keys().length];
+        for (int i = 0; i < order.size(); i++) {
+            keys[order.get(i).id] = i;
+        }
+        Tactics tactics = from.tactics;
+        int kind = random.nextInt(8);
+        if (kind == 0) {
+            tactics = new Tactics(1 + random.nextInt(6), random.nextBoolean(), random.nextLong());
+        } else if (kind < 4) {
+            int start = random.nextInt(order.size());
+            int span = 3 + random.nextInt(10);
+            order.subList(start, Math.min(order.size(), start + span))
+                    .forEach(instr -> keys[instr.id] += span * (random.nextDouble() - 0.5));
+        } else {
+            for (int moved = 1 + random.nextInt(1 + order.size() / 24); moved > 0; moved--) {
+                ordering.shift(
+                        order.get(random.nextInt(order.size())),
+                        keys,
+                        (random.nextDouble() - 0.6) * Math.min(order.size() + 2, 24));
+            }
+        }
+        attempt(new Ordering.Policy(keys, 0, Integer.MAX_VALUE, false), tactics, budget);
+    }
+}

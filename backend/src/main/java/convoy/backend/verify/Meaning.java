@@ -1,0 +1,121 @@
+package convoy.backend.verify;
+
+import convoy.common.operation.Operation;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What the verifier knows of an operation, from its definition alone. */
+final class Meaning {
+    private static final Pattern MIRRORED = Pattern.compile("l[te]u?(64|f|d|h)?");
+    private static final Pattern DIVISION = Pattern.compile("(div|mod|rem)u?(64)?");
+    private static final Pattern BRANCH = Pattern.compile("b(eq|ne|[gl][te]|n?z1?)(u?)r?");
+
+    final Operation definition;
+    final boolean transfers;
+    final boolean loads;
+
+    /** Whether it can give other results each time that it is given the same inputs. */
+    final boolean hasState;
+
+    private final boolean custom;
+    private final boolean divides;
+    private final boolean mirrored;
+    private final String name;
+
+    /** 1 for the addition of words, -1 for their subtraction, otherwise 0. */
+    private final int sign;
+
+    /** What a conditional branch tests, or empty. */
+    private final String relation;
+
+    private final String signedness;
+
+    Meaning(Operation definition, boolean custom, int wordBits) {
+        this.definition = definition;
+        this.custom = custom;
+        String given = definition.name();
+        String suffix = wordBits == Long.SIZE ? "64" : "";
+        // Starting a hardware loop leads into its body after the delay slots, as a jump would.
+        transfers = definition.has(Operation.Property.CONTROL_FLOW)
+                || definition.has(Operation.Property.BRANCH)
+                || definition.has(Operation.Property.CALL);
+        loads = definition.properties().equals(List.of(Operation.Property.READS_MEMORY))
+                && definition.sharesStateWith().isEmpty();
+        hasState = !loads && !definition.isPure();
+        divides = DIVISION.matcher(given).matches();
+        mirrored = MIRRORED.matcher(given).matches();
+        name = mirrored ? "g" + given.substring(1) : given;
+        sign = given.equals("add" + suffix) ? 1 : given.equals("sub" + suffix) ? -1 : 0;
+        Matcher branch = BRANCH.matcher(given);
+        relation = transfers && branch.matches() ? branch.group(1) : "";
+        signedness = relation.isEmpty() ? "" : branch.group(2);
+    }
+
+    /** The operation on these inputs, which also stands for its first result. */
+    Term apply(Terms terms, Term[] inputs) {
+        Term[] ordered = inputs.clone();
+        if (mirrored && ordered.length == 2) {
+            Collections.reverse(Arrays.asList(ordered));
+        }
+        if (sign != 0 && inputs[1].is(Terms.NUMBER)) {
+            return terms.offset(inputs[0], sign * inputs[1].number);
+        }
+        if (sign > 0 && inputs[0].is(Terms.NUMBER)) {
+            return terms.offset(inputs[1], inputs[0].number);
+        }
+        for (boolean swapped = true; swapped; ) {
+            swapped = false;
+            for (int i = 0; i < ordered.length; i++) {
+                for (int other : definition.inputs().get(i).swapsWith()) {
+                    if (other > 0 && other <= ordered.length) {
+                        swapped |= sort(ordered, Math.min(i, other - 1), Math.max(i, other - 1));
+                    }
+                }
+            }
+        }
+        return terms.of(name, 0, ordered);
+    }
+
+    private static boolean sort(Term[] terms, int first, int second) {
+        boolean swap = terms[first].rank > terms[second].rank;
+        if (swap) {
+            Collections.swap(Arrays.asList(terms), first, second);
+        }
+        return swap;
+    }
+
+    /** Whether running it where the program would not can neither fail nor be noticed. */
+    boolean isHarmless(Term[] inputs) {
+        boolean mayFail =
+                custom || name.equals("lmbd") || (divides && !(inputs[1].is(Terms.NUMBER) && inputs[1].number > 0));
+        return !loads && !hasState && !mayFail;
+    }
+
+    /** When a transfer of control is taken, apart from its guard. */
+    Term takenIf(Terms terms, Term[] inputs) {
+        Term first = inputs[0];
+        return switch (relation) {
+            case "eq" -> equal(terms, first, inputs[1]);
+            case "ne" -> terms.not(equal(terms, first, inputs[1]));
+            case "z" -> equal(terms, first, terms.number(0));
+            case "nz" -> terms.not(equal(terms, first, terms.number(0)));
+            case "z1", "nz1" -> terms.test(first, relation.equals("z1"));
+            case "gt" -> greater(terms, first, inputs[1]);
+            case "lt" -> greater(terms, inputs[1], first);
+            case "le" -> terms.not(greater(terms, first, inputs[1]));
+            case "ge" -> terms.not(greater(terms, inputs[1], first));
+            default -> terms.always;
+        };
+    }
+
+    private static Term equal(Terms terms, Term a, Term b) {
+        return a.rank < b.rank ? terms.of("eq", 0, a, b) : terms.of("eq", 0, b, a);
+    }
+
+    private Term greater(Terms terms, Term a, Term b) {
+        return terms.of("gt" + signedness, 0, a, b);
+    }
+}

@@ -1,0 +1,82 @@
+package convoy.cluster.kafka;
+
+import convoy.cluster.ServiceThreads;
+import convoy.common.cluster.ClusterException;
+import convoy.common.codec.CodecException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads logs from their start on a thread of its own, through Kafka's outages, until it is closed. A record that cannot
+ * be decoded is skipped.
+ */
+public final class Follower implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Follower.class);
+
+    private final Kafka kafka;
+    private final LogReader.Mode mode;
+    private final Consumer<LogEntry> each;
+    private final Map<Log, Long> followedTo = new ConcurrentHashMap<>();
+    private final Thread thread;
+
+    private Follower(Kafka kafka, List<Log> logs, LogReader.Mode mode, Consumer<LogEntry> each) {
+        this.kafka = kafka;
+        this.mode = mode;
+        this.each = each;
+        logs.forEach(log -> followedTo.put(log, 0L));
+        thread = ServiceThreads.start("follow-" + logs.get(0), this::follow);
+    }
+
+    /** Hands over records at once, whether or not their transaction will commit. */
+    public static Follower eager(Kafka kafka, Log log, Consumer<LogEntry> each) {
+        return new Follower(kafka, List.of(log), LogReader.Mode.EAGER, each);
+    }
+
+    public static Follower committed(Kafka kafka, List<Log> logs, Consumer<LogEntry> each) {
+        return new Follower(kafka, logs, LogReader.Mode.COMMITTED, each);
+    }
+
+    /** Waits, for a while at most, until everything written so far has been handed over. */
+    public void catchUp() throws InterruptedException {
+        long deadline = System.nanoTime() + Clients.PATIENCE.toNanos();
+        for (Log log : followedTo.keySet()) {
+            long end = kafka.end(log);
+            while (followedTo.getOrDefault(log, end) < end && System.nanoTime() < deadline) {
+                Thread.sleep(10);
+            }
+        }
+    }
+
+    private void follow() throws InterruptedException {
+        while (true) {
+            try (LogReader reader = kafka.reader(mode)) {
+                reader.follow(followedTo);
+                while (true) {
+                    reader.poll(Duration.ofMillis(250)).forEach(this::handOver);
+                    followedTo.replaceAll((log, offset) -> reader.position(log));
+                }
+            } catch (ClusterException e) {
+                Thread.sleep(1000);
+                LOG.warn("cannot follow a topic: {}", e.getMessage());
+            }
+        }
+    }
+
+    private void handOver(LogEntry entry) {
+        try {
+            each.accept(entry);
+        } catch (CodecException e) {
+            LOG.warn("skipped {}@{}: {}", entry.log(), entry.offset(), e.getMessage());
+        }
+    }
+
+    @Override
+    public void close() {
+        ServiceThreads.stop(thread);
+    }
+}

@@ -1,0 +1,167 @@
+package convoy.cluster.kafka;
+
+import convoy.common.cluster.Endpoint;
+import convoy.common.cluster.message.Messages;
+import convoy.common.cluster.message.Pool;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.producer.Producer;
+import org.jspecify.annotations.Nullable;
+
+/** A process's connection to one installation. Thread-safe; failures are {@link ClusterException}s. */
+public final class Kafka implements Appender, AutoCloseable {
+    private static final int MAX_REJECTED_BYTES = 64 << 10;
+
+    private final Clients clients;
+    private final Admin admin;
+    private final Topics topics;
+    private final String namespace;
+    private final int shards;
+    private final int replicas;
+    private final Producer<String, byte[]> producer;
+    private final ReaderPool readers;
+    private final Blobs blobs;
+
+    private Kafka(Endpoint endpoint, Clients clients, Admin admin, TopicLayout layout) {
+        this.clients = clients;
+        this.admin = admin;
+        namespace = endpoint.namespace();
+        topics = new Topics(clients, admin, namespace);
+        TopicDescription jobs = topics.ensure(layout);
+        shards = jobs.partitions().size();
+        replicas = jobs.partitions().get(0).replicas().size();
+        producer = clients.producer(Map.of());
+        readers = new ReaderPool(() -> new LogReader(clients, LogReader.Mode.COMMITTED));
+        blobs = new Blobs(this, new ReaderPool(() -> new LogReader(clients, LogReader.Mode.CHUNKS)));
+    }
+
+    public static Kafka connect(Endpoint endpoint) {
+        return connect(endpoint, TopicLayout.DEFAULT);
+    }
+
+    /** Creates the topics in this layout unless they exist. */
+    public static Kafka connect(Endpoint endpoint, TopicLayout layout) {
+        Clients clients = new Clients(endpoint);
+        Admin admin = clients.admin();
+        try {
+            return new Kafka(endpoint, clients, admin, layout);
+        } catch (RuntimeException e) {
+            admin.close(Duration.ZERO);
+            throw e;
+        }
+    }
+
+    public int shards() {
+        return shards;
+    }
+
+    public Log log(Topic topic, int partition) {
+        return new Log(topics.name(topic), partition);
+    }
+
+    public Log tasksOf(Pool pool) {
+        return new Log(topics.tasksOf(pool), 0);
+    }
+
+    public Log withdrawalsOf(Pool pool) {
+        return new Log(topics.withdrawalsOf(pool), 0);
+    }
+
+    public Blobs blobs() {
+        return blobs;
+    }
+
+    @Override
+    public CompletableFuture<Long> append(Log log, String key, byte @Nullable [] value) {
+        return clients.append(producer, log, key, value);
+    }
+
+    /** Keeps a malformed record where an operator can look at it. The key says where it was and what is wrong. */
+    public void setAside(LogEntry entry, String reason, Appender through) {
+        through.send(
+                log(Topic.REJECTED, 0),
+                entry.log() + "@" + entry.offset() + ": " + Messages.clip(reason, 500),
+                Arrays.copyOf(entry.value(), Math.min(entry.value().length, MAX_REJECTED_BYTES)));
+    }
+
+    /** Takes over a shard: whoever wrote for it before can write no more. */
+    public FencedWriter fence(int shard) {
+        return new FencedWriter(clients, namespace + ".shard-" + shard);
+    }
+
+    /** Joins a pool's share group, and creates its topic if need be. {@code batch} is the most tasks taken at once. */
+    public TaskSource join(Pool pool, int batch) {
+        topics.ensurePool(pool, replicas);
+        return new TaskSource(clients, topics.tasksOf(pool), topics.groupOf(pool), batch);
+    }
+
+    /** A reader that sees records at once, whether or not their transaction will commit. */
+    public LogReader eagerReader() {
+        return reader(LogReader.Mode.EAGER);
+    }
+
+    LogReader reader(LogReader.Mode mode) {
+        return new LogReader(clients, mode);
+    }
+
+    /** Lends a reader of committed records. Its connections stay open for the next caller. */
+    public <T> T read(Function<LogReader, T> use) {
+        return readers.lend(use);
+    }
+
+    public long start(Log log) {
+        return offset(log, OffsetSpec.earliest());
+    }
+
+    /** The offset that the next record will get. */
+    public long end(Log log) {
+        return offset(log, OffsetSpec.latest());
+    }
+
+    /** The offset before which every record is older than {@code age}. */
+    public long youngerThan(Log log, Duration age) {
+        long end = end(log);
+        long found = offset(log, OffsetSpec.forTimestamp(Math.max(0, System.currentTimeMillis() - age.toMillis())));
+        return found < 0 ? end : found;
+    }
+
+    private long offset(Log log, OffsetSpec which) {
+        return clients.call(
+                "look at " + log,
+                () -> admin.listOffsets(Map.of(log.asKafka(), which))
+                        .partitionResult(log.asKafka())
+                        .get()
+                        .offset());
+    }
+
+    /** Deletes the records before an offset. */
+    public void trim(Log log, long before) {
+        if (before > start(log)) {
+            clients.call(
+                    "trim " + log,
+                    () -> admin.deleteRecords(Map.of(log.asKafka(), RecordsToDelete.beforeOffset(before)))
+                            .all()
+                            .thenApply(done -> before)
+                            .get());
+        }
+    }
+
+    @Override
+    public void close() {
+        boolean interrupted = Thread.interrupted();
+        producer.close(Duration.ofSeconds(2));
+        admin.close(Duration.ZERO);
+        readers.close();
+        blobs.close();
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** The only code that knows Curator: who leads each shard, and which workers are alive. */
+package convoy.cluster.zookeeper;

@@ -1,2 +1,0 @@
-/** The only code that knows Curator: who leads each shard, and which workers are alive. */
-package convoy.common.cluster.zookeeper;

@@ -1,0 +1,90 @@
+package convoy.common.job;
+
+import convoy.common.ContentKey;
+import convoy.common.codec.CodecException;
+import convoy.common.codec.RecordCodec;
+import convoy.common.codec.RecordIds;
+import convoy.common.machine.Guard;
+import convoy.common.measure.Outcome;
+import convoy.common.operation.Dag;
+import convoy.common.operation.Operation;
+import convoy.common.operation.OperationSet;
+import convoy.common.program.Constant;
+import convoy.common.program.Instruction;
+import convoy.common.program.Move;
+import convoy.common.program.ObjectFile;
+import convoy.common.program.Terminal;
+import convoy.common.sim.Profile;
+import convoy.common.store.BlobRef;
+
+/** Encodes the records that the compiler's steps exchange. {@link RecordCodec} says how they may change. */
+public final class JobCodec {
+    private static final RecordCodec RECORDS = new RecordCodec(1, types());
+
+    private JobCodec() {}
+
+    public static byte[] encode(Object value) {
+        return RECORDS.encode(value);
+    }
+
+    /** Throws {@link CodecException} unless the bytes are exactly one value of the type. */
+    public static <T> T decode(byte[] bytes, Class<T> type) {
+        return RECORDS.decode(bytes, type);
+    }
+
+    /** The ids are stored in Kafka and in caches: never change or reuse one. */
+    private static RecordIds types() {
+        return new RecordIds()
+                // Jobs and tasks.
+                .add(0, ContentKey.class)
+                .add(1, BlobRef.class)
+                .add(2, CodeOptions.class)
+                .add(3, Diagnostic.class)
+                .add(4, Job.class)
+                .add(5, Job.Module.class)
+                .add(6, JobResult.class)
+                .add(7, JobResult.Statistics.class)
+                .add(8, LinkOptions.class)
+                .add(9, MachineFiles.class)
+                .add(10, CodeModel.class)
+                .add(11, Task.class)
+                .add(12, TaskResult.class)
+                .add(13, LinkOptions.DataStart.class)
+                .add(14, StepOutput.class)
+                .add(15, PackedObject.class)
+                .add(16, NativeTarget.class)
+                .add(17, JobResult.PartitionIr.class)
+                .add(18, Outcome.Run.class)
+                .add(19, Outcome.Failure.class)
+                .add(20, Profile.class)
+                .add(21, Profile.Count.class)
+                // Objects.
+                .add(40, ObjectFile.class)
+                .add(41, ObjectFile.Procedure.class)
+                .add(42, ObjectFile.Datum.class)
+                .add(43, ObjectFile.Pointer.class)
+                .add(44, ObjectFile.Alias.class)
+                .add(45, Instruction.class)
+                .add(46, Instruction.LongImmediate.class)
+                .add(47, Move.class)
+                .add(48, Move.SourceLine.class)
+                .add(49, Terminal.Register.class)
+                .add(50, Terminal.ImmediateRegister.class)
+                .add(51, Terminal.UnitPort.class)
+                .add(52, Terminal.ShortImmediate.class)
+                .add(53, Constant.Literal.class)
+                .add(54, Constant.Address.class)
+                .add(55, Constant.Reference.class)
+                .add(56, Guard.OfRegister.class)
+                .add(57, Guard.OfPort.class)
+                // Operations.
+                .add(80, OperationSet.class)
+                .add(81, Operation.class)
+                .add(82, Operation.Operand.class)
+                .add(83, Dag.class)
+                .add(84, Dag.Step.class)
+                .add(85, Dag.Input.class)
+                .add(86, Dag.Literal.class)
+                .add(87, Dag.Result.class);
+    }
+}

@@ -1,0 +1,94 @@
+package convoy.ops.cli.cc;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.job.MachineFiles;
+import convoy.common.program.Program;
+import convoy.common.program.tpef.TpefReader;
+import convoy.common.sim.SimulationResult;
+import convoy.common.sim.Simulator;
+import convoy.ops.openasip.OpenAsipTools;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** Runs the program that {@code cc} has just compiled. */
+final class RunOptions {
+    private static final String OWN = "convoy";
+    private static final String TTASIM = "ttasim";
+    private static final Duration NO_LIMIT = Duration.ofDays(365);
+
+    @Spec(Spec.Target.MIXEE)
+    private @Nullable CommandSpec command;
+
+    @Option(names = "--run", description = "Simulate the program and print its output.")
+    private boolean run;
+
+    @Option(
+            names = "--simulator",
+            paramLabel = "convoy|ttasim",
+            description = "Run in Convoy's simulator or in OpenASIP's.")
+    private String simulator = OWN;
+
+    @Option(names = "--stats", description = "After the run, print its cycles and the program's length.")
+    private boolean stats;
+
+    @Option(names = "--exit-status", description = "Exit with the status of the program that was run.")
+    private boolean exitStatus;
+
+    @Option(names = "--max-cycles", paramLabel = "N", description = "Fail a run that takes longer.")
+    private long maxCycles = Long.MAX_VALUE;
+
+    /** Refuses wrong combinations, before any work is done. */
+    void validate() {
+        boolean needsOwn = exitStatus || maxCycles != Long.MAX_VALUE;
+        if (!simulator.equals(OWN) && !simulator.equals(TTASIM)) {
+            throw wrong("--simulator is convoy or ttasim, not '" + simulator + "'");
+        }
+        if (!run && (needsOwn || stats || simulator.equals(TTASIM))) {
+            throw wrong("--simulator, --stats, --exit-status and --max-cycles go with --run");
+        }
+        if (needsOwn && simulator.equals(TTASIM)) {
+            throw wrong("ttasim has neither --exit-status nor --max-cycles");
+        }
+        if (maxCycles <= 0) {
+            throw wrong("--max-cycles must be positive");
+        }
+    }
+
+    boolean isRequested() {
+        return run;
+    }
+
+    int run(Path adf, MachineFiles machine, byte[] tpef) throws InterruptedException {
+        Program program = TpefReader.read("the program", tpef, machine.machine());
+        SimulationResult result;
+        if (simulator.equals(TTASIM)) {
+            OpenAsipTools.Run ended = OpenAsipTools.simulate(adf, tpef, NO_LIMIT);
+            System.out.writeBytes(ended.output());
+            System.out.flush();
+            result = new SimulationResult(ended.cycles(), 0, null);
+        } else {
+            result = new Simulator(machine.machine(), machine.operations(), program)
+                    .output(System.out)
+                    .maxCycles(maxCycles)
+                    .run();
+        }
+        if (stats) {
+            var errors = requireNonNull(command).commandLine().getErr();
+            errors.println("cycles: " + result.cycles() + "\ninstructions: "
+                    + program.instructions().size());
+            errors.flush();
+        }
+        return exitStatus ? result.exitStatus() : ExitCode.OK;
+    }
+
+    private ParameterException wrong(String message) {
+        return new ParameterException(requireNonNull(command).commandLine(), message);
+    }
+}

@@ -1,0 +1,2 @@
+/** The command {@code cc}. */
+package convoy.ops.cli.cc;

@@ -1,0 +1,2 @@
+/** What commands print, and the care that they take of existing files. */
+package convoy.ops.cli.console;

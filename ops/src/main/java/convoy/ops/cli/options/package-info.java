@@ -1,0 +1,2 @@
+/** The options of every command that compiles. */
+package convoy.ops.cli.options;

@@ -1,2 +1,0 @@
-/** Facts about a graph: dominators, loops, frequencies, induction variables and aliasing. Each needs a tidy graph. */
-package convoy.worker.backend.analysis;

@@ -1,2 +1,0 @@
-/** Puts scheduled regions together as procedures, and writes variables as data. */
-package convoy.worker.backend.emit;

@@ -1,5 +1,0 @@
-/**
- * A region as data flow between machine operations, and the orders in which the scheduler can take them. An order never
- * needs more registers than there are, which is what lets the scheduler always finish.
- */
-package convoy.worker.backend.flow;

@@ -1,2 +1,0 @@
-/** The machine-level IR: a control-flow graph in SSA form whose values are all one word wide. */
-package convoy.worker.backend.mir;

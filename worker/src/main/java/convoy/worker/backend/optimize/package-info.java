@@ -1,2 +1,0 @@
-/** Transformations of the machine-level IR. Each pass is one class, takes a tidy graph and leaves one. */
-package convoy.worker.backend.optimize;
