@@ -23,8 +23,16 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * Chooses registers for the values that cross superblocks, one loop at a time and the hottest first. A web keeps one
- * place throughout a loop's own superblocks, and may change places on the way in or out.
+ * Global register allocation, by priority and loop by loop. It decides only where each value is at the entry of each
+ * superblock; the spiller and the scheduler see to what happens inside one. Loops are taken hottest first, so an inner
+ * loop chooses freely and the code around it pays for the copies. A web keeps one place throughout a loop's own
+ * superblocks, and may change places on the way in or out, which is how live ranges are split.
+ *
+ * <p>Requires legal MIR in SSA form, cut into superblocks, with block frequencies.
+ *
+ * <p>Guarantees that every value which is live into a superblock has a register there, a stack slot or both, unless it
+ * is a constant that can be rematerialized. No two values share a place, none is in a register that the preceding call
+ * changes, and enough registers stay free for a jump's operands.
  */
 public final class Allocator {
     /** What a load or a store costs, in moves. */
@@ -32,6 +40,15 @@ public final class Allocator {
 
     /** Registers beyond a hot superblock's bare need that let the scheduler overlap its operations. */
     private static final int SCHEDULING_ROOM = 6;
+
+    /** What it costs to use another callee-saved register: a store on entry and a load on return. */
+    static final double SAVING_COST = 2 * MEMORY_COST;
+
+    /** A superblock can use a spare register for about every so many nodes; a short one has nothing to overlap. */
+    private static final int NODES_PER_SPARE_REGISTER = 4;
+
+    /** A superblock that runs in nearly every call would pay more for spilling than the function pays for saving. */
+    private static final double NEARLY_ALWAYS = 0.9;
 
     final Superblocks superblocks;
     final InstructionInfo machine;
@@ -176,14 +193,16 @@ public final class Allocator {
         int needed = 0;
         for (Superblock superblock : superblocks.all) {
             int wanted = passing[superblock.id] + usage.get(superblock.id).pressure;
-            boolean hot = superblock.frequency() > 2 * MEMORY_COST && !forSize;
+            boolean hot = superblock.frequency() > SAVING_COST && !forSize;
             int size = superblock.blocks.stream()
                     .mapToInt(block -> block.nodes.size())
                     .sum();
             needed = Math.max(needed, entering[superblock.id] + exitOperands);
             needed = Math.max(
                     needed,
-                    hot ? wanted + Math.min(SCHEDULING_ROOM, size / 4) : superblock.frequency() > 0.9 ? wanted - 1 : 0);
+                    hot
+                            ? wanted + Math.min(SCHEDULING_ROOM, size / NODES_PER_SPARE_REGISTER)
+                            : superblock.frequency() > NEARLY_ALWAYS ? wanted - 1 : 0);
             for (Block block : superblock.blocks) {
                 for (Node node : block.nodes) {
                     needed = Math.max(

@@ -12,11 +12,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Turns the webs' registers into each superblock's homes, and gives out stack slots. */
+/**
+ * Turns the webs' registers into each superblock's homes, and colours the stack slots. A value stays in its slot as
+ * well as its register for as long as that is true on every path, which a fixed point finds, so that it is stored once
+ * and not at every spill. Blocks on edges that turn out to have little to copy are removed.
+ *
+ * <p>Requires a register, or none, for every web in every loop that it is live in.
+ *
+ * <p>Guarantees a home for every live value, and that webs which share a slot are never live into the same superblock.
+ */
 final class Homes {
     /** On an edge at least this likely, a few copies are done before the branch rather than in a block of their own. */
     private static final double WORTH_HOISTING = 0.2;
 
+    /** About as many copies as hide in a branch's delay slots. */
     private static final int MAX_HOISTED_COPIES = 3;
 
     private final Allocator allocator;

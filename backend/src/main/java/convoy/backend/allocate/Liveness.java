@@ -13,12 +13,16 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Finds the values that are live into each superblock. The allocator gives exactly these a place, and the scheduler keeps
- * exactly these at the exits that lead there.
+ * Liveness by path exploration: from every use of a value, a walk goes back to its definition and marks the superblocks
+ * that it enters.
  *
- * <p>Partial definitions need no cases here, because the graph spells them out. A guarded write is a select that reads the
- * earlier value, until {@link convoy.backend.mir.GuardedWrites} finds that the guards cover every case. Each word
- * of a wider value is a value of its own.
+ * <p>Requires SSA form. Partial definitions need no cases here, because MIR spells them out. A guarded write is a
+ * select that reads the earlier value, until {@link convoy.backend.mir.GuardedWrites} finds that the guards cover every
+ * case. Each word of a wider value is a value of its own.
+ *
+ * <p>Guarantees that {@link Superblock#live} holds the values that some path from there reads, and that all targets of
+ * a computed jump have the same set. The allocator gives exactly these a place, and the scheduler keeps exactly these
+ * at the exits that lead there.
  */
 final class Liveness {
     private Liveness() {}

@@ -16,12 +16,60 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Gives registers to the webs of one loop's own superblocks, those that gain most first. */
+/**
+ * Priority-based colouring of the webs in one loop's own superblocks. Each web's gain is the memory traffic that a
+ * register would save it. Webs are taken by gain for their extent, and each gets the register that costs least, or none
+ * if every register costs more than it gains. All costs are in moves for each call of the function.
+ *
+ * <p>Requires that hotter loops have been allocated, since their choices at the borders are hints here.
+ *
+ * <p>Guarantees that every web of the loop has an entry for it in {@link Web#registers}, and that webs which are live
+ * into the same superblock have different registers.
+ */
 final class ScopeAllocator {
     /** What it costs, in moves, to take a register that the scheduler could have used to overlap operations. */
     private static final double CROWDING_COST = 0.6;
 
+    /** With this many registers to spare, a superblock does not miss another. */
     private static final int COMFORTABLE_ROOM = 3;
+
+    /**
+     * The part of a load or store that a register saves at the border with a loop that is still to be allocated. That
+     * loop will probably follow this one's choice, but the stack would have done as well.
+     */
+    private static final double UNDECIDED_BORDER = 0.25;
+
+    /**
+     * Likewise where the other loop keeps the web on the stack: a register then costs a load or a store at some of the
+     * crossings.
+     */
+    private static final double SPILLED_BORDER = -0.5;
+
+    /**
+     * In memory accesses, what it costs to overfill a superblock with a web that it reads. The spiller evicts another
+     * value, but the web's own load goes.
+     */
+    private static final double OVERFLOW_IF_READ = 0.9;
+
+    /**
+     * Likewise with a web that only passes through, or a constant. The evicted value needs a load, and mostly a store.
+     */
+    private static final double OVERFLOW_IF_IDLE = 1.5;
+
+    /**
+     * The memory accesses around a call for a web with several definitions: a load, and a store unless its slot is
+     * still current.
+     */
+    private static final double ACCESSES_IF_REWRITTEN = 1.5;
+
+    /** The chance that a copy is needed when two values take turns in a register within one superblock. */
+    private static final double HANDOVER_COST = 0.5;
+
+    /**
+     * What competing for a file's read ports costs. It is small, so it only spreads the load between files that are
+     * equally near.
+     */
+    private static final double PORT_CONTENTION_COST = 0.05;
 
     private static final class Candidate {
         final Web web;
@@ -106,8 +154,9 @@ final class ScopeAllocator {
     private static void border(Candidate candidate, Loop other, double frequency) {
         Integer register = candidate.web.registers.get(other);
         double cost = candidate.web.isConstant() ? 1 : Allocator.MEMORY_COST;
-        // An outer scope that is still to be allocated will probably follow this one's choice.
-        candidate.gain += frequency * cost * (register == null ? 0.25 : register == Superblock.Home.NONE ? -0.5 : 1);
+        candidate.gain += frequency
+                * cost
+                * (register == null ? UNDECIDED_BORDER : register == Superblock.Home.NONE ? SPILLED_BORDER : 1);
         if (register != null && register != Superblock.Home.NONE) {
             candidate.neighbours.merge(register, frequency, Double::sum);
         }
@@ -138,7 +187,7 @@ final class ScopeAllocator {
                     - allocator.usage.get(superblock.id).pressure
                     - 1;
             boolean read = allocator.usage.get(superblock.id).readers.containsKey(candidate.web);
-            double overflow = read && !candidate.web.isConstant() ? 0.9 : 1.5;
+            double overflow = read && !candidate.web.isConstant() ? OVERFLOW_IF_READ : OVERFLOW_IF_IDLE;
             gain -= superblock.frequency()
                     * (room < 0
                             ? overflow * Allocator.MEMORY_COST
@@ -170,7 +219,9 @@ final class ScopeAllocator {
         double cost = 0;
         for (Superblock superblock : candidate.superblocks) {
             if (!allocator.survives(register, superblock)) {
-                cost += superblock.frequency() * Allocator.MEMORY_COST * (candidate.writers.size() > 1 ? 1.5 : 1);
+                cost += superblock.frequency()
+                        * Allocator.MEMORY_COST
+                        * (candidate.writers.size() > 1 ? ACCESSES_IF_REWRITTEN : 1);
             }
         }
         return cost;
@@ -183,18 +234,18 @@ final class ScopeAllocator {
             cost -= partner.getKey().registers.containsValue(register) ? partner.getValue() : 0;
         }
         if (allocator.isCalleeSaved(register) && !allocator.opened.contains(register)) {
-            cost += 2 * Allocator.MEMORY_COST;
+            cost += Allocator.SAVING_COST;
         }
         // If one value leaves a register in the superblock in which another arrives, they may be in each other's way.
         for (int id = candidate.writtenIn.nextSetBit(0); id >= 0; id = candidate.writtenIn.nextSetBit(id + 1)) {
             cost += allocator.taken[register].get(id) || allocator.written[register].get(id)
-                    ? 0.5 * allocator.superblocks.all.get(id).frequency()
+                    ? HANDOVER_COST * allocator.superblocks.all.get(id).frequency()
                     : 0;
         }
         if (allocator.written[register].intersects(candidate.ids)) {
             cost += candidate.superblocks.stream()
                     .filter(superblock -> allocator.written[register].get(superblock.id))
-                    .mapToDouble(superblock -> 0.5 * superblock.frequency())
+                    .mapToDouble(superblock -> HANDOVER_COST * superblock.frequency())
                     .sum();
         }
         return cost;
@@ -211,7 +262,11 @@ final class ScopeAllocator {
         for (Node writer : candidate.writers) {
             cost += writer.block == null ? 0 : writer.block.frequency * extraHops(writer, null, file);
         }
-        return cost + 0.05 * traffic * fileLoad[file] / (scope.header.frequency * network.banks()[file].reads().length);
+        return cost
+                + PORT_CONTENTION_COST
+                        * traffic
+                        * fileLoad[file]
+                        / (scope.header.frequency * network.banks()[file].reads().length);
     }
 
     /** Copies needed between a file and a node's operand that reads the web, or its result if there is none. */

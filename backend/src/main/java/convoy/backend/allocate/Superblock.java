@@ -58,6 +58,6 @@ public final class Superblock {
 
     @Override
     public String toString() {
-        return "region " + id + " " + blocks;
+        return "superblock " + id + " " + blocks;
     }
 }

@@ -15,12 +15,25 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Groups blocks into superblocks along their likeliest paths, and finds the values that are live into each. */
+/**
+ * Superblock formation. Blocks are cut after calls, and each superblock grows along the likeliest successor for as long
+ * as that has no other predecessor and lies in the same loop. Nothing is duplicated, so a join always starts a new one.
+ *
+ * <p>Requires a tidy function with branch probabilities.
+ *
+ * <p>Guarantees that every block is in one superblock, that a superblock is entered only at its head and has a call
+ * only at its end, and that a branch which leaves for a join has a block on that edge for the copies, unless it repeats
+ * a loop.
+ */
 public final class Superblocks {
     /** Scheduling time grows faster than a superblock does. */
     private static final int MAX_NODES = 600;
 
+    /** A branch that goes one way more often than this is taken to prefer it. */
     private static final double LIKELY = 0.6;
+
+    /** A superblock follows even a somewhat unlikely edge, since a side exit costs less than a boundary. */
+    private static final double WORTH_FOLLOWING = 1 - LIKELY - 0.1;
 
     public final MirFunction function;
     public final Loops loops;
@@ -117,7 +130,7 @@ public final class Superblocks {
         for (Block successor : block.successors) {
             boolean fits = successor.predecessors.size() == 1
                     && !(block.end.op == Op.BRANCH && isEdgeBlock(successor))
-                    && block.chanceOf(successor) > 1 - LIKELY - 0.1
+                    && block.chanceOf(successor) > WORTH_FOLLOWING
                     && loops.of(successor) == loops.of(block)
                     && size + successor.nodes.size() <= MAX_NODES;
             best = fits && (best == null || block.chanceOf(successor) > block.chanceOf(best)) ? successor : best;

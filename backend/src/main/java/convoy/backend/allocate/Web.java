@@ -10,7 +10,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Values that phis join and that are never live into the same superblock, so that they can share a place. */
+/**
+ * A coalesced web: values that phis join and that are never live into the same superblock, so that they can share a
+ * place.
+ */
 final class Web {
     final List<Node> members = new ArrayList<>();
 

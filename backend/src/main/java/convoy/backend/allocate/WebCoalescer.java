@@ -8,7 +8,15 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Joins the values that cross superblocks into webs. */
+/**
+ * Coalesces phis with their inputs into webs, the most frequent copy first, so that those copies vanish.
+ *
+ * <p>Requires liveness. Two values count as interfering if they are live into the same superblock, since only entries
+ * are allocated.
+ *
+ * <p>Guarantees that no two members of a web interfere. Webs that could not be joined know each other as partners, so
+ * that they may still get the same register.
+ */
 final class WebCoalescer {
     private record Copy(Node phi, Node input, double frequency) {}
 

@@ -18,10 +18,21 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Walks an order and keeps the live values within the registers: when there are too many, the one that is needed last
- * goes to the stack. Each load gives a new value, so no value of the sequence is ever in two lifetimes.
+ * The spiller, by Belady's rule. It walks an order and keeps the live values within the registers: when there are too
+ * many, the one whose next use is furthest away goes to the stack, and a rematerializable one is simply dropped. Where
+ * even that leaves no register, a result may be marked to go straight to the next machine instruction. No register is
+ * chosen here.
+ *
+ * <p>Requires an order that respects the dependences, and the homes of the values that enter the superblock.
+ *
+ * <p>Guarantees that at no point of the sequence are more values live than the limit, apart from bypass-only ones; that
+ * each load gives a new value, so that no value has two lifetimes; and that at each exit the stack slots hold what its
+ * target expects.
  */
 final class BeladySpiller extends Emitter {
+    /** A value that needs no store costs half as much to spill, so its next use counts as twice as far. */
+    private static final int CLEAN_VALUE_BIAS = 2;
+
     private final DependenceGraph dependences;
     private final List<MachineInstr> order;
     private final int limit;
@@ -30,13 +41,15 @@ final class BeladySpiller extends Emitter {
     private final Convention convention;
     private final SpillSlots slots;
 
-    /** By the id of a value of the flow, the value that stands for it while it is at hand. */
+    /** By the id of a value of the dependence graph, the value that stands for it while it is at hand. */
     private final @Nullable Value[] current;
 
-    /** The values of the flow that take a register. */
+    /** The values of the dependence graph that take a register. */
     private final List<Value> resident = new ArrayList<>();
 
-    /** Inputs that give up their registers to the current machine instruction's outputs although they are needed again. */
+    /**
+     * Inputs that give up their registers to the current machine instruction's outputs although they are needed again.
+     */
     private final List<Value> overflow = new ArrayList<>();
 
     private final Set<Value> locked = new HashSet<>();
@@ -175,7 +188,7 @@ final class BeladySpiller extends Emitter {
             double furthest = -1;
             for (Value value : resident) {
                 double distance = (nextNeed(value, position) - (double) position + 1)
-                        * (value.rematerialized != null || slots.find(value) >= 0 ? 2 : 1);
+                        * (value.rematerialized != null || slots.find(value) >= 0 ? CLEAN_VALUE_BIAS : 1);
                 if (distance > furthest && !locked.contains(value) && value != stackPointer && value != frameBase) {
                     victim = value;
                     furthest = distance;
@@ -308,7 +321,10 @@ final class BeladySpiller extends Emitter {
         return instr.kind != MachineInstr.Kind.SELECT || input == instr.inputs[0] || guards.canWrite(!instr.inverted);
     }
 
-    /** Whether a machine instruction's only result can go straight to the next machine instruction, with so many registers taken meanwhile. */
+    /**
+     * Whether a machine instruction's only result can go straight to the next machine instruction, with so many
+     * registers taken meanwhile.
+     */
     private boolean canPassOn(int at, int taken) {
         MachineInstr instr = order.get(at);
         MachineInstr next = order.get(at + 1);

@@ -9,8 +9,17 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 
-/** Orders superblocks so that the busiest edges need no jump. */
+/**
+ * Orders superblocks so that the busiest edges need no jump, in the manner of Pettis and Hansen: edges are taken by
+ * what a fall-through would save, and each joins two chains if it leads from the end of one to the start of the other.
+ *
+ * <p>Requires block frequencies. Guarantees that the entry comes first, and that a call's continuation and a hardware
+ * loop's body follow the code that leads to them.
+ */
 final class BlockPlacement {
+    /** Both edges of a branch save the same, so a small part of the chance breaks the tie for the likelier one. */
+    private static final double TIE_BREAK = 1.0 / 8;
+
     private record Edge(Superblock from, Superblock to, double saving) {}
 
     private BlockPlacement() {}
@@ -23,7 +32,7 @@ final class BlockPlacement {
             for (Block successor : tail.end.op == Op.JUMP_TO ? List.<Block>of() : tail.successors) {
                 // A taken branch costs no more than an untaken one, so a fall only saves the second jump of two.
                 double chance = tail.chanceOf(successor);
-                double share = tail.end.op == Op.BRANCH ? Math.min(chance, 1 - chance) * (1 + chance / 8) : 1;
+                double share = tail.end.op == Op.BRANCH ? Math.min(chance, 1 - chance) * (1 + chance * TIE_BREAK) : 1;
                 double saving = Superblock.callEnding(tail) != null || (successor.counted && successor != tail)
                         ? Double.MAX_VALUE
                         : tail.frequency * share;

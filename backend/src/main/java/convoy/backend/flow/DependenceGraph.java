@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The machine instructions of one superblock, in the source's order, and the values that it starts with. */
+/**
+ * The dependence graph of one superblock: its machine instructions in the source's order, the values that join them,
+ * and the values that it starts with.
+ */
 public final class DependenceGraph {
     public final FunctionPlan plan;
     public final Superblock superblock;

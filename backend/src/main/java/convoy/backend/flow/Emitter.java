@@ -69,7 +69,10 @@ class Emitter {
         return compute(subtract ? Op.SUB : Op.ADD, base, number(subtract ? -offset : offset));
     }
 
-    /** An immediate if there is one, otherwise the last of a chain of machine instructions that each read only the one before. */
+    /**
+     * An immediate if there is one, otherwise the last of a chain of machine instructions that each read only the one
+     * before.
+     */
     Value constant(Constant constant) {
         Value known = immediates.get(constant);
         if (known != null) {

@@ -15,7 +15,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** A function's stack frame. From the stack pointer up: outgoing arguments, word slots, then objects, small ones first. */
+/**
+ * A function's stack frame. From the stack pointer up: outgoing arguments, word slots, then objects, small ones first.
+ */
 public final class FrameLayout {
     private final int wordBytes;
     private final long outgoing;

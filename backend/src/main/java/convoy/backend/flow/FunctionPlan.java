@@ -14,6 +14,9 @@ import java.util.Map;
 
 /** What the superblocks of one function share: its allocation, its frame and the order of its code. */
 public final class FunctionPlan {
+    /** Other orders may spill a little more than the plain one, so the frame has a spare slot for every so many. */
+    private static final int SLOTS_PER_SPARE = 4;
+
     public final InstructionInfo machine;
     public final Allocation allocation;
     public final CodeModel codeModel;
@@ -51,7 +54,7 @@ public final class FunctionPlan {
         frame = new FrameLayout(allocation, convention, 0);
     }
 
-    /** The flow of each superblock, in layout order. The frame's size shapes them, and grows until they all fit it. */
+    /** One for each superblock, in layout order. The frame's size shapes them, and grows until they all fit it. */
     public List<DependenceGraph> dependenceGraphs() {
         while (dependenceGraphs.isEmpty()) {
             int needed = 0;
@@ -62,8 +65,7 @@ public final class FunctionPlan {
                 needed = Math.max(needed, dependenceGraphs.get(i).baseline().spillSlots());
             }
             if (needed > spillSlots) {
-                // Other orders may need a little more than the plain one.
-                spillSlots = needed + 1 + needed / 4;
+                spillSlots = needed + 1 + needed / SLOTS_PER_SPARE;
                 frame = new FrameLayout(allocation, machine.target.convention(), spillSlots);
                 dependenceGraphs.clear();
             }

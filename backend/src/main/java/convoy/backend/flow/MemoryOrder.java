@@ -8,7 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Keeps machine instructions with effects in order where it matters. */
+/**
+ * Adds the dependences between machine instructions with effects.
+ *
+ * <p>Requires that they are added in the source's order, with what alias analysis knows of each access. Guarantees that
+ * two accesses which may overlap keep their order unless both read, and that volatile accesses and operations with side
+ * effects keep theirs.
+ */
 public final class MemoryOrder {
     /** Two machine instructions need not be ordered. */
     public static final int FREE = -1;
@@ -39,7 +45,10 @@ public final class MemoryOrder {
         earlier.add(instr);
     }
 
-    /** How many cycles a machine instruction must follow one that ran {@code iterations} iterations of their loop before it. */
+    /**
+     * How many cycles a machine instruction must follow one that ran {@code iterations} iterations of their loop before
+     * it.
+     */
     public static int distance(Target target, MachineInstr first, MachineInstr second, int iterations) {
         boolean ordered = first.effect == Effect.ORDERED && second.effect == Effect.ORDERED;
         if (!touchesMemory(first) || !touchesMemory(second) || (onlyReads(first) && onlyReads(second))) {

@@ -15,8 +15,38 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Orders a superblock's machine instructions by priority, within their dependences. A machine instruction is put off past the exits that do not need it. */
+/**
+ * The prepass list scheduler. It puts a superblock's machine instructions in an order, without cycles, by always taking
+ * the ready one with the least key. Keys range from depth first, as in Sethi and Ullman's order, which needs few
+ * registers, to longest path first, which hides latencies. Once registers are crowded, it prefers what frees one.
+ *
+ * <p>Requires a dependence graph whose instructions are in an order that is valid.
+ *
+ * <p>Guarantees an order that respects every dependence, starts with the prologue and keeps the exits in their order.
+ * Dead instructions are left out, and each of the others is put off past the exits that do not need it.
+ */
 public final class Ordering {
+    /**
+     * A guard is written to its register in one cycle and can be seen in the next, so a condition is due so much
+     * earlier.
+     */
+    private static final int GUARD_LEAD = 2;
+
+    /**
+     * Telling a long computation from a short one takes only a few levels, and the whole depth would take quadratic
+     * time.
+     */
+    private static final int MAX_DEPTH = 8;
+
+    /**
+     * Times the number of instructions, more than any two keys differ by, so that a penalty of this size always
+     * decides.
+     */
+    private static final double DECISIVE = 16;
+
+    /** Puts one key just in front of another, and behind any that was a whole place ahead. */
+    private static final double JUST_BEFORE = 0.01;
+
     /**
      * How to choose among the machine instructions that are ready.
      *
@@ -35,17 +65,21 @@ public final class Ordering {
     /** By machine instruction id, the distinct values, other than immediates, that it reads. */
     private final List<List<Value>> reads = new ArrayList<>();
 
-    private final int[] liveRange;
+    /** By id, the number of the first exit that needs the machine instruction. */
+    private final int[] dueAtExit;
+
     private final int[] readers;
 
-    /** By machine instruction id, the value that is in the register that the machine instruction's result is wanted in. */
+    /**
+     * By machine instruction id, the value that is in the register that the machine instruction's result is wanted in.
+     */
     private final @Nullable Value[] displaced;
 
     private final int[] heights;
 
     Ordering(DependenceGraph dependences) {
         this.dependences = dependences;
-        liveRange = new int[dependences.instrCount];
+        dueAtExit = new int[dependences.instrCount];
         heights = new int[dependences.instrCount];
         readers = new int[dependences.valueCount];
         displaced = new Value[dependences.instrCount];
@@ -72,11 +106,14 @@ public final class Ordering {
         }
     }
 
-    /** Works backwards, linking each needed machine instruction to those that it needs, and measuring its distance from the end. */
+    /**
+     * Works backwards, linking each needed machine instruction to those that it needs, and measuring its distance from
+     * the end.
+     */
     private void findLiveInstrs() {
         Target target = dependences.plan.machine.target;
         boolean[] needed = new boolean[dependences.instrCount];
-        Arrays.fill(liveRange, Integer.MAX_VALUE);
+        Arrays.fill(dueAtExit, Integer.MAX_VALUE);
         int exitsAhead = (int) dependences.instrs.stream()
                 .filter(instr -> instr.kind == MachineInstr.Kind.EXIT)
                 .count();
@@ -88,7 +125,7 @@ public final class Ordering {
             exitsAhead -= exit ? 1 : 0;
             floor = exit ? tallest : floor;
             if (exit || instr.observable || i < dependences.prologueInstrs) {
-                liveRange[i] = exitsAhead;
+                dueAtExit[i] = exitsAhead;
                 heights[i] =
                         Math.max(heights[i], floor + (exit && instr.operation != null ? target.delaySlots() + 1 : 1));
             } else if (!needed[i]) {
@@ -99,7 +136,8 @@ public final class Ordering {
             for (Value value : reads.get(i)) {
                 if (value.producer != null) {
                     boolean operand = Arrays.asList(instr.inputs).contains(value);
-                    int from = value == instr.guard ? heights[i] + 2 : exit && !operand ? floor + 1 : heights[i];
+                    int from =
+                            value == instr.guard ? heights[i] + GUARD_LEAD : exit && !operand ? floor + 1 : heights[i];
                     needed[value.producer.id] = true;
                     link(value.producer, instr, from + value.producer.latency());
                 }
@@ -116,7 +154,7 @@ public final class Ordering {
     private void link(MachineInstr from, MachineInstr to, int height) {
         predecessors.get(to.id).add(from);
         successors.get(from.id).add(to);
-        liveRange[from.id] = Math.min(liveRange[from.id], liveRange[to.id]);
+        dueAtExit[from.id] = Math.min(dueAtExit[from.id], dueAtExit[to.id]);
         heights[from.id] = Math.max(heights[from.id], height);
     }
 
@@ -164,7 +202,7 @@ public final class Ordering {
                         .forEach(value -> visit(value.producer, keys, count));
             }
             roots.stream()
-                    .filter(root -> liveRange[root.id] <= liveRange[instr.id])
+                    .filter(root -> dueAtExit[root.id] <= dueAtExit[instr.id])
                     .forEach(root -> visit(root, keys, count));
             visit(instr, keys, count);
         }
@@ -185,7 +223,7 @@ public final class Ordering {
     private int depthOf(MachineInstr instr) {
         int depth = 0;
         for (MachineInstr each = instr;
-                depth < 8 && !predecessors.get(each.id).isEmpty();
+                depth < MAX_DEPTH && !predecessors.get(each.id).isEmpty();
                 each = predecessors.get(each.id).get(0)) {
             depth += predecessors.get(each.id).size();
         }
@@ -242,11 +280,11 @@ public final class Ordering {
             int pressure,
             int[] unread,
             @Nullable MachineInstr last) {
-        double large = 16.0 * dependences.instrCount;
+        double large = DECISIVE * dependences.instrCount;
         MachineInstr best = null;
         double least = Double.MAX_VALUE;
         for (MachineInstr instr : ready) {
-            if (liveRange[instr.id] != current) {
+            if (dueAtExit[instr.id] != current) {
                 continue;
             }
             double key = instr.kind == MachineInstr.Kind.EXIT ? Double.MAX_VALUE / 2 : policy.keys[instr.id];
@@ -258,6 +296,7 @@ public final class Ordering {
             }
             key += pressure >= policy.crowded && growth > 0 ? large : 0;
             Value old = displaced[instr.id];
+            // A copy that could have been spared is certain, so it outweighs a spill that is only likely.
             key += policy.sparesCopies && old != null && unread[old.id] > (read.contains(old) ? 1 : 0) ? 2 * large : 0;
             best = key < least ? instr : best;
             least = Math.min(key, least);
@@ -270,7 +309,7 @@ public final class Ordering {
         keys[instr.id] += by;
         for (MachineInstr each : by < 0 ? predecessors.get(instr.id) : List.<MachineInstr>of()) {
             if (keys[each.id] >= keys[instr.id]) {
-                shift(each, keys, keys[instr.id] - keys[each.id] - 0.01);
+                shift(each, keys, keys[instr.id] - keys[each.id] - JUST_BEFORE);
             }
         }
     }

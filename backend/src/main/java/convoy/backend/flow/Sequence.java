@@ -3,7 +3,10 @@ package convoy.backend.flow;
 import convoy.backend.mir.Op;
 import java.util.List;
 
-/** Machine instructions in the order in which the scheduler takes them, with loads and stores for what the registers cannot hold. */
+/**
+ * Machine instructions in the order in which the scheduler takes them, with loads and stores for what the registers
+ * cannot hold.
+ */
 public record Sequence(
         DependenceGraph dependences,
         List<MachineInstr> instrs,

@@ -6,7 +6,7 @@ import java.util.List;
 /** How much more a search may do, counted in routes tried. It is never time, so the result is always the same. */
 public final class Budget {
     /** What it costs to order a machine instruction and to set it up, in routes. */
-    private static final int STEP_COST = 12;
+    private static final int SET_UP_COST = 12;
 
     private long left;
 
@@ -19,7 +19,7 @@ public final class Budget {
     }
 
     void charge(List<MachineInstr> order) {
-        left -= (long) STEP_COST * order.size();
+        left -= (long) SET_UP_COST * order.size();
     }
 
     void charge(Workspace work) {

@@ -14,8 +14,18 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Fills a jump's delay slots with the first instructions of its target, so that it can jump past them. */
+/**
+ * Fills a jump's delay slots from its target: the target's first instructions are merged into the free buses of the
+ * last ones before the jump, which then lands past them. Behind a conditional jump the copies carry its guard, unless
+ * they are harmless on the other path.
+ *
+ * <p>Requires that both superblocks are scheduled. Guarantees that no instruction which is copied is changed, and that whole
+ * instructions are copied or none.
+ */
 public final class DelaySlots {
+    /** How many cycles before the jump the superblock's own moves may still conflict with a copied one. */
+    private static final int LOOK_BEHIND = 4;
+
     private final Workspace work;
     private final Workspace target;
     private final MachineInstr exit;
@@ -31,7 +41,7 @@ public final class DelaySlots {
         this.target = target;
         this.exit = leave.instr();
         this.leaves = leave.time();
-        for (int time = Math.max(0, leaves - work.target.delaySlots() - 4); time < leaves; time++) {
+        for (int time = Math.max(0, leaves - work.target.delaySlots() - LOOK_BEHIND); time < leaves; time++) {
             own.addAll(movesAt(work, time));
         }
     }
@@ -55,12 +65,12 @@ public final class DelaySlots {
         List<List<Transport>> head = IntStream.range(0, Math.max(0, Math.min(Math.min(straight, room), delay)))
                 .mapToObj(time -> movesAt(target.work, time))
                 .toList();
-        int mark = schedule.work.trail.mark();
+        int mark = schedule.work.undoLog.mark();
         for (int count = head.size(); count > 0; count--) {
             if ((schedule != target || leave.time() - count >= count) && slots.take(head.subList(0, count))) {
                 return count;
             }
-            schedule.work.trail.undo(mark);
+            schedule.work.undoLog.undo(mark);
         }
         return 0;
     }

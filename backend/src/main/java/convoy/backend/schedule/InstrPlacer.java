@@ -9,7 +9,14 @@ import convoy.backend.plugin.Implementation;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds the best cycle, unit and route for any machine instruction but an exit. */
+/**
+ * Places any machine instruction but an exit. From its earliest cycle on, every unit and operand order is tried and
+ * undone, and the cheapest by cycles, moves and later copies is kept. An instruction with effects may go into the delay
+ * slots of the exit before it, under the opposite guard.
+ *
+ * <p>Requires that everything earlier in the sequence has been placed, and that each live value has an open live range.
+ * Guarantees the same afterwards, and that no operation is in its pipeline when an exit takes effect.
+ */
 final class InstrPlacer {
     /** How far behind the newest move a gap is looked for. */
     static final int LOOK_BACK = 64;
@@ -19,7 +26,15 @@ final class InstrPlacer {
 
     private static final int FAILED = Integer.MAX_VALUE;
 
-    /** Tries one way to place a machine instruction, and gives its cost apart from moves and time, or {@link #FAILED}. */
+    /**
+     * A route may take one more detour for every so many cycles of waiting, since a busy bus mostly frees itself
+     * sooner.
+     */
+    private static final int CYCLES_PER_DETOUR = 2;
+
+    /**
+     * Tries one way to place a machine instruction, and gives its cost apart from moves and time, or {@link #FAILED}.
+     */
     private interface Option {
         int attempt(int option, int time);
     }
@@ -27,7 +42,7 @@ final class InstrPlacer {
     private final Workspace work;
     private final PortEviction eviction;
     private final Occupancy occupancy;
-    private final Selects selects;
+    private final SelectPlacer selects;
 
     /** The exits that precede the current machine instruction. */
     final List<Departure> departures = new ArrayList<>();
@@ -39,7 +54,7 @@ final class InstrPlacer {
         this.work = work;
         this.eviction = eviction;
         this.occupancy = work.occupancy;
-        this.selects = new Selects(work, eviction);
+        this.selects = new SelectPlacer(work, eviction);
     }
 
     void place(MachineInstr instr) {
@@ -65,7 +80,7 @@ final class InstrPlacer {
         int bestOption = 0;
         int bestTime = 0;
         boolean bestBypasses = false;
-        int mark = work.trail.mark();
+        int mark = work.undoLog.mark();
         int moves = work.table.moves();
         for (int time = first; bestCost == FAILED || time <= bestTime + 1; time++) {
             if (bestCost == FAILED
@@ -89,14 +104,14 @@ final class InstrPlacer {
                 boolean bypasses = eviction.preferBypass(instr, time);
                 int extra = option.attempt(each, time);
                 if (extra == FAILED && bypasses) {
-                    work.trail.undo(mark);
+                    work.undoLog.undo(mark);
                     bypasses = false;
                     extra = option.attempt(each, time);
                 }
                 int cost = extra == FAILED
                         ? FAILED
                         : time * Tactics.CYCLE_COST + (work.table.moves() - moves) * work.tactics.moveCost() + extra;
-                work.trail.undo(mark);
+                work.undoLog.undo(mark);
                 if (cost < bestCost) {
                     bestCost = cost;
                     bestOption = each;
@@ -115,10 +130,13 @@ final class InstrPlacer {
 
     /** Once waiting has not helped, the shortest routes must be blocked for good by registers that are taken. */
     int detours(int time, int quiet) {
-        return Math.min(Math.max(0, time - quiet - 1) / 2, work.router.maxDetours);
+        return Math.min(Math.max(0, time - quiet - 1) / CYCLES_PER_DETOUR, work.router.maxDetours);
     }
 
-    /** The last cycle in which a slow unit may still be in the way. Looking is only worth it when a machine instruction seems stuck. */
+    /**
+     * The last cycle in which a slow unit may still be in the way. Looking is only worth it when a machine instruction
+     * seems stuck.
+     */
     int latestActivity(MachineInstr instr, boolean look) {
         int latest =
                 departures.isEmpty() ? 0 : departures.get(departures.size() - 1).time();
@@ -188,7 +206,7 @@ final class InstrPlacer {
         int cost = Math.max(unit.latency(), writeBack - 1) * Tactics.CYCLE_COST + work.tactics.jitter(instr.id, option);
         for (int i = 0; i < instr.outputs.length; i++) {
             cost += work.nextUses.copiesFrom(instr.outputs[i], unit.outputs()[i], work.position)
-                    * (work.tactics.moveCost() + 1);
+                    * work.tactics.copyCost();
         }
         return cost;
     }
@@ -239,7 +257,7 @@ final class InstrPlacer {
         }
         work.releaseInputs(instr);
         // The input may not go on being read from a register that now belongs to the output.
-        work.trail.setReaders(filled, -1);
+        work.undoLog.setReaders(filled, -1);
         work.starts[instr.id] = filled.from - 1;
     }
 }

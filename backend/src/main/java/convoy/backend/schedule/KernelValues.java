@@ -17,10 +17,15 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where values live in a pipelined loop. No live range is open there: each lasts only as far as its readers need, and
- * never longer than one initiation interval, after which the next iteration's value takes its place.
+ * Register allocation in a pipelined loop. No live range is open there: each lasts only as far as its readers need, and
+ * never longer than one initiation interval, after which the next iteration's value takes its place. A value that must
+ * live longer is copied on, since there is no modulo variable expansion.
+ *
+ * <p>Requires a reservation table that wraps around. Guarantees that each carried value is in its entry register when
+ * the next iteration reads it.
  */
 final class KernelValues {
+    /** Each copy keeps a value for another initiation interval, and few are needed for more stages than this. */
     private static final int MAX_COPIES = 4;
 
     private final Workspace work;
@@ -137,14 +142,14 @@ final class KernelValues {
     /** Writes a value to a register of its own in one of the cycles. */
     boolean write(Value value, int register, int first, int last, @Nullable LiveRange replaced) {
         for (int time = first; time <= last; time++) {
-            int mark = work.trail.mark();
+            int mark = work.undoLog.mark();
             Transport move = bringNear(value, time)
                     ? work.router.route(value, work.network.bankAt(register), time, Router.ANY_BUS)
                     : null;
             if (move != null && settle(value, register, move, replaced)) {
                 return true;
             }
-            work.trail.undo(mark);
+            work.undoLog.undo(mark);
         }
         return false;
     }
@@ -194,13 +199,13 @@ final class KernelValues {
             for (int i = 0; i <= last - first; i++) {
                 int time = late ? last - i : first + i;
                 int register = roomiest(file, time + 1, late ? initiationInterval : 1);
-                int mark = work.trail.mark();
+                int mark = work.undoLog.mark();
                 Transport move = register < 0 ? null : work.router.route(value, work.bank(file), time, Router.ANY_BUS);
                 if (move != null && occupancy.isUnmarked(register, time + 1, time + 1)) {
                     occupancy.add(value, register, time + 1, time + 1, move);
                     return true;
                 }
-                work.trail.undo(mark);
+                work.undoLog.undo(mark);
             }
         }
         return false;

@@ -19,7 +19,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The fewest cycles that an iteration of a loop could take, and what sets them. */
+/**
+ * The minimum initiation interval: the fewest cycles that an iteration of a loop could take, by its resources and its
+ * recurrences, and what sets them.
+ */
 public record LoopBound(int cycles, String cause) {
     static LoopBound of(Target target, List<MachineInstr> body, Map<Value, Value> carried, Predicate<Value> isFixed) {
         return Stream.of(

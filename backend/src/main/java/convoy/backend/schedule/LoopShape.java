@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A sequence seen as a loop: the machine instructions up to a jump to its own start, and what they carry from one pass to the next. */
+/**
+ * A sequence seen as a loop: the machine instructions up to a jump to its own start, and what they carry from one pass
+ * to the next.
+ */
 final class LoopShape {
     final Sequence sequence;
 

@@ -5,7 +5,7 @@ import java.util.Arrays;
 
 /** For each location, one bit for each cycle in which it holds something. */
 final class Marks {
-    private final UndoLog trail;
+    private final UndoLog undoLog;
     private final int locations;
     private final int initiationInterval;
 
@@ -13,7 +13,7 @@ final class Marks {
     private long[][] chunks = new long[4][];
 
     Marks(ReservationTable table) {
-        trail = table.trail;
+        undoLog = table.undoLog;
         locations = table.network.locationCount();
         initiationInterval = table.initiationInterval;
     }
@@ -59,7 +59,7 @@ final class Marks {
         for (int time = from; time <= to; time = (time | (Long.SIZE - 1)) + 1) {
             long[] chunk = chunk(time / Long.SIZE);
             long bits = Word.ones(to - time + 1) << time;
-            trail.set(chunk, location, taken ? chunk[location] | bits : chunk[location] & ~bits);
+            undoLog.set(chunk, location, taken ? chunk[location] | bits : chunk[location] & ~bits);
         }
     }
 }

@@ -19,16 +19,34 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Modulo scheduling of moves: one iteration, placed so that another can start every {@code initiationInterval} cycles.
+ * The modulo scheduler, for software pipelining. It places the moves of one iteration in a reservation table that wraps
+ * around, so that another iteration can start in every initiation interval. Machine instructions are taken in the
+ * sequence's order, and none is evicted: if one finds no place, the attempt fails.
  *
  * <p>An iteration's jump takes effect at the end of one of its stages. Only the iteration whose jump is next to take
- * effect, and older ones, are sure to be wanted, so machine instructions that can fail or be seen go in that stage or a later one.
- * That makes the trip count irrelevant.
+ * effect, and older ones, are sure to be wanted, so machine instructions that can fail or be seen go in that stage or a
+ * later one. That makes the trip count irrelevant.
+ *
+ * <p>Requires a loop of one block that stores no spilled value. Guarantees that overlapping iterations share no bus,
+ * socket, unit resource or location in any cycle, that dependences through memory hold between them, and that an
+ * unwanted iteration changes nothing that is read after the loop.
  */
 final class ModuloScheduler {
+    /**
+     * Each stage adds an initiation interval to the prologue and the epilogue, and more seldom shorten the interval.
+     */
     static final int MAX_STAGES = 6;
 
     private static final int FAILED = Integer.MAX_VALUE;
+
+    /** Moves count so many times their usual cost here, since only they can make the initiation interval too short. */
+    private static final int MOVE_WEIGHT = 2;
+
+    /** How many cycles before its register is free a result may be ready, if the tactics let it wait in its port. */
+    private static final int PORT_WAIT = 2;
+
+    /** A condition reaches its guard register through at most so many other files; more would not fit an interval. */
+    private static final int MAX_GUARD_COPIES = 2;
 
     final Workspace work;
     final LoopShape shape;
@@ -137,7 +155,9 @@ final class ModuloScheduler {
         return Math.max(0, decidedAfter - 1) * initiationInterval;
     }
 
-    /** Even a load that cannot fail waits, since nothing could verify one that belongs to no iteration of the program. */
+    /**
+     * Even a load that cannot fail waits, since nothing could verify one that belongs to no iteration of the program.
+     */
     private static boolean mayRunEarly(MachineInstr instr) {
         return instr.speculable && instr.access == null;
     }
@@ -147,13 +167,13 @@ final class ModuloScheduler {
         for (decidedAfter = 1; decidedAfter < MAX_STAGES; decidedAfter++) {
             int time = decidedAfter * initiationInterval - delay;
             for (MachineOp.Choice choice : jump.operation().choices()) {
-                int mark = work.trail.mark();
+                int mark = work.undoLog.mark();
                 if (time >= earliest(jump)
                         && prepare(jump, time)
                         && work.start(jump, choice, time, jump.guard, jump.inverted)) {
                     return placed.stream().allMatch(instr -> mayRunEarly(instr) || work.starts[instr.id] >= certain());
                 }
-                work.trail.undo(mark);
+                work.undoLog.undo(mark);
             }
         }
         return false;
@@ -180,7 +200,7 @@ final class ModuloScheduler {
         int first = earliest(instr);
         for (Value output : instr.outputs) {
             int due = Math.max(values.firstWrite(output), shape.results.contains(output) ? certain() : 0);
-            first = Math.max(first, due - instr.latency() - (work.tactics.waitsForRegister() ? 0 : 2));
+            first = Math.max(first, due - instr.latency() - (work.tactics.waitsForRegister() ? 0 : PORT_WAIT));
         }
         int last = Math.min(first + initiationInterval + 1, MAX_STAGES * initiationInterval - 1);
         for (MachineInstr other : instr.effect.compareTo(Effect.READS) < 0 ? List.<MachineInstr>of() : placed) {
@@ -203,14 +223,13 @@ final class ModuloScheduler {
         int options = instr.operation != null
                 ? instr.operation.choices().size()
                 : work.target.guards().canWrite(!instr.inverted) ? 4 : 2;
-        int mark = work.trail.mark();
+        int mark = work.undoLog.mark();
         int moves = work.table.moves();
         int bestCost = FAILED;
         int bestOption = 0;
         int bestTime = 0;
-        // Time is cheap here and moves are dear, since only they can make the initiation interval too short.
         for (int time = first;
-                time <= last && (bestCost == FAILED || time <= bestTime + work.tactics.moveCost() / 2);
+                time <= last && (bestCost == FAILED || time <= bestTime + work.tactics.moveCost() / MOVE_WEIGHT);
                 time++) {
             for (int option = 0; option < options; option++) {
                 if (instr.operation != null
@@ -222,8 +241,8 @@ final class ModuloScheduler {
                         ? FAILED
                         : extra
                                 + time * Tactics.CYCLE_COST
-                                + 2 * (work.table.moves() - moves) * work.tactics.moveCost();
-                work.trail.undo(mark);
+                                + MOVE_WEIGHT * (work.table.moves() - moves) * work.tactics.moveCost();
+                work.undoLog.undo(mark);
                 if (cost < bestCost) {
                     bestCost = cost;
                     bestOption = option;
@@ -257,7 +276,7 @@ final class ModuloScheduler {
             }
             cost += unit.latency() * Tactics.CYCLE_COST;
             for (int i = 0; i < instr.outputs.length; i++) {
-                cost += 2
+                cost += MOVE_WEIGHT
                         * work.nextUses.copiesFrom(instr.outputs[i], unit.outputs()[i], work.position)
                         * work.tactics.moveCost();
             }
@@ -286,14 +305,14 @@ final class ModuloScheduler {
         }
         Value condition = requireNonNull(conditions.get(instr.guard));
         Guards guards = work.target.guards();
-        for (int copies = 0; copies <= 2; copies++) {
+        for (int copies = 0; copies <= MAX_GUARD_COPIES; copies++) {
             for (int i = 0; i < guards.locations().length; i++) {
                 int location = guards.locations()[i];
                 int sampled = time - guards.latencies()[i];
                 for (int write = sampled - 1;
                         write >= occupancy.ready(condition) && occupancy.isUnmarked(location, write + 1, sampled);
                         write--) {
-                    int mark = work.trail.mark();
+                    int mark = work.undoLog.mark();
                     Transport move = copies == 0 || values.bringNear(condition, write)
                             ? work.router.route(condition, work.network.bankAt(location), write, Router.ANY_BUS, copies)
                             : null;
@@ -301,7 +320,7 @@ final class ModuloScheduler {
                         occupancy.read(occupancy.add(instr.guard, location, write + 1, sampled, move), sampled);
                         return true;
                     }
-                    work.trail.undo(mark);
+                    work.undoLog.undo(mark);
                 }
             }
         }
@@ -345,12 +364,12 @@ final class ModuloScheduler {
                             && work.table.canWrite(work.bank(file), time, Router.ANY_BUS);
                     write--) {
                 int register = values.roomiest(file, write + 1, time - write + 1);
-                int mark = work.trail.mark();
+                int mark = work.undoLog.mark();
                 Transport move = register < 0 ? null : work.router.route(base, work.bank(file), write, Router.ANY_BUS);
                 if (move != null && occupancy.isUnmarked(register, write + 1, time + 1)) {
                     return occupancy.add(base, register, write + 1, time, move);
                 }
-                work.trail.undo(mark);
+                work.undoLog.undo(mark);
             }
         }
         return null;

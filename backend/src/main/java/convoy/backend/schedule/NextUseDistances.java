@@ -11,8 +11,17 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
-/** What lies ahead for each value of a sequence: who reads it, and in which register it is wanted. */
+/**
+ * Next-use information for the values of a sequence: where each is defined and last read, who reads it, and in which
+ * register an exit wants it. The scheduler uses it to release values and to choose their registers and units.
+ */
 final class NextUseDistances {
+    /** Only the nearest readers count, since the value may well have moved before the others come. */
+    private static final int READERS_AHEAD = 3;
+
+    /** A longer route counts as this long, so that one distant reader does not outweigh the others. */
+    private static final int MAX_HOPS = 4;
+
     /** A register is needed for a value from its definition to its exit. */
     private record Claim(Value value, int from, int to) {}
 
@@ -89,8 +98,8 @@ final class NextUseDistances {
         int copies = 0;
         int counted = 0;
         for (int reader : readers.get(value.id)) {
-            if (reader >= position && counted++ < 3) {
-                copies += Math.min(hops(value, bank, instrs.get(reader)), 4) - 1;
+            if (reader >= position && counted++ < READERS_AHEAD) {
+                copies += Math.min(hops(value, bank, instrs.get(reader)), MAX_HOPS) - 1;
             }
         }
         return copies;

@@ -8,10 +8,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Which value each location holds in each cycle. */
+/**
+ * Which value each register and port holds in each cycle, as live ranges. An <em>open</em> live range lasts until
+ * further notice, and the one that a value is sure to stay in is its <em>home</em>.
+ *
+ * <p>Callers ask whether a location is free before they add to it. Every change can be undone.
+ */
 final class Occupancy {
     private final ReservationTable table;
-    private final UndoLog trail;
+    private final UndoLog undoLog;
     private final Marks marks;
     private final List<LiveRange> liveRanges = new ArrayList<>();
     private final long[] made = new long[1];
@@ -25,7 +30,7 @@ final class Occupancy {
 
     Occupancy(ReservationTable table, int valueCount) {
         this.table = table;
-        this.trail = table.trail;
+        this.undoLog = table.undoLog;
         this.marks = new Marks(table);
         openIn = new long[table.network.locationCount()];
         busyUntil = new long[openIn.length];
@@ -165,8 +170,8 @@ final class Occupancy {
     }
 
     private void narrow(LiveRange standing, int first, int last) {
-        trail.set(requireNonNull(standing.window), 0, Math.max(standing.firstWrite(), first));
-        trail.set(standing.window, 1, Math.min(standing.lastWrite(), last));
+        undoLog.set(requireNonNull(standing.window), 0, Math.max(standing.firstWrite(), first));
+        undoLog.set(standing.window, 1, Math.min(standing.lastWrite(), last));
     }
 
     void read(LiveRange liveRange, int time) {
@@ -175,18 +180,18 @@ final class Occupancy {
         } else if (liveRange.changes) {
             narrow(liveRange, time, time + table.initiationInterval - 1);
         }
-        trail.setReaders(liveRange, liveRange.readers + 1);
+        undoLog.setReaders(liveRange, liveRange.readers + 1);
     }
 
     private void extend(LiveRange liveRange, int to) {
         if (to > liveRange.to) {
             for (int time = liveRange.to + 1; time <= to; time++) {
-                trail.set(table.row(time), table.locations + liveRange.location, liveRange.id + 1L);
+                undoLog.set(table.row(time), table.locations + liveRange.location, liveRange.id + 1L);
             }
             marks.set(liveRange.location, liveRange.to + 1, to, true);
-            trail.setEnd(liveRange, to);
+            undoLog.setEnd(liveRange, to);
             if (to > lastUse(liveRange.location)) {
-                trail.set(busyUntil, liveRange.location, to + 1L);
+                undoLog.set(busyUntil, liveRange.location, to + 1L);
             }
         }
     }
@@ -219,11 +224,11 @@ final class Occupancy {
         } else {
             liveRanges.set(liveRange.id, liveRange);
         }
-        trail.set(made, 0, liveRange.id + 1L);
+        undoLog.set(made, 0, liveRange.id + 1L);
         if (value != null && listed) {
-            trail.set(newestOf, value.id, liveRange.id + 1L);
+            undoLog.set(newestOf, value.id, liveRange.id + 1L);
             if (older == null && !value.isImmediate()) {
-                trail.set(readyAt, value.id, from);
+                undoLog.set(readyAt, value.id, from);
             }
         }
         if (writer != null) {
@@ -239,16 +244,16 @@ final class Occupancy {
     }
 
     void open(LiveRange liveRange) {
-        trail.set(openIn, liveRange.location, liveRange.id + 1L);
-        trail.set(homeOf, liveRange.value().id, liveRange.id + 1L);
+        undoLog.set(openIn, liveRange.location, liveRange.id + 1L);
+        undoLog.set(homeOf, liveRange.value().id, liveRange.id + 1L);
     }
 
     void close(LiveRange liveRange) {
         if (openIn[liveRange.location] == liveRange.id + 1) {
-            trail.set(openIn, liveRange.location, 0);
+            undoLog.set(openIn, liveRange.location, 0);
         }
         if (homeOf[liveRange.value().id] == liveRange.id + 1) {
-            trail.set(homeOf, liveRange.value().id, 0);
+            undoLog.set(homeOf, liveRange.value().id, 0);
         }
     }
 
@@ -267,18 +272,18 @@ final class Occupancy {
         }
         close(liveRange);
         table.remove(writer);
-        trail.setReaders(liveRange, -1);
+        undoLog.setReaders(liveRange, -1);
         for (int time = liveRange.from; time <= liveRange.to; time++) {
-            trail.set(table.row(time), table.locations + liveRange.location, 0);
+            undoLog.set(table.row(time), table.locations + liveRange.location, 0);
         }
         marks.set(liveRange.location, liveRange.from, liveRange.to, false);
         int last = lastUse(liveRange.location);
         while (table.initiationInterval == 0 && last >= 0 && at(liveRange.location, last) == null) {
             last--;
         }
-        trail.set(busyUntil, liveRange.location, last + 1L);
+        undoLog.set(busyUntil, liveRange.location, last + 1L);
         if (writer.source != null) {
-            trail.setReaders(writer.source, writer.source.readers - 1);
+            undoLog.setReaders(writer.source, writer.source.readers - 1);
             removeIfUnread(writer.source);
         }
     }

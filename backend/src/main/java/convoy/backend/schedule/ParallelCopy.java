@@ -11,7 +11,14 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 
-/** Brings values to the locations in which they are demanded, as if all were copied at once. */
+/**
+ * Sequentializes a parallel copy, which is what phis, arguments, results and callee-saved registers are at an exit. A
+ * location is filled once what it holds is needed no more. A cycle is broken by moving one value to a free register or,
+ * if there is none, into an adder's result port.
+ *
+ * <p>Requires that every demanded value is live and that no location is demanded twice. Guarantees that each location
+ * holds its value in an open live range, and that values which outlive the exit are still somewhere.
+ */
 final class ParallelCopy {
     private final Workspace work;
     private final PortEviction eviction;
@@ -40,7 +47,10 @@ final class ParallelCopy {
         return liveRange;
     }
 
-    /** Returns the demands' live ranges, all open. {@code withOperands} keeps the machine instruction's own inputs alive too. */
+    /**
+     * Returns the demands' live ranges, all open. {@code withOperands} keeps the machine instruction's own inputs alive
+     * too.
+     */
     List<LiveRange> fill(MachineInstr instr, List<MachineInstr.Demand> demands, boolean withOperands) {
         operandsNeeded = withOperands;
         pending.addAll(demands);
@@ -116,14 +126,14 @@ final class ParallelCopy {
                 work.table.horizon() - InstrPlacer.LOOK_BACK);
         int quiet = Math.max(work.table.horizon(), first);
         for (int time = first; time < quiet + InstrPlacer.LOOK_BACK; time++) {
-            int mark = work.trail.mark();
+            int mark = work.undoLog.mark();
             work.router.detours = placer.detours(time, quiet);
             Transport move = work.router.route(demand.value(), file, time, Router.ANY_BUS);
             if (move != null && occupancy.isFreeAfter(demand.place(), time)) {
                 keep(occupancy.add(demand.value(), demand.place(), time + 1, time + 1, move));
                 return;
             }
-            work.trail.undo(mark);
+            work.undoLog.undo(mark);
         }
         throw new Stuck(instr);
     }
@@ -132,14 +142,14 @@ final class ParallelCopy {
     private void displace(MachineInstr instr, LiveRange holder) {
         int first = Math.max(holder.from, work.table.horizon() - Router.WINDOW);
         int quiet = Math.max(work.table.horizon(), first);
-        int mark = work.trail.mark();
+        int mark = work.undoLog.mark();
         for (int time = first; time < quiet + InstrPlacer.LOOK_BACK; time++) {
             work.router.detours = placer.detours(time, quiet);
             if (eviction.save(holder, time)) {
                 occupancy.close(holder);
                 return;
             }
-            work.trail.undo(mark);
+            work.undoLog.undo(mark);
         }
         MachineInstr parking = work.sequence.parking(holder.value());
         for (int time = quiet; time < quiet + InstrPlacer.LOOK_BACK; time++) {
@@ -156,7 +166,7 @@ final class ParallelCopy {
                         return;
                     }
                 }
-                work.trail.undo(mark);
+                work.undoLog.undo(mark);
             }
         }
         throw new Stuck(instr);

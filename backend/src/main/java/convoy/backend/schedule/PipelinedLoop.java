@@ -19,11 +19,24 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The code of a kernel: a prologue that starts one more iteration in each initiation interval, the kernel itself, an epilogue that
- * finishes those under way, and the rest of the superblock. If the loop can end before the kernel is reached, each initiation interval
- * of the prologue is followed by an epilogue of its own.
+ * The code of a software-pipelined loop: a prologue that starts one more iteration in each initiation interval, the
+ * kernel itself, an epilogue that finishes those under way, and the rest of the superblock. If the loop can end before
+ * the kernel is reached, each interval of the prologue is followed by an epilogue of its own.
+ *
+ * <p>Requires a modulo schedule. Guarantees the same effects and results as the plain loop for any number of trips.
  */
 public final class PipelinedLoop {
+    /**
+     * What an instruction of code costs, in cycles for each entry to the loop. It keeps a long prologue from being
+     * bought for a cycle or two.
+     */
+    static final double SIZE_WEIGHT = 0.05;
+
+    /**
+     * The cycles that leaving from the prologue adds, for its extra jumps. That happens only when there are few trips.
+     */
+    private static final int EARLY_EXIT_CYCLES = 8;
+
     private final ModuloScheduler kernel;
     private final Schedule rest;
     private final List<Instruction> preload;
@@ -90,11 +103,14 @@ public final class PipelinedLoop {
                 + (trips - 1) * initiationInterval
                 + length
                 + rest.length()
-                + Math.min(early, 1) * 8 / trips
-                + 0.05 * size;
+                + Math.min(early, 1) * EARLY_EXIT_CYCLES / trips
+                + SIZE_WEIGHT * size;
     }
 
-    /** The initiation interval {@code block} of the loop; the kernel is the last. {@code addresses} gives the jump targets by block. */
+    /**
+     * One initiation interval of the loop's code; the kernel is the last. {@code addresses} gives the jump targets by
+     * block.
+     */
     private List<Instruction> block(int block, IntFunction<Constant> addresses) {
         boolean jumps = !runsLong || block == stages - 1;
         Rendering rendering = new Rendering(kernel.work) {
@@ -174,7 +190,9 @@ public final class PipelinedLoop {
                 .instructions();
     }
 
-    /** Whether the jump's target can differ between the prologue's initiation intervals, which a relative jump's cannot. */
+    /**
+     * Whether the jump's target can differ between the prologue's initiation intervals, which a relative jump's cannot.
+     */
     boolean canBeWritten() {
         MachineInstr jump = kernel.shape.jump();
         boolean relative = jump.inputs[jump.inputs.length - 1].immediate instanceof Constant.Reference reference

@@ -11,13 +11,33 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
-/** Looks for the shortest initiation interval at which a loop can be pipelined, within a budget. */
+/**
+ * The search for a loop's shortest initiation interval. It bisects between the lower bound and the plain schedule's
+ * length, and spends the rest of the budget on other orders for the next shorter interval.
+ *
+ * <p>Requires the plain schedule of a superblock for which {@link #applies} holds. Guarantees that a loop which it
+ * returns is expected to be faster than that schedule, prologue and epilogue included.
+ */
 public final class Pipelining {
     /** How much a pipelined loop must gain to be worth its longer code. */
     private static final double WORTHWHILE = 0.97;
 
+    /**
+     * While bisecting, an interval gets this many orders: the first preset without pinned ports, and the second with
+     * them.
+     */
     private static final int FIRST_TRIES = 2;
+
+    /** Ends the search of a tiny loop, whose tries hardly spend the budget. */
     private static final int MAX_VARIANTS = 2000;
+
+    /**
+     * Every so many tries skip an interval, because a shorter one can fit the units' latencies where the next does not.
+     */
+    private static final int TRIES_PER_LEAP = 4;
+
+    /** By up to how many places a variant disturbs each instruction of a preset order. */
+    private static final double MAX_NOISE = 6;
 
     private final DependenceGraph dependences;
     private final double trips;
@@ -55,12 +75,18 @@ public final class Pipelining {
         double trips = block.trips > 0 ? block.trips : 1 / (1 - block.chanceOf(block));
         int iteration = plain.leaves().get(0).time();
         Pipelining search = new Pipelining(
-                dependences, trips, WORTHWHILE * (trips * iteration + 1.05 * plain.length() - iteration), budget);
+                dependences,
+                trips,
+                WORTHWHILE * (trips * iteration + (1 + PipelinedLoop.SIZE_WEIGHT) * plain.length() - iteration),
+                budget);
         search.run(LoopBound.of(plain.sequence()).cycles(), iteration);
         return search.best;
     }
 
-    /** Halves the range of initiation intervals with the orders that usually work, then tries others on the next shorter initiation interval. */
+    /**
+     * Halves the range of initiation intervals with the orders that usually work, then tries others on the next shorter
+     * initiation interval.
+     */
     private void run(int bound, int plainLength) {
         int working = plainLength;
         for (int failing = bound - 1; working - failing > 1 && budget.isLeft(); ) {
@@ -73,7 +99,8 @@ public final class Pipelining {
             failing = found ? failing : initiationInterval;
         }
         for (int variant = 0; variant < MAX_VARIANTS && budget.isLeft() && working > bound; variant++) {
-            int initiationInterval = Math.max(bound, working - 1 - (variant % 4 == 3 ? 1 : 0));
+            int initiationInterval =
+                    Math.max(bound, working - 1 - (variant % TRIES_PER_LEAP == TRIES_PER_LEAP - 1 ? 1 : 0));
             working = attempt(initiationInterval, variant + FIRST_TRIES) ? initiationInterval : working;
         }
     }
@@ -85,10 +112,8 @@ public final class Pipelining {
         LoopShape shape = plain
                 ? shapes.computeIfAbsent(preset, unused -> Optional.ofNullable(shape(preset, 0)))
                         .orElse(null)
-                : shape(preset, 6 * random.nextDouble());
-        Tactics tactics = plain
-                ? Presets.tactics(preset)
-                : new Tactics(1 + random.nextInt(6), random.nextBoolean(), random.nextLong());
+                : shape(preset, MAX_NOISE * random.nextDouble());
+        Tactics tactics = plain ? Presets.tactics(preset) : Tactics.random(random);
         ModuloScheduler kernel = shape == null
                 ? null
                 : ModuloScheduler.schedule(shape, initiationInterval, tactics, variant % 2 == 1, budget);

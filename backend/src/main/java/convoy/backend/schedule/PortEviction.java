@@ -8,8 +8,21 @@ import convoy.backend.plugin.Bank;
 import convoy.backend.plugin.Implementation;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps live values alive: moves them to registers when their ports are about to be overwritten. */
+/**
+ * Local register allocation, as late as it can be. A result stays in its port until something is about to overwrite it,
+ * and is only then copied to a register: the one that an exit wants it in, or else the tightest fit. Bypassing and
+ * dead-result elimination follow from never making the copy.
+ *
+ * <p>Requires a free register for every live value that is not bypass-only, which the spiller ensures. Guarantees that
+ * after a call that succeeds, every live value still has an open live range. On a machine that must write results back,
+ * each goes to a register at once.
+ */
 final class PortEviction {
+    /**
+     * Each copy on the way to a distant file may have to wait for a bus, so it extends the search by so many cycles.
+     */
+    private static final int CYCLES_PER_COPY = 3;
+
     private final Workspace work;
     private final Occupancy occupancy;
     private final boolean writesBack;
@@ -144,20 +157,20 @@ final class PortEviction {
         for (int copies = least;
                 copies <= Math.min(least + work.router.detours, work.network.files().length);
                 copies++) {
-            for (int time = first + copies; time <= lastRead + 3 * copies; time++) {
+            for (int time = first + copies; time <= lastRead + CYCLES_PER_COPY * copies; time++) {
                 int register = fixedRegister == Value.NOWHERE
                         ? choose(value, file.id(), time, source.location)
                         : fixedRegister;
                 if (register < 0 || !occupancy.isFreeAfter(register, time)) {
                     continue;
                 }
-                int mark = work.trail.mark();
+                int mark = work.undoLog.mark();
                 Transport move = work.router.route(value, file, time, Router.ANY_BUS, copies);
                 if (move != null && occupancy.isFreeAfter(register, time)) {
                     occupancy.open(occupancy.add(value, register, time + 1, time + 1, move));
                     return true;
                 }
-                work.trail.undo(mark);
+                work.undoLog.undo(mark);
             }
         }
         return false;

@@ -26,6 +26,9 @@ final class Presets {
 
     static final int COUNT = ALL.size();
 
+    /** Lets the depth-first order decide between instructions that are equally urgent. */
+    private static final double TIE_BREAK = 1e-4;
+
     private Presets() {}
 
     static Ordering.Policy policy(DependenceGraph dependences, int index) {
@@ -36,7 +39,7 @@ final class Presets {
         double tallest = Arrays.stream(heights).max().orElse(0) + 1.0;
         for (int id = 0; id < keys.length; id++) {
             double slack = (1 - heights[id] / tallest) * ordering.size();
-            keys[id] = (1 - preset.urgency) * keys[id] + preset.urgency * slack + 1e-4 * keys[id];
+            keys[id] = (1 - preset.urgency) * keys[id] + preset.urgency * slack + TIE_BREAK * keys[id];
         }
         return new Ordering.Policy(keys, preset.chaining, dependences.plan.limit - preset.room, preset.sparesCopies);
     }

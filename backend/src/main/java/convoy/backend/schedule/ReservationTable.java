@@ -9,7 +9,13 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Who has each bus, socket and pipeline resource in each cycle. With an initiation interval, cycles that far apart share a row. */
+/**
+ * The reservation table: who has each bus, socket and pipeline resource in each cycle. With an initiation interval it
+ * is a modulo reservation table, in which cycles that far apart share a row. A move is not tied to its bus, but is
+ * moved to another if that makes room.
+ *
+ * <p>Guarantees that no resource is taken twice in a row of the table, and that every change can be undone.
+ */
 final class ReservationTable {
     private static final int BUSY_BUSES = 0;
     private static final int LONG_IMMEDIATE = 1;
@@ -22,7 +28,7 @@ final class ReservationTable {
     private static final int MOVES = 1;
     private static final int MADE = 2;
 
-    final UndoLog trail = new UndoLog();
+    final UndoLog undoLog = new UndoLog();
     final Network network;
 
     /** The initiation interval of a pipelined loop, or 0. */
@@ -110,7 +116,7 @@ final class ReservationTable {
             if (!isResourceFree(taken[i], time + taken[i + 1])) {
                 return false;
             }
-            trail.set(row(time + taken[i + 1]), resources + taken[i], 1);
+            undoLog.set(row(time + taken[i + 1]), resources + taken[i], 1);
         }
         keepInFlight(time, unit.drain());
         return true;
@@ -119,7 +125,7 @@ final class ReservationTable {
     /** Keeps the superblock from being left until so many cycles after a trigger. */
     void keepInFlight(int time, int cycles) {
         for (int later = 1; later < cycles; later++) {
-            trail.set(row(time + later), IN_FLIGHT, 1);
+            undoLog.set(row(time + later), IN_FLIGHT, 1);
         }
     }
 
@@ -161,7 +167,7 @@ final class ReservationTable {
                     long buses = write.buses() & read.buses() & allowed;
                     int bus = (row[sockets + read.socket()] & (ONE_READER - 1)) == wanted ? vacate(row, buses, 0) : -1;
                     if (bus >= 0) {
-                        trail.set(
+                        undoLog.set(
                                 row,
                                 sockets + read.socket(),
                                 (row[sockets + read.socket()] + ONE_READER) | (source.location + 1L));
@@ -183,23 +189,23 @@ final class ReservationTable {
         } else {
             transports.set(transport.id, transport);
         }
-        trail.set(totals, MADE, transport.id + 1L);
-        trail.set(row, sockets + transport.writeSocket, ONE_READER - 1);
+        undoLog.set(totals, MADE, transport.id + 1L);
+        undoLog.set(row, sockets + transport.writeSocket, ONE_READER - 1);
         occupy(row, bus, transport.id + 1L);
         count(1, transport.time);
         return transport;
     }
 
     private void count(int moves, int time) {
-        trail.set(totals, MOVES, totals[MOVES] + moves);
+        undoLog.set(totals, MOVES, totals[MOVES] + moves);
         if (time >= horizon()) {
-            trail.set(totals, HORIZON, time + 1L);
+            undoLog.set(totals, HORIZON, time + 1L);
         }
     }
 
     private void occupy(long[] row, int bus, long entry) {
-        trail.set(row, BUSES + bus, entry);
-        trail.set(row, BUSY_BUSES, entry == 0 ? row[BUSY_BUSES] & ~(1L << bus) : row[BUSY_BUSES] | 1L << bus);
+        undoLog.set(row, BUSES + bus, entry);
+        undoLog.set(row, BUSY_BUSES, entry == 0 ? row[BUSY_BUSES] & ~(1L << bus) : row[BUSY_BUSES] | 1L << bus);
     }
 
     /** One of the buses, emptied if need be by sending its move over another that is not in {@code fixed}; or -1. */
@@ -235,15 +241,15 @@ final class ReservationTable {
         if (row[LONG_IMMEDIATE] != 0) {
             return false;
         }
-        int mark = trail.mark();
+        int mark = undoLog.mark();
         for (long rest = buses; rest != 0; rest &= rest - 1) {
             int bus = vacate(row, Long.lowestOneBit(rest), buses);
             if (bus < 0) {
-                return trail.undo(mark);
+                return undoLog.undo(mark);
             }
             occupy(row, bus, TEMPLATE);
         }
-        trail.set(row, LONG_IMMEDIATE, liveRange + 1L);
+        undoLog.set(row, LONG_IMMEDIATE, liveRange + 1L);
         count(Long.bitCount(buses), time);
         return true;
     }
@@ -255,10 +261,10 @@ final class ReservationTable {
                 occupy(row, bus, 0);
             }
         }
-        trail.set(row, sockets + transport.writeSocket, 0);
+        undoLog.set(row, sockets + transport.writeSocket, 0);
         if (transport.readSocket >= 0) {
             long left = row[sockets + transport.readSocket] - ONE_READER;
-            trail.set(row, sockets + transport.readSocket, left < ONE_READER ? 0 : left);
+            undoLog.set(row, sockets + transport.readSocket, left < ONE_READER ? 0 : left);
         }
         count(-1, -1);
         if (initiationInterval == 0) {
@@ -266,7 +272,7 @@ final class ReservationTable {
             while (end > 0 && row(end - 1)[BUSY_BUSES] == 0 && row(end - 1)[LONG_IMMEDIATE] == 0) {
                 end--;
             }
-            trail.set(totals, HORIZON, end);
+            undoLog.set(totals, HORIZON, end);
         }
     }
 

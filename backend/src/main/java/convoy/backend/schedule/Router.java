@@ -8,7 +8,14 @@ import convoy.backend.plugin.Target;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the moves that bring a value to a bank in a given cycle. A call that fails changes nothing. */
+/**
+ * Finds the moves that bring a value to a bank in a given cycle. It searches backwards from the destination, deepening
+ * by one copy at a time: first straight from a result port, a register or an immediate, and then through the register
+ * files.
+ *
+ * <p>Requires that the value has a live range that can be read, or is an immediate. Guarantees that a route's buses,
+ * sockets and transit registers are reserved, and that a call which fails changes nothing.
+ */
 final class Router {
     static final long ANY_BUS = -1;
 
@@ -18,7 +25,14 @@ final class Router {
     /** How many of a value's newest live ranges are looked at, besides its home. */
     private static final int RECENT = 10;
 
+    /** The search grows exponentially with a route's copies. */
     private static final int MAX_DETOURS = 4;
+
+    /** How many cycles the last copy of a route with two copies may be tried in. */
+    private static final int TWO_COPY_WINDOW = 4;
+
+    /** Likewise for longer routes, which get less choice so that the search stays small. */
+    private static final int LONG_ROUTE_WINDOW = 2;
 
     private final ReservationTable table;
     private final Occupancy occupancy;
@@ -182,13 +196,13 @@ final class Router {
                 if (location < 0) {
                     break;
                 }
-                int mark = table.trail.mark();
+                int mark = table.undoLog.mark();
                 if (table.takeTemplate(form.buses(), issue, occupancy.nextId())) {
                     Transport move = read(occupancy.add(value, location, issue + 1, time, null), bank, time, buses);
                     if (move != null) {
                         return move;
                     }
-                    table.trail.undo(mark);
+                    table.undoLog.undo(mark);
                     break;
                 }
             }
@@ -221,13 +235,16 @@ final class Router {
                 continue;
             }
             for (int write = time - 1;
-                    write >= (copies > 1 ? Math.max(earliest, time - (copies > 2 ? 2 : 4)) : earliest);
+                    write
+                            >= (copies > 1
+                                    ? Math.max(earliest, time - (copies > 2 ? LONG_ROUTE_WINDOW : TWO_COPY_WINDOW))
+                                    : earliest);
                     write--) {
                 int register = freeScratch(id, write + 1, time);
                 if (register < 0) {
                     break;
                 }
-                int mark = table.trail.mark();
+                int mark = table.undoLog.mark();
                 Transport first = route(value, file, write, ANY_BUS, copies - 1);
                 if (first == null) {
                     continue;
@@ -239,7 +256,7 @@ final class Router {
                 if (move != null) {
                     return move;
                 }
-                table.trail.undo(mark);
+                table.undoLog.undo(mark);
                 break;
             }
         }

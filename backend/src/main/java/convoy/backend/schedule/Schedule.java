@@ -10,6 +10,20 @@ import java.util.stream.IntStream;
 
 /** A scheduled superblock. */
 public final class Schedule {
+    /**
+     * What a cycle is worth in instructions when size comes first: enough to choose between schedules of one length.
+     */
+    private static final double CYCLE_WEIGHT_FOR_SIZE = 0.1;
+
+    /**
+     * What an instruction is worth in cycles otherwise. It counts for the code behind an exit that is nearly always
+     * taken.
+     */
+    private static final double LENGTH_WEIGHT = 0.02;
+
+    /** Among equals, fewer moves leave more buses free for delay slots and use less energy. */
+    private static final double MOVE_WEIGHT = 0.001;
+
     /** An exit, and the first cycle that no longer runs if it is taken. */
     public record Leave(MachineInstr instr, int time) {}
 
@@ -41,7 +55,8 @@ public final class Schedule {
         for (Departure each : departures) {
             cycles += each.instr().exit().share() * each.time();
         }
-        return (forSize ? 0.1 * cycles + length() : cycles + 0.02 * length()) + 0.001 * work.table.moves();
+        return (forSize ? CYCLE_WEIGHT_FOR_SIZE * cycles + length() : cycles + LENGTH_WEIGHT * length())
+                + MOVE_WEIGHT * work.table.moves();
     }
 
     public List<Instruction> instructions() {

@@ -9,8 +9,38 @@ import java.util.List;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
-/** Tries several orders and tactics for a superblock, and keeps the best schedule.  */
+/**
+ * A local search over schedules of one superblock. It tries the preset orders, and then climbs by changing the best
+ * order or its tactics at random, because on an exposed datapath no priority function predicts the routes.
+ *
+ * <p>Requires nothing of the budget: the first try is free. Guarantees a schedule, if need be that of the order which
+ * needs fewest registers, and the same one in every run, since the seed is fixed and the budget counts routes.
+ */
 public final class Search {
+    /** Past this many tries for each machine instruction, variations mostly repeat themselves. */
+    private static final int TRIES_PER_INSTR = 4;
+
+    /**
+     * Of so many variations, one changes the tactics, those up to {@link #SHUFFLES} shuffle a window, and the rest move
+     * single instructions.
+     */
+    private static final int VARIATIONS = 8;
+
+    /** See {@link #VARIATIONS}. Shuffles mend local conflicts, and single moves those that span a latency. */
+    private static final int SHUFFLES = 4;
+
+    /** The least window that a shuffle covers; in a smaller one, dependences leave nothing to change. */
+    private static final int MIN_WINDOW = 3;
+
+    /** How much longer the window may be. A long shuffle loses more than it finds. */
+    private static final int WINDOW_SPREAD = 10;
+
+    /** An instruction is moved within about so many places, and one is moved for each such stretch of the order. */
+    private static final int NEIGHBOURHOOD = 24;
+
+    /** The part of the moves that go earlier. Starting a chain sooner gains more often than putting one off. */
+    private static final double EARLIER = 0.6;
+
     private record Trial(
             Ordering.Policy policy, Tactics tactics, List<MachineInstr> order, Schedule schedule, double cost) {}
 
@@ -30,7 +60,7 @@ public final class Search {
 
     /** Searches on until the budget is spent or nothing more can be gained, and returns the best so far. */
     public Schedule improve(Budget budget, int effort) {
-        int most = 4 * ordering.size() * effort;
+        int most = TRIES_PER_INSTR * ordering.size() * effort;
         for (; tries == 0 || (tries < most && budget.isLeft() && !isAtBound()); tries++) {
             if (tries < Presets.COUNT) {
                 attempt(Presets.policy(dependences, tries), Presets.tactics(tries), budget);
@@ -84,20 +114,20 @@ public final class Search {
             keys[order.get(i).id] = i;
         }
         Tactics tactics = from.tactics;
-        int kind = random.nextInt(8);
+        int kind = random.nextInt(VARIATIONS);
         if (kind == 0) {
-            tactics = new Tactics(1 + random.nextInt(6), random.nextBoolean(), random.nextLong());
-        } else if (kind < 4) {
+            tactics = Tactics.random(random);
+        } else if (kind < SHUFFLES) {
             int start = random.nextInt(order.size());
-            int span = 3 + random.nextInt(10);
+            int span = MIN_WINDOW + random.nextInt(WINDOW_SPREAD);
             order.subList(start, Math.min(order.size(), start + span))
                     .forEach(instr -> keys[instr.id] += span * (random.nextDouble() - 0.5));
         } else {
-            for (int moved = 1 + random.nextInt(1 + order.size() / 24); moved > 0; moved--) {
+            for (int moved = 1 + random.nextInt(1 + order.size() / NEIGHBOURHOOD); moved > 0; moved--) {
                 ordering.shift(
                         order.get(random.nextInt(order.size())),
                         keys,
-                        (random.nextDouble() - 0.6) * Math.min(order.size() + 2, 24));
+                        (random.nextDouble() - EARLIER) * Math.min(order.size() + 2, NEIGHBOURHOOD));
             }
         }
         attempt(new Ordering.Policy(keys, 0, Integer.MAX_VALUE, false), tactics, budget);

@@ -12,7 +12,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Schedules one sequence. Its own part is the exits: a jump goes early enough for other work to fill its delay slots. */
+/**
+ * Operation scheduling of one sequence. Each machine instruction is placed in turn, in the best gap that it finds,
+ * however early; this class's own part is the exits. At each, a parallel copy brings values to where the target expects
+ * them, and the jump is then moved up as far as the work before it fits into its delay slots.
+ *
+ * <p>Requires a sequence that has been spilled to fit the registers.
+ *
+ * <p>Guarantees that every exit takes effect with its demands met, the effects before it done and no operation still in
+ * a pipeline. It throws {@link Stuck} if it finds no place, which cannot happen for the order that needs fewest
+ * registers: after everything placed so far, the machine is in the state of a sequential program.
+ */
 final class SuperblockScheduler {
     /** How many cycles earlier than its plain place a jump is tried at most. */
     private static final int MAX_RETRIES = 5;
@@ -24,7 +34,7 @@ final class SuperblockScheduler {
     private final List<MachineInstr> instrs;
     private final int delay;
 
-    // By position: the trail and the number of moves before the machine instruction was placed.
+    // By position: the mark in the undo log and the number of moves before the machine instruction was placed.
     private final int[] marks;
     private final int[] firstMoves;
     private int lastExit = -1;
@@ -55,7 +65,10 @@ final class SuperblockScheduler {
         return run(0, locations);
     }
 
-    /** Schedules the machine instructions from a position on, with the values that are live there in the given locations. */
+    /**
+     * Schedules the machine instructions from a position on, with the values that are live there in the given
+     * locations.
+     */
     Schedule run(int start, Map<Value, Integer> locations) {
         locations.forEach((value, location) -> {
             LiveRange liveRange = occupancy.add(value, location, 0, 0, null);
@@ -84,7 +97,7 @@ final class SuperblockScheduler {
 
     private void begin(int position) {
         work.position = position;
-        marks[position] = work.trail.mark();
+        marks[position] = work.undoLog.mark();
         firstMoves[position] = work.table.transportCount();
     }
 
@@ -172,7 +185,7 @@ final class SuperblockScheduler {
     }
 
     private boolean jumpAt(MachineInstr instr, int time) {
-        int mark = work.trail.mark();
+        int mark = work.undoLog.mark();
         Bank returnAddress = work.network.bankAt(work.target.convention().returnAddress());
         for (MachineOp.Choice choice : instr.operation().choices()) {
             boolean calls = instr.exit().kind() == Exit.Kind.CALL;
@@ -182,7 +195,7 @@ final class SuperblockScheduler {
                                     && eviction.overwrite(returnAddress, time + 1, time + 1, null)))) {
                 return true;
             }
-            work.trail.undo(mark);
+            work.undoLog.undo(mark);
         }
         return false;
     }
@@ -203,12 +216,12 @@ final class SuperblockScheduler {
         }
         int mark = marks[from];
         for (int time = first; time < plainTime - delay; time++) {
-            work.trail.undo(mark);
+            work.undoLog.undo(mark);
             if (fitsAround(position, from, time)) {
                 return time + delay;
             }
         }
-        work.trail.undo(mark);
+        work.undoLog.undo(mark);
         place(from, position);
         return jump(position, prepare(position, true));
     }

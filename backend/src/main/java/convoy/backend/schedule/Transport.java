@@ -5,7 +5,10 @@ import convoy.backend.flow.Value;
 import convoy.backend.plugin.Implementation;
 import org.jspecify.annotations.Nullable;
 
-/** A move. Which of its possible buses it has is the reservation table's business, and may change to make room for others. */
+/**
+ * A move. Which of its possible buses it has is the reservation table's business, and may change to make room for
+ * others.
+ */
 final class Transport {
     final int id;
     final int time;

@@ -20,7 +20,7 @@ final class Workspace {
     final Sequence sequence;
     final Tactics tactics;
     final ReservationTable table;
-    final UndoLog trail;
+    final UndoLog undoLog;
     final Occupancy occupancy;
     final Router router;
     final NextUseDistances nextUses;
@@ -43,7 +43,7 @@ final class Workspace {
         this.sequence = sequence;
         this.tactics = tactics;
         table = new ReservationTable(network, initiationInterval);
-        trail = table.trail;
+        undoLog = table.undoLog;
         occupancy = new Occupancy(table, sequence.valueCount());
         nextUses = new NextUseDistances(network, sequence);
         starts = new int[sequence.instrCount()];
@@ -142,7 +142,7 @@ final class Workspace {
     /** Triggers an operation and feeds its other inputs. After a failure, the caller must undo. */
     boolean start(MachineInstr instr, MachineOp.Choice choice, int time, @Nullable Value guard, boolean inverted) {
         Implementation unit = choice.implementation();
-        int mark = trail.mark();
+        int mark = undoLog.mark();
         if (!table.start(unit, time)) {
             return false;
         }
@@ -157,7 +157,7 @@ final class Workspace {
         if (!simultaneous) {
             return false;
         }
-        trail.undo(mark);
+        undoLog.undo(mark);
         return table.start(unit, time) && feed(instr, choice, time) && trigger(instr, choice, time, guard, inverted);
     }
 

@@ -6,20 +6,31 @@ import convoy.backend.flow.MachineInstr;
 import convoy.backend.flow.Value;
 import convoy.backend.plugin.Bank;
 
-/** Places a select: one input goes to a register, or is there already, and a guarded move overwrites it with the other. */
-final class Selects {
+/**
+ * Places a select as a guarded move: one input goes to a register, or is there already, and the move overwrites it with
+ * the other.
+ *
+ * <p>Requires that the condition has been made a guard. Guarantees that an input is overwritten in place only if this
+ * is its last use.
+ */
+final class SelectPlacer {
+    /** A register that is free so many cycles ahead leaves the first move a choice of cycles. */
+    private static final int LEAD = 3;
+
     private final Workspace work;
     private final PortEviction eviction;
     private final Occupancy occupancy;
     private int cost;
 
-    Selects(Workspace work, PortEviction eviction) {
+    SelectPlacer(Workspace work, PortEviction eviction) {
         this.work = work;
         this.eviction = eviction;
         this.occupancy = work.occupancy;
     }
 
-    /** In place or in a new register, and each of those with the inputs' roles exchanged if the guard can be inverted. */
+    /**
+     * In place or in a new register, and each of those with the inputs' roles exchanged if the guard can be inverted.
+     */
     int options(MachineInstr instr) {
         return work.target.guards().canWrite(!instr.inverted) ? 4 : 2;
     }
@@ -41,7 +52,7 @@ final class Selects {
                     && home.to <= time
                     && overwrite(instr, exchanged, home, time);
         }
-        int mark = work.trail.mark();
+        int mark = work.undoLog.mark();
         if (work.useGuard(requireNonNull(instr.guard), time) < 0) {
             return false;
         }
@@ -52,8 +63,8 @@ final class Selects {
         LiveRange source = base.isImmediate() ? null : occupancy.newest(base);
         for (int file :
                 work.filesFor(result, source == null || source.bank.reads().length == 0 ? -1 : source.bank.id())) {
-            work.trail.undo(mark);
-            int register = earliestFree(result, file, Math.max(occupancy.ready(base), time - 3), time - 1);
+            work.undoLog.undo(mark);
+            int register = earliestFree(result, file, Math.max(occupancy.ready(base), time - LEAD), time - 1);
             if (register >= 0 && inNewRegister(instr, exchanged, register, time)) {
                 return true;
             }
@@ -77,14 +88,14 @@ final class Selects {
         }
         int earliest = Math.max(occupancy.ready(base), time - Router.WINDOW);
         for (int write = time - 1; write >= earliest && occupancy.isFreeAfter(register, write); write--) {
-            int mark = work.trail.mark();
+            int mark = work.undoLog.mark();
             Transport move = work.router.route(base, file, write, Router.ANY_BUS);
             if (move != null
                     && occupancy.isFreeAfter(register, write)
                     && overwrite(instr, exchanged, occupancy.add(base, register, write + 1, time, move), time)) {
                 return true;
             }
-            work.trail.undo(mark);
+            work.undoLog.undo(mark);
         }
         return false;
     }
@@ -110,7 +121,7 @@ final class Selects {
                 : (wanted == Value.NOWHERE ? 0 : 1)
                         + work.nextUses.rivalry(result, base.location, work.position) / 2
                         + work.nextUses.copiesFrom(result, base.bank.id(), work.position);
-        cost = Tactics.CYCLE_COST + copies * (work.tactics.moveCost() + 1);
+        cost = Tactics.CYCLE_COST + copies * work.tactics.copyCost();
         return true;
     }
 }
