@@ -37,7 +37,7 @@ final class Compilations implements AutoCloseable {
     private final Progress progress;
     private final BlobRef machine;
     private final ContentKey machineKey;
-    private final List<Unit> units = new ArrayList<>();
+    private final List<Future<TaskResult>> results = new ArrayList<>();
     private final List<Partition> saved = new ArrayList<>();
     private final AtomicInteger submitted = new AtomicInteger();
     private final AtomicInteger finished = new AtomicInteger();
@@ -53,9 +53,7 @@ final class Compilations implements AutoCloseable {
     }
 
     Unit start(String label, byte[] bitcode, CodeOptions options, CodeModel codeModel) {
-        Unit unit = new Unit(Task.of(label, blobs.put(bitcode), machine, machineKey, options, codeModel));
-        units.add(unit);
-        return unit;
+        return new Unit(Task.Compile.of(label, blobs.put(bitcode), machine, machineKey, options, codeModel));
     }
 
     Unit start(Partition partition, CodeModel codeModel) {
@@ -84,9 +82,8 @@ final class Compilations implements AutoCloseable {
         if (job.maxCycles() <= 0) {
             return Optional.empty();
         }
-        Unit unit = new Unit(Task.simulation(blobs.put(tpef), machine, machineKey, job.maxCycles()));
-        units.add(unit);
-        return unit.awaitBytes().map(bytes -> JobCodec.decode(bytes, Outcome.class));
+        Task task = Task.Simulate.of(blobs.put(tpef), machine, machineKey, job.maxCycles());
+        return new Submitted(task).awaitBytes().map(bytes -> JobCodec.decode(bytes, Outcome.class));
     }
 
     /** What the workers spent on the results that were waited for. */
@@ -98,26 +95,25 @@ final class Compilations implements AutoCloseable {
         progress.report("compile", finished.get(), submitted.incrementAndGet());
         CompletableFuture<TaskResult> result = queue.submit(task);
         var unused = result.thenRun(() -> progress.report("compile", finished.incrementAndGet(), submitted.get()));
+        results.add(result);
         return result;
     }
 
     @Override
     public void close() {
-        units.forEach(unit -> unit.pending.cancel(false));
+        results.forEach(result -> result.cancel(false));
     }
 
     /** One partition or library member. */
     final class Unit {
-        private Task task;
-        private Future<TaskResult> pending;
-        private byte @Nullable [] content;
+        private Task.Compile task;
+        private Submitted latest;
         private @Nullable ObjectFile object;
-        private List<Diagnostic> diagnostics = List.of();
-        private boolean cached = true;
+        private boolean cachedBefore = true;
 
-        private Unit(Task task) {
+        private Unit(Task.Compile task) {
             this.task = task;
-            this.pending = submit(task);
+            this.latest = new Submitted(task);
         }
 
         CodeModel codeModel() {
@@ -125,10 +121,10 @@ final class Compilations implements AutoCloseable {
         }
 
         void recompile(CodeModel codeModel) {
-            task = Task.of(task.label(), task.bitcode(), machine, machineKey, task.options(), codeModel);
-            content = null;
+            task = Task.Compile.of(task.label(), task.bitcode(), machine, machineKey, task.options(), codeModel);
+            cachedBefore = cached();
             object = null;
-            pending = submit(task);
+            latest = new Submitted(task);
         }
 
         /** Waits for the object. Without one, the diagnostics say why. */
@@ -137,6 +133,33 @@ final class Compilations implements AutoCloseable {
                 object = awaitBytes().map(PackedObject::decode).orElse(null);
             }
             return Optional.ofNullable(object);
+        }
+
+        Optional<byte[]> awaitBytes() throws InterruptedException {
+            return latest.awaitBytes();
+        }
+
+        List<Diagnostic> diagnostics() {
+            return latest.diagnostics;
+        }
+
+        /** Whether no worker had to compile it. */
+        boolean cached() {
+            return cachedBefore && latest.cached;
+        }
+    }
+
+    /** A task of either kind that is out. It goes out again if the store loses its result. */
+    private final class Submitted {
+        private final Task task;
+        private Future<TaskResult> pending;
+        private byte @Nullable [] content;
+        private List<Diagnostic> diagnostics = List.of();
+        private boolean cached = true;
+
+        Submitted(Task task) {
+            this.task = task;
+            this.pending = submit(task);
         }
 
         Optional<byte[]> awaitBytes() throws InterruptedException {
@@ -158,15 +181,6 @@ final class Compilations implements AutoCloseable {
                 }
             }
             return Optional.of(content);
-        }
-
-        List<Diagnostic> diagnostics() {
-            return diagnostics;
-        }
-
-        /** Whether no worker had to compile it. */
-        boolean cached() {
-            return cached;
         }
     }
 }

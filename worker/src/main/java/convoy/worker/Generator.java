@@ -10,7 +10,7 @@ import convoy.llvm.ModuleEditor;
 /** Turns partitions into objects for one machine. Thread-safe. */
 sealed interface Generator permits TtaGenerator, NativeGenerator {
     /** The object or the optimized bitcode, as the task's options say. It is of no use if a diagnostic is an error. */
-    Outcome run(Task task, byte[] bitcode);
+    Outcome run(Task.Compile task, byte[] bitcode);
 
     /**
      * What a run made.

@@ -18,7 +18,7 @@ import java.util.Optional;
 /** Has LLVM optimize and generate the code. */
 record NativeGenerator(NativeTarget target, Trust trust) implements Generator {
     @Override
-    public Outcome run(Task task, byte[] bitcode) {
+    public Outcome run(Task.Compile task, byte[] bitcode) {
         return FatalErrors.guard(task.label(), () -> {
             try (LlvmModule module = LlvmModule.parse(task.label(), bitcode);
                     TargetMachine machine =

@@ -19,7 +19,7 @@ import java.util.List;
 /** Compiles with Convoy's own backend. */
 record TtaGenerator(Plugin plugin, Cache cache) implements Generator {
     @Override
-    public Outcome run(Task task, byte[] bitcode) {
+    public Outcome run(Task.Compile task, byte[] bitcode) {
         StepOutput optimized = optimize(task, bitcode);
         if (task.options().product() == CodeOptions.Product.OPTIMIZED_BITCODE) {
             return new Outcome(optimized, true, 0);
@@ -33,7 +33,7 @@ record TtaGenerator(Plugin plugin, Cache cache) implements Generator {
     }
 
     /** Similar machines, and all code models, share the optimized IR. */
-    private StepOutput optimize(Task task, byte[] bitcode) {
+    private StepOutput optimize(Task.Compile task, byte[] bitcode) {
         CodeOptions options = task.options().with(CodeOptions.Product.OPTIMIZED_BITCODE);
         ContentKey key = ContentKey.ofText(
                 "optimized",

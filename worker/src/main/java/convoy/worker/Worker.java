@@ -79,9 +79,12 @@ public final class Worker {
             return new TaskResult(
                     task.key(), blobs.put(hit.content()), hit.diagnostics(), true, Threads.cpuSeconds() - start);
         }
-        if (task.isSimulation()) {
-            return simulate(task, blobs, start);
-        }
+        return task instanceof Task.Simulate simulation
+                ? simulate(simulation, blobs, start)
+                : compile((Task.Compile) task, blobs, start);
+    }
+
+    private TaskResult compile(Task.Compile task, BlobStore blobs, double start) throws InterruptedException {
         Generator generator;
         List<String> llvmOptions;
         try {
@@ -100,10 +103,10 @@ public final class Worker {
         } else if (!llvmOptions.isEmpty()) {
             return children.run(task, blobs, llvmOptions);
         }
-        return compile(task, generator, blobs, start);
+        return generate(task, generator, blobs, start);
     }
 
-    private TaskResult compile(Task task, Generator generator, BlobStore blobs, double start) {
+    private TaskResult generate(Task.Compile task, Generator generator, BlobStore blobs, double start) {
         Generator.Outcome outcome;
         try {
             outcome = generator.run(task, fetch(blobs, task.bitcode()));
@@ -129,11 +132,11 @@ public final class Worker {
     }
 
     /** A program that would read a file, or whose run depends on this host in another way, is left to the client. */
-    private static TaskResult simulate(Task task, BlobStore blobs, double start) {
+    private static TaskResult simulate(Task.Simulate task, BlobStore blobs, double start) {
         byte[] outcome;
         try {
             MachineFiles files = JobCodec.decode(fetch(blobs, task.machine()), MachineFiles.class);
-            Simulation simulation = new Simulation(files.machine(), files.operations(), fetch(blobs, task.bitcode()));
+            Simulation simulation = new Simulation(files.machine(), files.operations(), fetch(blobs, task.tpef()));
             if (!simulation.isRepeatable()) {
                 return failure(task, List.of(), start);
             }

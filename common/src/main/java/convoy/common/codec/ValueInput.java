@@ -69,10 +69,14 @@ final class ValueInput extends Input {
 
     private Object readRecord(Class<?> expected) {
         Class<?> found = kryo.readClass(this).getType();
-        if (!expected.isAssignableFrom(found)) {
+        Object value = kryo.readObject(this, found);
+        if (value instanceof Superseded old && found != expected) {
+            value = old.successor();
+        }
+        if (!expected.isInstance(value)) {
             throw new CodecException("found " + found.getSimpleName() + " in place of " + expected.getSimpleName());
         }
-        return kryo.readObject(this, found);
+        return value;
     }
 
     private String readText() {

@@ -47,7 +47,7 @@ public final class JobCodec {
                 .add(8, LinkOptions.class)
                 .add(9, MachineFiles.class)
                 .add(10, CodeModel.class)
-                .add(11, Task.class)
+                .add(11, FlatTask.class)
                 .add(12, TaskResult.class)
                 .add(13, LinkOptions.DataStart.class)
                 .add(14, StepOutput.class)
@@ -58,6 +58,8 @@ public final class JobCodec {
                 .add(19, Outcome.Failure.class)
                 .add(20, Profile.class)
                 .add(21, Profile.Count.class)
+                .add(22, Task.Compile.class)
+                .add(23, Task.Simulate.class)
                 // Objects.
                 .add(40, ObjectFile.class)
                 .add(41, ObjectFile.Procedure.class)

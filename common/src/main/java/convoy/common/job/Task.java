@@ -4,54 +4,68 @@ import convoy.common.BuildId;
 import convoy.common.ContentKey;
 import convoy.common.store.BlobRef;
 
-/**
- * One partition to compile, or one program to simulate.
- *
- * @param key a hash of everything that decides the object; equal keys are the same task
- * @param label names the partition in messages
- * @param bitcode for a simulation, the TPEF file
- * @param machine an encoded {@link MachineFiles}
- * @param maxCycles positive for a simulation
- */
-public record Task(
-        ContentKey key,
-        String label,
-        BlobRef bitcode,
-        BlobRef machine,
-        CodeOptions options,
-        CodeModel codeModel,
-        long maxCycles) {
-    public Task(
-            ContentKey key, String label, BlobRef bitcode, BlobRef machine, CodeOptions options, CodeModel codeModel) {
-        this(key, label, bitcode, machine, options, codeModel, 0);
+/** What a worker does at one go. */
+public sealed interface Task {
+    /** A hash of everything that decides the result; equal keys are the same task. */
+    ContentKey key();
+
+    /** Names the task in messages. */
+    String label();
+
+    /** The file to work on. */
+    BlobRef input();
+
+    /** An encoded {@link MachineFiles}. */
+    BlobRef machine();
+
+    /** Compiles one partition. */
+    record Compile(
+            ContentKey key, String label, BlobRef bitcode, BlobRef machine, CodeOptions options, CodeModel codeModel)
+            implements Task {
+        /** Derives the key. {@code machineKey} is {@link MachineFiles#key}. */
+        public static Compile of(
+                String label,
+                BlobRef bitcode,
+                BlobRef machine,
+                ContentKey machineKey,
+                CodeOptions options,
+                CodeModel codeModel) {
+            ContentKey key = ContentKey.of(
+                    JobCodec.encode(BuildId.current()),
+                    JobCodec.encode(bitcode.hash()),
+                    JobCodec.encode(machineKey),
+                    JobCodec.encode(options),
+                    JobCodec.encode(codeModel));
+            return new Compile(key, label, bitcode, machine, options, codeModel);
+        }
+
+        @Override
+        public BlobRef input() {
+            return bitcode;
+        }
     }
 
-    /** Derives the key. {@code machineKey} is {@link MachineFiles#key}. */
-    public static Task of(
-            String label,
-            BlobRef bitcode,
-            BlobRef machine,
-            ContentKey machineKey,
-            CodeOptions options,
-            CodeModel codeModel) {
-        ContentKey key = ContentKey.of(
-                JobCodec.encode(BuildId.current()),
-                JobCodec.encode(bitcode.hash()),
-                JobCodec.encode(machineKey),
-                JobCodec.encode(options),
-                JobCodec.encode(codeModel));
-        return new Task(key, label, bitcode, machine, options, codeModel);
-    }
+    /** Runs one program. The result's object is an encoded {@code Outcome}. */
+    record Simulate(ContentKey key, BlobRef tpef, BlobRef machine, long maxCycles) implements Task {
+        /** Derives the key. {@code machineKey} is {@link MachineFiles#key}. */
+        public static Simulate of(BlobRef tpef, BlobRef machine, ContentKey machineKey, long maxCycles) {
+            ContentKey key = ContentKey.ofText(
+                    "simulation",
+                    BuildId.current().hex(),
+                    tpef.hash().hex(),
+                    machineKey.hex(),
+                    Long.toString(maxCycles));
+            return new Simulate(key, tpef, machine, maxCycles);
+        }
 
-    /** A task whose object is an encoded outcome. */
-    public static Task simulation(BlobRef tpef, BlobRef machine, ContentKey machineKey, long maxCycles) {
-        ContentKey key = ContentKey.ofText(
-                "simulation", BuildId.current().hex(), tpef.hash().hex(), machineKey.hex(), Long.toString(maxCycles));
-        return new Task(
-                key, "the simulation", tpef, machine, CodeOptions.of(OptimizationLevel.O0), CodeModel.NONE, maxCycles);
-    }
+        @Override
+        public String label() {
+            return "the simulation";
+        }
 
-    public boolean isSimulation() {
-        return maxCycles > 0;
+        @Override
+        public BlobRef input() {
+            return tpef;
+        }
     }
 }

@@ -6,6 +6,7 @@ import convoy.common.ContentKey;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
 import convoy.common.store.MemoryBlobStore;
+import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -18,7 +19,7 @@ class TaskTest {
     private static final CodeModel SIZE = new CodeModel(8, 8);
 
     private static ContentKey key(BlobRef code, ContentKey machine, CodeOptions options, CodeModel size) {
-        return Task.of("label", code, CODE, machine, options, size).key();
+        return Task.Compile.of("label", code, CODE, machine, options, size).key();
     }
 
     @Test
@@ -45,10 +46,10 @@ class TaskTest {
     @Test
     void aSimulationDependsOnTheProgramTheMachineAndTheLimit() {
         assertThat(Stream.of(
-                                Task.simulation(CODE, CODE, MACHINE, 1),
-                                Task.simulation(CODE, CODE, MACHINE, 2),
-                                Task.simulation(CODE, CODE, ContentKey.ofText("other"), 1),
-                                Task.simulation(BLOBS.put(new byte[] {2}), CODE, MACHINE, 1))
+                                Task.Simulate.of(CODE, CODE, MACHINE, 1),
+                                Task.Simulate.of(CODE, CODE, MACHINE, 2),
+                                Task.Simulate.of(CODE, CODE, ContentKey.ofText("other"), 1),
+                                Task.Simulate.of(BLOBS.put(new byte[] {2}), CODE, MACHINE, 1))
                         .map(Task::key))
                 .doesNotHaveDuplicates();
     }
@@ -57,12 +58,40 @@ class TaskTest {
     void neitherTheLabelNorABlobsPositionDoes() {
         BlobRef moved = new BlobRef(CODE.hash(), CODE.size(), "elsewhere");
 
-        assertThat(Task.of("other", moved, moved, MACHINE, OPTIONS, SIZE).key())
+        assertThat(Task.Compile.of("other", moved, moved, MACHINE, OPTIONS, SIZE)
+                        .key())
                 .isEqualTo(key(CODE, MACHINE, OPTIONS, SIZE));
     }
 
+    /** Release 0.1.0 wrote these bytes. */
     @Test
-    void soDoesEveryPartOfANativeTarget() {
+    void bothKindsOfTheFirstReleaseStillOpen() {
+        ContentKey key = new ContentKey("07");
+        BlobRef input = new BlobRef(new ContentKey("01"), 2, "3");
+        BlobRef machine = new BlobRef(new ContentKey("04"), 5, "6");
+
+        assertThat(decode("Q1YBFwcMAQEDMDcCBW1haW4NAwwBAwMwMQQEAjMNAwwBBQMwNAoGAjYOCAcDTzMCAQEAAQEIB09CSkVDVBYCEBIA"))
+                .isEqualTo(new Task.Compile(key, "main", input, machine, OPTIONS, new CodeModel(8, 9)));
+        assertThat(decode("Q1YBFwcMAQEDMDcCD3RoZSBzaW11bGF0aW9uDQMMAQMDMDEEBAIzDQMMAQUDMDQKBgI2DggHA08wAgEBAAEBCAdPQkpF"
+                        + "Q1QWAgAA0A8="))
+                .isEqualTo(new Task.Simulate(key, input, machine, 1000));
+    }
+
+    private static Task decode(String base64) {
+        return JobCodec.decode(Base64.getDecoder().decode(base64), Task.class);
+    }
+
+    @Test
+    void bothKindsComeBackEqual() {
+        assertThat(List.of(
+                        Task.Compile.of("label", CODE, CODE, MACHINE, OPTIONS, SIZE),
+                        Task.Simulate.of(CODE, CODE, MACHINE, 5)))
+                .allSatisfy(task -> assertThat(JobCodec.decode(JobCodec.encode(task), Task.class))
+                        .isEqualTo(task));
+    }
+
+    @Test
+    void everyPartOfANativeTargetChangesItsKey() {
         NativeTarget x86 = NativeTarget.of("x86_64");
         assertThat(Stream.of(
                                 x86,

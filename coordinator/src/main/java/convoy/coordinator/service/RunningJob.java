@@ -160,10 +160,10 @@ final class RunningJob implements TaskQueue {
     }
 
     private void claim(Task task, CompletableFuture<TaskResult> result, int lostResults) {
-        boolean small = task.bitcode().size() <= Messages.MAX_ENCLOSED_BYTES;
-        List<byte[]> enclosed = small ? List.of(staged.get(task.bitcode()).orElseThrow()) : List.of();
+        boolean small = task.input().size() <= Messages.MAX_ENCLOSED_BYTES;
+        List<byte[]> enclosed = small ? List.of(staged.get(task.input()).orElseThrow()) : List.of();
         List<BlobRef> inputs =
-                small ? List.of(upload(task.machine())) : List.of(upload(task.bitcode()), upload(task.machine()));
+                small ? List.of(upload(task.machine())) : List.of(upload(task.input()), upload(task.machine()));
         CompletableFuture<Claim.Outcome> outcome = new CompletableFuture<>();
         var unused = result.whenComplete((value, failure) -> outcome.cancel(false));
         var unusedSettling = outcome.thenAcceptAsync(
@@ -173,7 +173,7 @@ final class RunningJob implements TaskQueue {
                 order,
                 task.key(),
                 task.label(),
-                task.bitcode().size(),
+                task.input().size(),
                 JobCodec.encode(task),
                 enclosed,
                 inputs,

@@ -72,7 +72,7 @@ public final class MergedModule {
         BlobStore blobs = new MemoryBlobStore();
         CodeOptions optimizing = job.codeOptions().with(CodeOptions.Product.OPTIMIZED_BITCODE);
         TaskResult result = worker.run(
-                Task.of(
+                Task.Compile.of(
                         "the program",
                         blobs.put(linked),
                         blobs.put(JobCodec.encode(machine)),

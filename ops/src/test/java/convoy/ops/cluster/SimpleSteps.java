@@ -76,8 +76,8 @@ public final class SimpleSteps {
                 abort();
             }
             BlobRef text = blobs.put(module.bitcode());
-            pending.add(queue.submit(
-                    new Task(text.hash(), module.name(), text, machine, job.codeOptions(), new CodeModel(16, 16))));
+            pending.add(queue.submit(new Task.Compile(
+                    text.hash(), module.name(), text, machine, job.codeOptions(), new CodeModel(16, 16))));
         }
         ByteArrayOutputStream program = new ByteArrayOutputStream();
         List<Diagnostic> diagnostics = new ArrayList<>();
@@ -99,7 +99,7 @@ public final class SimpleSteps {
     }
 
     public static TaskResult compile(Task task, BlobStore blobs) throws InterruptedException {
-        byte[] source = blobs.get(task.bitcode()).orElseThrow();
+        byte[] source = blobs.get(task.input()).orElseThrow();
         String[] words = text(Arrays.copyOf(source, Math.min(source.length, COMMAND_BYTES)))
                 .split(" ", -1);
         List<Diagnostic> diagnostics = new ArrayList<>();

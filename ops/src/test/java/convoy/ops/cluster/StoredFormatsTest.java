@@ -24,6 +24,7 @@ import convoy.common.program.Constant;
 import convoy.common.program.ObjectFile;
 import convoy.common.program.Terminal;
 import convoy.common.store.BlobRef;
+import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -71,8 +72,10 @@ class StoredFormatsTest {
             Dag.Argument.class);
 
     /** Bytes name a type by its id, so its name may change. The samples keep the names that they were written with. */
-    private static final Map<String, String> RENAMED =
-            Map.of("convoy.common.cluster.message.Request", JobRequest.class.getName());
+    private static final Map<String, String> RENAMED = Map.of(
+            "convoy.common.cluster.message.Request$Submit", JobRequest.Submit.class.getName(),
+            "convoy.common.cluster.message.Request$Cancel", JobRequest.Cancel.class.getName(),
+            "convoy.common.job.Task", "convoy.common.job.FlatTask");
 
     private int next;
 
@@ -156,9 +159,9 @@ class StoredFormatsTest {
         List<String> lines = new ArrayList<>();
         if (value instanceof Record) {
             for (RecordComponent component : value.getClass().getRecordComponents()) {
-                lines.addAll(describe(
-                        path + "." + component.getName(),
-                        component.getAccessor().invoke(value)));
+                Method accessor = component.getAccessor();
+                accessor.setAccessible(true);
+                lines.addAll(describe(path + "." + component.getName(), accessor.invoke(value)));
             }
         } else if (value instanceof List<?> list) {
             for (int i = 0; i < list.size(); i++) {
