@@ -17,7 +17,9 @@
     <module>coordinator</module>
     <module>worker</module>
     <module>client</module>
+    <module>explore</module>
     <module>ops</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -29,12 +31,45 @@
     <javacpp.version>1.5.12</javacpp.version>
     <asm.version>9.9.1</asm.version>
     <curator.version>5.9.0</curator.version>
+    <jackson.version>2.21.7</jackson.version>
     <kafka.version>4.4.0</kafka.version>
     <micrometer.version>1.17.3</micrometer.version>
     <slf4j.version>2.0.17</slf4j.version>
     <!-- ArrayRecordComponent: records carry bitcode and tables as arrays, and are compared by content key. -->
     <errorprone.flags>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF</errorprone.flags>
   </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-csv</artifactId>
+        <version>1.14.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>${jackson.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-databind</artifactId>
+        <version>${jackson.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-chrome-driver</artifactId>
+        <version>4.38.0</version>
+        <exclusions>
+          <!-- The tests use the installed browser, and download none. -->
+          <exclusion>
+            <groupId>org.seleniumhq.selenium</groupId>
+            <artifactId>selenium-manager</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
 
   <dependencies>
     <dependency>
@@ -75,6 +110,20 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
+        <executions>
+          <!-- A module whose package `testing` serves the tests of others gives this a phase. -->
+          <execution>
+            <id>fixtures</id>
+            <phase>none</phase>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <!-- Maven looks for the jar even in a build that skips the tests. -->
+              <skip>false</skip>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-install-plugin</artifactId>

@@ -2,7 +2,7 @@
 FROM maven:3.9-eclipse-temurin-17 AS build
 WORKDIR /source
 COPY . .
-RUN mvn -B -q -ntp -Dmaven.test.skip=true package \
+RUN mvn -B -q -ntp -Dmaven.test.skip=true -pl ops -am package \
     && mkdir /convoy \
     && tar -xf target/convoy-*.tar -C /convoy --strip-components 1
 

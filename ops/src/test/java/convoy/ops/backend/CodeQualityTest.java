@@ -2,9 +2,9 @@ package convoy.ops.backend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.ops.campaign.TargetRunner;
 import convoy.ops.compile.Execution;
 import convoy.ops.compile.Request;
+import convoy.ops.testing.TargetRunner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

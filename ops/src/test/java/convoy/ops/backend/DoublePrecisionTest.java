@@ -1,6 +1,6 @@
 package convoy.ops.backend;
 
-import static convoy.ops.campaign.MachineBuilder.pipelined;
+import static convoy.common.testing.MachineBuilder.pipelined;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.machine.Machine;

@@ -2,8 +2,8 @@ package convoy.ops.backend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.ops.campaign.TargetRunner;
 import convoy.ops.compile.Execution;
+import convoy.ops.testing.TargetRunner;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

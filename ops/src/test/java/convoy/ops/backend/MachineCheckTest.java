@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import convoy.backend.MachineCheck;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
-import convoy.ops.campaign.RandomMachines;
+import convoy.common.testing.RandomMachines;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

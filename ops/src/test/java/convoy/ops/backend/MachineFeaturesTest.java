@@ -1,13 +1,13 @@
 package convoy.ops.backend;
 
+import static convoy.common.testing.MachineBuilder.pipelined;
 import static convoy.ops.backend.Sketch.EVERY_BUS;
-import static convoy.ops.campaign.MachineBuilder.pipelined;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.machine.Guard;
 import convoy.common.machine.Machine;
 import convoy.common.machine.RegisterFile;
-import convoy.ops.campaign.RandomMachines;
+import convoy.common.testing.RandomMachines;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;

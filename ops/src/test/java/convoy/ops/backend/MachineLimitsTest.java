@@ -1,7 +1,7 @@
 package convoy.ops.backend;
 
+import static convoy.common.testing.MachineBuilder.pipelined;
 import static convoy.ops.backend.Sketch.EVERY_BUS;
-import static convoy.ops.campaign.MachineBuilder.pipelined;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.machine.Machine;
@@ -10,8 +10,8 @@ import convoy.common.operation.OperationSet;
 import convoy.common.operation.OppReader;
 import convoy.common.program.Notation;
 import convoy.common.program.tpef.TpefReader;
-import convoy.ops.campaign.MachineBuilder;
-import convoy.ops.campaign.TargetRunner;
+import convoy.common.testing.MachineBuilder;
+import convoy.ops.testing.TargetRunner;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

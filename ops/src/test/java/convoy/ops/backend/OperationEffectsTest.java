@@ -1,8 +1,8 @@
 package convoy.ops.backend;
 
+import static convoy.common.testing.MachineBuilder.pipelined;
 import static convoy.ops.backend.CustomOperationsTest.OPERATIONS;
 import static convoy.ops.backend.Sketch.EVERY_BUS;
-import static convoy.ops.campaign.MachineBuilder.pipelined;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.machine.Machine;

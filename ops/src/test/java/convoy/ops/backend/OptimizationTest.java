@@ -3,7 +3,7 @@ package convoy.ops.backend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.machine.Machine;
-import convoy.ops.campaign.TargetRunner;
+import convoy.ops.testing.TargetRunner;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,13 +1,13 @@
 package convoy.ops.backend;
 
-import static convoy.ops.campaign.MachineBuilder.pipelined;
+import static convoy.common.testing.MachineBuilder.pipelined;
 
 import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Guard;
 import convoy.common.machine.Machine;
 import convoy.common.machine.RegisterFile;
-import convoy.ops.campaign.MachineBuilder;
+import convoy.common.testing.MachineBuilder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;

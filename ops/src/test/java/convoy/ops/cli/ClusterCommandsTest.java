@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import convoy.ops.cluster.campaign.Address;
-import convoy.ops.cluster.campaign.Lab;
-import convoy.ops.cluster.campaign.Node;
 import convoy.ops.embedded.Loopback;
+import convoy.ops.testing.Address;
+import convoy.ops.testing.Lab;
+import convoy.ops.testing.Node;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -2,12 +2,12 @@ package convoy.ops.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.ops.cluster.campaign.Address;
-import convoy.ops.cluster.campaign.Lab;
-import convoy.ops.cluster.campaign.Node;
-import convoy.ops.cluster.campaign.TestNode;
 import convoy.ops.embedded.EmbeddedBroker;
 import convoy.ops.embedded.Loopback;
+import convoy.ops.testing.Address;
+import convoy.ops.testing.Lab;
+import convoy.ops.testing.Node;
+import convoy.ops.testing.TestNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

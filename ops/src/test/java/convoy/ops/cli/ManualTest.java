@@ -2,7 +2,7 @@ package convoy.ops.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.ops.cluster.campaign.Address;
+import convoy.ops.testing.Address;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

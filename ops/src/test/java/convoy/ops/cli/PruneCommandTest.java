@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import convoy.common.machine.AdfReader;
+import convoy.explore.machine.Connection;
 import convoy.ops.compile.Execution;
 import convoy.ops.compile.Request;
-import convoy.ops.explore.machine.Connection;
 import convoy.ops.openasip.Executables;
 import convoy.ops.openasip.OpenAsipTools;
 import java.io.IOException;

@@ -22,6 +22,7 @@ import convoy.coordinator.service.Deadlines;
 import convoy.ops.client.ConvoyClient;
 import convoy.ops.client.Submission;
 import convoy.ops.service.Services;
+import convoy.ops.testing.SimpleSteps;
 import convoy.worker.service.WorkerSettings;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

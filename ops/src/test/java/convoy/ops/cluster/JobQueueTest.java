@@ -25,6 +25,7 @@ import convoy.coordinator.service.Deadlines;
 import convoy.ops.client.ConvoyClient;
 import convoy.ops.client.Submission;
 import convoy.ops.service.Services;
+import convoy.ops.testing.SimpleSteps;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

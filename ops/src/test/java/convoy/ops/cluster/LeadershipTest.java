@@ -16,6 +16,7 @@ import convoy.common.cluster.message.JobId;
 import convoy.coordinator.service.CoordinatorService;
 import convoy.ops.dashboard.Site;
 import convoy.ops.service.Services;
+import convoy.ops.testing.SimpleSteps;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.ArrayList;
 import java.util.List;

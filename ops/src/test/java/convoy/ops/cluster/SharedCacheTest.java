@@ -16,6 +16,7 @@ import convoy.common.job.TaskResult;
 import convoy.common.store.BlobRef;
 import convoy.common.store.Cache;
 import convoy.ops.service.Services;
+import convoy.ops.testing.SimpleSteps;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

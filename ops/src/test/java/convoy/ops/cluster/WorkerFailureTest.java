@@ -21,6 +21,7 @@ import convoy.common.cluster.message.WorkerInfo;
 import convoy.common.store.Cache;
 import convoy.coordinator.service.Deadlines;
 import convoy.ops.service.Services;
+import convoy.ops.testing.SimpleSteps;
 import convoy.worker.service.WorkerSettings;
 import java.time.Duration;
 import java.util.ArrayList;

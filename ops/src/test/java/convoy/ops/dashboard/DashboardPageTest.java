@@ -8,7 +8,7 @@ import convoy.common.cluster.message.JobStatus.Phase;
 import convoy.common.cluster.message.TimelinePage.Outcome;
 import convoy.common.cluster.message.TimelinePage.Span;
 import convoy.common.job.Diagnostic;
-import convoy.ops.Browser;
+import convoy.common.testing.Browser;
 import convoy.ops.embedded.Loopback;
 import java.io.IOException;
 import java.net.URI;

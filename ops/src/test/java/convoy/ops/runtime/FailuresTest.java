@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.program.Program;
 import convoy.common.sim.Simulator;
-import convoy.ops.campaign.TargetRunner;
 import convoy.ops.compile.Request;
+import convoy.ops.testing.TargetRunner;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -2,7 +2,7 @@ package convoy.ops.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.ops.campaign.TargetRunner;
+import convoy.ops.testing.TargetRunner;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

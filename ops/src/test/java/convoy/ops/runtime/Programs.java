@@ -2,8 +2,8 @@ package convoy.ops.runtime;
 
 import convoy.common.program.Program;
 import convoy.common.program.tpef.TpefReader;
-import convoy.ops.campaign.TargetRunner;
 import convoy.ops.compile.Request;
+import convoy.ops.testing.TargetRunner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.ConvoyException;
 import convoy.ops.cli.console.Console;
-import convoy.ops.explore.measure.Workload;
+import convoy.ops.explore.ProgramRequest;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -77,22 +77,22 @@ final class ExploreOptions {
     }
 
     /** Their names are distinct. */
-    List<Workload> programs() {
+    List<ProgramRequest> programs() {
         if (words.isEmpty()) {
             throw new ParameterException(commandLine(), "name the program's files after --, as in: -- fir.c");
         }
-        List<Workload> programs = new ArrayList<>();
+        List<ProgramRequest> programs = new ArrayList<>();
         Map<String, Integer> uses = new HashMap<>();
         for (List<String> group : groups()) {
             ProgramOptions options = parse(group, commandLine().getErr());
             for (List<Path> files :
                     each ? options.files().stream().map(List::of).toList() : List.of(options.files())) {
-                Workload program = options.workload(files);
+                ProgramRequest program = options.program(files);
                 int use = uses.merge(program.name(), 1, Integer::sum);
                 programs.add(
                         use == 1
                                 ? program
-                                : new Workload(
+                                : new ProgramRequest(
                                         program.name() + " (" + use + ")", program.request(), program.maxCycles()));
             }
         }

@@ -3,7 +3,7 @@ package convoy.ops.cli.explore;
 import convoy.ops.cli.cluster.ClusterOptions;
 import convoy.ops.cli.options.CompileOptions;
 import convoy.ops.compile.Sources;
-import convoy.ops.explore.measure.Workload;
+import convoy.ops.explore.ProgramRequest;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,10 +52,10 @@ final class ProgramOptions {
     }
 
     /** A program of some of the files. It is named after the first. */
-    Workload workload(List<Path> files) {
+    ProgramRequest program(List<Path> files) {
         Sources all = compile.sources();
         Sources sources = new Sources(files, all.clangFlags(), all.libraries(), all.libraryDirectories());
-        return new Workload(
+        return new ProgramRequest(
                 files.get(0).toString(), machine -> compile.request(machine).with(sources), maxCycles);
     }
 }

@@ -4,15 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.job.Diagnostic;
 import convoy.common.job.MachineFiles;
+import convoy.common.machine.Machine;
 import convoy.common.store.AtomicFile;
+import convoy.explore.machine.Connection;
+import convoy.explore.machine.Cost;
+import convoy.explore.machine.Editable;
+import convoy.explore.measure.Subject;
+import convoy.explore.prune.Pruner;
 import convoy.ops.cli.console.Console;
 import convoy.ops.compile.Request;
-import convoy.ops.explore.machine.Connection;
-import convoy.ops.explore.machine.Cost;
-import convoy.ops.explore.machine.Editable;
-import convoy.ops.explore.measure.Subject;
-import convoy.ops.explore.measure.Workload;
-import convoy.ops.explore.prune.Pruner;
+import convoy.ops.explore.ProgramRequest;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -73,13 +74,15 @@ public final class PruneCommand implements Callable<Integer> {
         if (trials < 1 || trials > MAX_TRIALS) {
             throw new ParameterException(commandLine, "--trials must be from 1 to " + MAX_TRIALS);
         }
-        List<Workload> programs = options.programs();
+        List<ProgramRequest> programs = options.programs();
         options.checkOutputs(List.of(machine), List.of(output));
         MachineFiles files = Request.readMachine(machine);
-        Subject subject = Subject.of(files.name(), Editable.machine(files), files.operations());
+        Machine editable = Editable.machine(files);
         Pruner.Result result;
         try (Console console = new Console(commandLine.getErr());
                 Workshop workshop = options.open(console)) {
+            Subject subject = Subject.of(
+                    files.name(), editable, files.operations(), workshop.bench().toolchain());
             StatusLine status = new StatusLine(console);
             int connections = Connection.allOf(subject.machine()).size();
             Pruner.Limits limits =
@@ -87,7 +90,7 @@ public final class PruneCommand implements Callable<Integer> {
             result = Pruner.prune(
                     workshop.bench(),
                     subject,
-                    programs,
+                    workshop.workloads(programs),
                     limits,
                     (tried, best) -> status.show("trial " + tried + " of at most " + trials + ", "
                             + Connection.allOf(best.machine()).size() + " of " + connections + " connections left"));
@@ -102,7 +105,7 @@ public final class PruneCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private static String comparison(Pruner.Result result, List<Workload> programs) {
+    private static String comparison(Pruner.Result result, List<ProgramRequest> programs) {
         Cost before = Cost.of(result.original().machine());
         Cost after = Cost.of(result.pruned().machine());
         StringBuilder text = new StringBuilder(String.format(Locale.ROOT, "%12s %12s\n", "before", "after"))

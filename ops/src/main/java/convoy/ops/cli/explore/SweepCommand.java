@@ -6,17 +6,17 @@ import convoy.common.job.Diagnostic;
 import convoy.common.measure.Outcome;
 import convoy.common.store.AtomicFile;
 import convoy.common.store.FileFaults;
+import convoy.explore.report.CsvReport;
+import convoy.explore.report.HtmlReport;
+import convoy.explore.report.Summary;
+import convoy.explore.sweep.Candidate;
+import convoy.explore.sweep.Range;
+import convoy.explore.sweep.Row;
+import convoy.explore.sweep.Sweep;
+import convoy.explore.sweep.SweepResults;
 import convoy.ops.cli.console.Console;
 import convoy.ops.compile.Request;
-import convoy.ops.explore.measure.Workload;
-import convoy.ops.explore.report.CsvReport;
-import convoy.ops.explore.report.HtmlReport;
-import convoy.ops.explore.report.Summary;
-import convoy.ops.explore.sweep.Candidate;
-import convoy.ops.explore.sweep.Range;
-import convoy.ops.explore.sweep.Row;
-import convoy.ops.explore.sweep.Sweep;
-import convoy.ops.explore.sweep.SweepResults;
+import convoy.ops.explore.ProgramRequest;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -87,7 +87,7 @@ public final class SweepCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        List<Workload> programs = options.programs();
+        List<ProgramRequest> programs = options.programs();
         options.checkOutputs(
                 machines,
                 Stream.concat(Stream.ofNullable(csv), Stream.ofNullable(html)).toList());
@@ -101,10 +101,11 @@ public final class SweepCommand implements Callable<Integer> {
             ProgressBar bar = new ProgressBar(candidates.size() * programs.size(), System::nanoTime);
             StatusLine status = new StatusLine(console);
             status.show(bar.line());
-            Sweep sweep = new Sweep(workshop.bench(), Request.userOperations(), programs, (row, remembered) -> {
-                bar.advance(row.result() instanceof Row.Ran, remembered);
-                status.show(bar.line());
-            });
+            Sweep sweep = new Sweep(
+                    workshop.bench(), Request.userOperations(), workshop.workloads(programs), (row, remembered) -> {
+                        bar.advance(row.result() instanceof Row.Ran, remembered);
+                        status.show(bar.line());
+                    });
             results = sweep.run(candidates, workshop.parallel());
             explain(results, bar.remembered(), console);
         }

@@ -5,12 +5,16 @@ import convoy.common.job.Job;
 import convoy.common.job.JobResult;
 import convoy.common.job.Progress;
 import convoy.common.store.DiskCache;
+import convoy.explore.measure.Bench;
+import convoy.explore.measure.Workload;
 import convoy.ops.cli.cluster.ClusterSession;
 import convoy.ops.cli.console.Console;
 import convoy.ops.compile.Compiler;
-import convoy.ops.explore.measure.Bench;
+import convoy.ops.explore.CompilerToolchain;
+import convoy.ops.explore.ProgramRequest;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,7 @@ final class Workshop implements AutoCloseable {
     private final Console console;
     private final @Nullable ClusterSession cluster;
     private final Compiler compiler;
+    private final CompilerToolchain toolchain;
     private final Bench bench;
     private final int parallel;
     private final Set<Diagnostic> shown = new HashSet<>();
@@ -31,12 +36,17 @@ final class Workshop implements AutoCloseable {
         int threads = options.compile.threadCount();
         cluster = options.cluster.open(cacheDirectory, threads);
         compiler = options.compile.newCompiler();
-        bench = new Bench(compiler, this::run, new DiskCache(cacheDirectory), threads, this::warn);
+        toolchain = new CompilerToolchain(compiler, this::run, this::warn);
+        bench = new Bench(toolchain, new DiskCache(cacheDirectory), threads, this::warn);
         parallel = cluster == null ? threads : clusterJobs;
     }
 
     Bench bench() {
         return bench;
+    }
+
+    List<Workload> workloads(List<ProgramRequest> programs) {
+        return programs.stream().map(toolchain::workload).toList();
     }
 
     /** How many measurements at once keep the threads or the cluster busy. */

@@ -1,0 +1,2 @@
+/** The program behind {@code benchmarks/code}. */
+package convoy.benchmarks.code;

@@ -1,0 +1,25 @@
+package convoy.benchmarks.cluster;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** What {@code benchmarks/cluster} runs. */
+@Command(
+        name = "benchmarks/cluster",
+        mixinStandardHelpOptions = true,
+        description = "Checks a claim about the cluster, with real processes on the loopback address.",
+        subcommands = {
+            Chaos.class,
+            Failover.class,
+            Restart.class,
+            Scaling.class,
+            Overhead.class,
+            Saturation.class,
+            LongQueue.class,
+            LargeInput.class
+        })
+public final class Campaigns {
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Campaigns()).execute(arguments));
+    }
+}

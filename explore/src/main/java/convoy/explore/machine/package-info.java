@@ -1,0 +1,2 @@
+/** Edits machines, and estimates what they cost. */
+package convoy.explore.machine;

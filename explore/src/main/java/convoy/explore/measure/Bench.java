@@ -1,0 +1,108 @@
+package convoy.explore.measure;
+
+import convoy.common.BuildId;
+import convoy.common.ContentKey;
+import convoy.common.ConvoyException;
+import convoy.common.job.Diagnostic;
+import convoy.common.job.Job;
+import convoy.common.job.JobCodec;
+import convoy.common.job.JobResult;
+import convoy.common.job.MachineFiles;
+import convoy.common.job.StepOutput;
+import convoy.common.measure.Outcome;
+import convoy.common.measure.Simulation;
+import convoy.common.store.Cache;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+
+/** Compiles and simulates programs, and remembers the outcomes in the cache. Thread-safe. */
+public final class Bench {
+    /** An outcome, and whether it came from the cache. */
+    public record Measured(Outcome outcome, boolean remembered) {}
+
+    private final Toolchain toolchain;
+    private final Cache cache;
+    private final Semaphore simulators;
+    private final Consumer<Diagnostic> warnings;
+
+    /**
+     * Makes a bench.
+     *
+     * @param simulators how many of the simulations that no worker did may run at once
+     */
+    public Bench(Toolchain toolchain, Cache cache, int simulators, Consumer<Diagnostic> warnings) {
+        this.toolchain = toolchain;
+        this.cache = cache;
+        this.simulators = new Semaphore(simulators, true);
+        this.warnings = warnings;
+    }
+
+    public Toolchain toolchain() {
+        return toolchain;
+    }
+
+    /** A fault of the machine or the program is an outcome. Only a fault of the cluster is thrown. */
+    public Measured measure(Workload program, Subject subject) throws InterruptedException {
+        if (!subject.problems().isEmpty()) {
+            return failure(Outcome.Stage.MACHINE, String.join("\n", subject.problems()));
+        }
+        Job job;
+        try {
+            job = program.source().jobFor(subject);
+        } catch (ConvoyException e) {
+            return failure(Outcome.Stage.COMPILE, String.valueOf(e.getMessage()));
+        }
+        ContentKey key = key(job, program.maxCycles());
+        Optional<StepOutput> stored = StepOutput.find(cache, key);
+        if (stored.isPresent()) {
+            stored.get().diagnostics().forEach(warnings);
+            return new Measured(JobCodec.decode(stored.get().content(), Outcome.class), true);
+        }
+
+        JobResult result = toolchain.run(job.simulated(program.maxCycles()));
+        List<Diagnostic> messages = result.diagnostics().stream()
+                .filter(diagnostic -> !diagnostic.isError())
+                .toList();
+        messages.forEach(warnings);
+        Simulation simulation;
+        try {
+            simulation = new Simulation(subject.machine(), job.machine().operations(), result.program());
+        } catch (ConvoyException e) {
+            // Not remembered, since on a cluster the cause may be a worker's crash.
+            return failure(Outcome.Stage.COMPILE, String.valueOf(e.getMessage()));
+        }
+        // A worker knows nothing of this host's files and behaviours.
+        if (!simulation.isRepeatable()) {
+            return new Measured(simulateHere(simulation, program), false);
+        }
+        Outcome outcome = result.run() != null ? result.run() : simulateHere(simulation, program);
+        new StepOutput(JobCodec.encode(outcome), messages).store(cache, key);
+        return new Measured(outcome, false);
+    }
+
+    private Outcome simulateHere(Simulation simulation, Workload program) throws InterruptedException {
+        simulators.acquire();
+        try {
+            return simulation.run(program.maxCycles());
+        } finally {
+            simulators.release();
+        }
+    }
+
+    private static Measured failure(Outcome.Stage stage, String reason) {
+        return new Measured(new Outcome.Failure(stage, reason), false);
+    }
+
+    private static ContentKey key(Job job, long maxCycles) {
+        MachineFiles nameless =
+                new MachineFiles("", job.machine().adf(), job.machine().operations());
+        Job content = new Job(job.modules(), nameless, job.linkOptions(), job.codeOptions());
+        return ContentKey.ofText(
+                "outcome",
+                BuildId.current().hex(),
+                ContentKey.of(JobCodec.encode(content)).hex(),
+                Long.toString(maxCycles));
+    }
+}

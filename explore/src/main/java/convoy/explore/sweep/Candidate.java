@@ -1,0 +1,75 @@
+package convoy.explore.sweep;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.ConvoyException;
+import convoy.common.io.UserFiles;
+import convoy.common.job.MachineFiles;
+import convoy.common.machine.AdfWriter;
+import convoy.common.machine.Machine;
+import convoy.explore.machine.Editable;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * A machine of a sweep. It is read or made when its turn comes, so that a long sweep holds only a few.
+ *
+ * @param settings the value of each varied property
+ * @param adf throws if the file cannot be read
+ */
+public record Candidate(String name, Map<String, Integer> settings, Supplier<byte[]> adf) {
+    public static final int MAX_VARIATIONS = 100_000;
+
+    public static Candidate of(Path file) {
+        return new Candidate(file.toString(), Map.of(), () -> UserFiles.read(file));
+    }
+
+    /** Every combination of the ranges' values, the last range changing fastest. Each name can serve as a file's. */
+    public static List<Candidate> variations(MachineFiles base, List<Range> ranges) {
+        Machine machine = Editable.machine(base);
+        List<Map<String, Integer>> combinations = List.of(Map.of());
+        for (Range range : ranges) {
+            range.check(base.name(), machine);
+            if ((long) combinations.size() * range.values().size() > MAX_VARIATIONS) {
+                throw new ConvoyException("the ranges make more than " + MAX_VARIATIONS + " machines; narrow them");
+            }
+            combinations = combinations.stream()
+                    .flatMap(earlier -> range.values().stream().map(value -> with(earlier, range.name(), value)))
+                    .toList();
+        }
+        // A range for one unit or file overrides a range for all.
+        List<Range> ordered = ranges.stream()
+                .sorted(Comparator.comparing(Range::property)
+                        .thenComparing(range -> !range.target().isEmpty()))
+                .toList();
+        String stem = String.valueOf(Path.of(base.name()).getFileName()).replaceFirst("(?i)\\.adf$", "");
+        return combinations.stream()
+                .map(settings -> new Candidate(name(stem, settings), settings, () -> vary(machine, ordered, settings)))
+                .toList();
+    }
+
+    private static Map<String, Integer> with(Map<String, Integer> settings, String name, int value) {
+        Map<String, Integer> more = new LinkedHashMap<>(settings);
+        more.put(name, value);
+        return more;
+    }
+
+    private static String name(String stem, Map<String, Integer> settings) {
+        StringBuilder name = new StringBuilder(stem);
+        settings.forEach((property, value) ->
+                name.append('+').append(property).append('=').append(value));
+        return name + ".adf";
+    }
+
+    private static byte[] vary(Machine base, List<Range> ranges, Map<String, Integer> settings) {
+        Machine machine = base;
+        for (Range range : ranges) {
+            machine = range.apply(machine, requireNonNull(settings.get(range.name())));
+        }
+        return AdfWriter.write(machine);
+    }
+}

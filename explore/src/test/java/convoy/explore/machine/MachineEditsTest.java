@@ -1,0 +1,147 @@
+package convoy.explore.machine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import convoy.backend.MachineCheck;
+import convoy.common.machine.AdfReader;
+import convoy.common.machine.AdfWriter;
+import convoy.common.machine.Guard;
+import convoy.common.machine.Machine;
+import convoy.common.machine.MachineIndex;
+import convoy.common.machine.Port;
+import convoy.common.machine.Socket;
+import convoy.common.machine.Template;
+import convoy.common.machine.UnitOperation;
+import convoy.common.operation.OperationSet;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class MachineEditsTest {
+    private static final Machine DSP = example("dsp");
+    private static final Machine WIDE = example("wide");
+
+    private static Machine example(String name) {
+        return AdfReader.read(Path.of(System.getProperty("convoy.root"), "examples/machines", name + ".adf"));
+    }
+
+    /** Reading the file checks every reference between the parts. */
+    private static Machine sound(Machine machine) {
+        Machine read = AdfReader.read("edited.adf", AdfWriter.write(machine));
+        assertThat(read).isEqualTo(machine);
+        assertThat(MachineCheck.problems(read, OperationSet.BASE)).isEmpty();
+        return read;
+    }
+
+    private static Set<List<String>> moves(Machine machine) {
+        Set<List<String>> moves = new HashSet<>();
+        for (Socket from : machine.sockets()) {
+            for (Socket to : machine.sockets()) {
+                if (from.direction() != to.direction() && !Collections.disjoint(from.buses(), to.buses())) {
+                    moves.add(List.of(from.name(), to.name()));
+                }
+            }
+        }
+        return moves;
+    }
+
+    private static UnitOperation operation(Machine machine, String unit, String name) {
+        return new MachineIndex(machine).operation(unit, name);
+    }
+
+    @Test
+    void anyNumberOfBusesKeepsEveryMoveAndEveryLongImmediate() {
+        for (int count = 1; count <= 20; count++) {
+            Machine varied = sound(BusCount.set(WIDE, count));
+            assertThat(varied.buses()).hasSize(count);
+            assertThat(moves(varied)).containsAll(moves(WIDE));
+            assertThat(varied.templates().get(1).slots().stream()
+                            .mapToInt(Template.Slot::width)
+                            .sum())
+                    .isEqualTo(32);
+        }
+        assertThat(BusCount.set(WIDE, 8)).isEqualTo(WIDE);
+    }
+
+    @Test
+    void aCopyHasSocketsOfItsOwnAndARemovedUnitLeavesNone() {
+        Cost three = Cost.of(sound(Components.setCopies(DSP, "mul", 3)));
+        Cost none = Cost.of(sound(Components.setCopies(DSP, "mul", 0)));
+
+        // The multiplier has four ports on four buses.
+        assertThat(List.of(three.units(), three.connections())).containsExactly(7, 98 + 32);
+        assertThat(List.of(none.units(), none.connections())).containsExactly(4, 98 - 16);
+        assertThat(Cost.of(sound(Components.setCopies(DSP, "rf", 2))).registers())
+                .isEqualTo(64);
+    }
+
+    @Test
+    void guardsGoWithTheirRegisters() {
+        Machine varied = sound(Components.setRegisters(DSP, file -> file.name().equals("bool"), 1));
+        assertThat(varied.buses().get(0).guards())
+                .containsExactlyInAnyOrder(
+                        new Guard.OfRegister("bool", 0, false), new Guard.OfRegister("bool", 0, true));
+    }
+
+    @Test
+    void portsComeAndGoWithoutLosingABus() {
+        for (int count = 1; count <= 5; count++) {
+            Machine varied = sound(
+                    Components.setPorts(WIDE, file -> file.name().equals("left_rf"), Socket.Direction.OUTPUT, count));
+            assertThat(Ports.sockets(varied.registerFiles().get(0).ports(), Socket.Direction.OUTPUT))
+                    .hasSize(count);
+            assertThat(readBuses(varied)).isEqualTo(readBuses(WIDE));
+        }
+    }
+
+    private static Set<String> readBuses(Machine machine) {
+        List<String> sockets = Ports.sockets(machine.registerFiles().get(0).ports(), Socket.Direction.OUTPUT);
+        return Connection.allOf(machine).stream()
+                .filter(each -> sockets.contains(each.socket()))
+                .map(Connection::bus)
+                .collect(Collectors.toSet());
+    }
+
+    @Test
+    void aUnitThatWasNotPipelinedStaysSoAtAnyLatency() {
+        for (int latency : List.of(2, 5, 40)) {
+            Machine varied = sound(Latencies.set(WIDE, (unit, operation) -> true, latency));
+            assertThat(operation(varied, "lsu", "ldw").latency(2)).isEqualTo(latency);
+            assertThat(operation(varied, "lsu", "stw")).isEqualTo(operation(WIDE, "lsu", "stw"));
+            assertThat(operation(varied, "left_alu", "add").reads()).allMatch(use -> use.cycles() == 1);
+            assertThat(operation(varied, "divider", "div").resources())
+                    .singleElement()
+                    .satisfies(
+                            use -> assertThat(use.startCycle() + use.cycles()).isEqualTo(latency - 1));
+        }
+    }
+
+    @Test
+    void aRemovedBusLeavesItsImmediateBitsAndAnUnconnectedPortGoes() {
+        String port = DSP.registerFiles().get(0).ports().get(2).outputSocket();
+        Set<Connection> kept = new HashSet<>(Connection.allOf(DSP));
+        kept.removeIf(connection ->
+                connection.bus().equals("B3") || connection.socket().equals(port));
+
+        Machine smaller = sound(Disconnection.keepOnly(DSP, kept));
+
+        assertThat(Connection.allOf(smaller)).containsExactlyInAnyOrderElementsOf(kept);
+        assertThat(smaller.immediateSlots()).containsExactly("B3");
+        assertThat(smaller.registerFiles().get(0).ports())
+                .extracting(Port::name)
+                .containsExactly("r1", "r2", "w1", "w2");
+    }
+
+    /** The widths are those of the images that OpenASIP 2.2's generatebits writes. */
+    @Test
+    void instructionWidthsAreOpenAsips() {
+        assertThat(Stream.of(example("minimal"), DSP, WIDE)
+                        .map(machine -> Cost.of(machine).instructionBits()))
+                .containsExactly(42, 95, 160);
+    }
+}

@@ -1,0 +1,52 @@
+package convoy.explore.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import convoy.common.measure.Outcome;
+import convoy.explore.sweep.Row;
+import convoy.explore.sweep.SweepResults;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class TextReportsTest {
+    private static List<String> csv(String program, List<Row> rows) {
+        return new String(CsvReport.of(new SweepResults(List.of(program), rows)), StandardCharsets.UTF_8)
+                .lines()
+                .toList();
+    }
+
+    @Test
+    void aRowHasFiguresOrAReason() {
+        assertThat(csv("fir.c", Rows.MIXED))
+                .startsWith(
+                        "machine,program,status,cycles,instructions,instruction_bits,connections,output_matches,bottleneck,reason",
+                        "small,fir.c,ok,9000,300,60,20,yes,unit: alu 90% busy,",
+                        "broken,fir.c,bad-machine,,,,,,,it has no bus")
+                .contains("wrong,fir.c,ok,500,300,30,10,no,unit: alu 90% busy,");
+    }
+
+    @Test
+    void ofTwoMachinesThatDisagreeNeitherMatches() {
+        List<Row> rows = List.of(Rows.ran("a", "p", 1, 1, 1, "this"), Rows.ran("b", "p", 1, 1, 1, "that"));
+        assertThat(csv("p", rows).subList(1, 3)).allMatch(line -> line.contains(",no,"));
+    }
+
+    @Test
+    void noCellIsAFormula() {
+        List<Row> rows = List.of(
+                Rows.failed("=1+1", "@p", Outcome.Stage.RUN, "-2+3\r\n  more"),
+                Rows.failed(" +a,\"b\"", "@p", Outcome.Stage.RUN, "<script>"));
+        assertThat(csv("@p", rows))
+                .endsWith("'=1+1,'@p,run-error,,,,,,,'-2+3 | more", "\"' +a,\"\"b\"\"\",'@p,run-error,,,,,,,<script>");
+    }
+
+    @Test
+    void theSummaryIsTheFrontOfTheMachinesThatAgree() {
+        assertThat(Summary.of(new SweepResults(List.of("fir.c"), Rows.MIXED))
+                        .lines()
+                        .skip(1)
+                        .map(line -> line.strip().replaceAll(" +", " ")))
+                .containsExactly("9000 20 60 small", "3000 40 90 medium", "1000 100 200 large");
+    }
+}

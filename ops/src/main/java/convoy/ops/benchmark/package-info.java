@@ -1,2 +1,0 @@
-/** The program behind {@code benchmarks/code}. */
-package convoy.ops.benchmark;

@@ -1,2 +1,0 @@
-/** Edits machines, and estimates what they cost. */
-package convoy.ops.explore.machine;

@@ -1,2 +1,0 @@
-/** Compiles and simulates programs on many machines: what a sweep and pruning have in common. */
-package convoy.ops.explore.measure;

@@ -1,2 +1,0 @@
-/** Searches for the connections, buses and ports that a machine can do without. */
-package convoy.ops.explore.prune;

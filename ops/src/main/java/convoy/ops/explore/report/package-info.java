@@ -1,2 +1,0 @@
-/** Writes a sweep's results: as CSV, as a page and as a summary. */
-package convoy.ops.explore.report;

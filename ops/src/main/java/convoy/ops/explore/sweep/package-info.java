@@ -1,2 +1,0 @@
-/** Measures programs on a list of machines, or on the variations of one. */
-package convoy.ops.explore.sweep;
