@@ -1,8 +1,10 @@
 package convoy.common.codec;
 
 import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.KryoException;
 import com.esotericsoftware.kryo.Registration;
 import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.util.DefaultClassResolver;
 import com.esotericsoftware.kryo.util.Pool;
 import java.util.ArrayList;
@@ -12,12 +14,12 @@ import java.util.Map;
 /**
  * A thread-safe Kryo codec for a fixed set of records. Equal values give equal bytes.
  *
- * <p>A component may be a primitive, a string, an enum, a registered record or an interface of such records, or an
- * array or {@code List} of any of these. Lists hold no nulls and come back immutable.
+ * <p>A component may be a primitive or its box, a string, an enum, a registered record or an interface of such records, or an array or {@code List} of any of these. Of the arrays of primitives, only those of bytes, ints and longs are stored. Lists hold no nulls and come back immutable.
  *
  * <p>Stored bytes stay readable when a record gains components <em>at its end</em> and keeps a constructor with its old
- * parameters, which supplies the defaults. Enums are stored by name. Any other change needs a new version, and bytes of
- * another version are refused.
+ * parameters, which supplies the defaults. Enums are stored by name. For any other change, keep the old record as {@link Superseded}, or raise the version: bytes of another version are refused.
+ *
+ * <p>Kryo's own serializers store the primitives, their arrays and lists. {@link RecordSerializer}, {@link NameSerializer} and {@link Serializers} each say why Kryo's counterpart will not do.
  */
 public final class RecordCodec {
     public static final int MAX_BYTES = 512 << 20;
@@ -62,10 +64,10 @@ public final class RecordCodec {
 
     public byte[] encode(Object value) {
         Kryo kryo = instances.obtain();
-        try (ValueOutput output = new ValueOutput(kryo, MAX_BYTES)) {
+        try (Output output = new Output(256, MAX_BYTES)) {
             output.writeShort(MAGIC);
             output.writeVarInt(version, true);
-            output.writeValue(Shape.of(value.getClass()), value);
+            kryo.writeObject(output, value, Serializers.of(kryo, value.getClass()));
             instances.free(kryo);
             return output.toBytes();
         }
@@ -74,7 +76,7 @@ public final class RecordCodec {
     /** Throws {@link CodecException} unless the bytes are exactly one value of the type. */
     public <T> T decode(byte[] bytes, Class<T> type) {
         Kryo kryo = instances.obtain();
-        try (ValueInput input = new ValueInput(kryo, bytes)) {
+        try (Input input = new Input(bytes)) {
             if (bytes.length > MAX_BYTES) {
                 throw new CodecException("it is larger than " + (MAX_BYTES >> 20) + " MiB");
             }
@@ -85,15 +87,21 @@ public final class RecordCodec {
             if (found != version) {
                 throw new CodecException("it has format version " + found + ", and this release reads " + version);
             }
-            Object value = input.readValue(Shape.of(type));
+            Object value = kryo.readObject(input, type, Serializers.of(kryo, type));
             if (value == null || !input.end()) {
                 throw new CodecException("its length is wrong");
             }
             instances.free(kryo);
             return type.cast(value);
         } catch (RuntimeException e) {
-            throw new CodecException("cannot read " + type.getSimpleName() + ": " + e.getMessage(), e);
+            throw new CodecException("cannot read " + type.getSimpleName() + ": " + reason(e), e);
         }
+    }
+
+    /** A bad length or number shows as one of several exceptions, whose own messages say little. */
+    private static String reason(RuntimeException e) {
+        boolean explained = e instanceof CodecException || e.getClass() == KryoException.class;
+        return explained ? String.valueOf(e.getMessage()) : CodecException.CORRUPT;
     }
 
     /** Kryo would load a class that the bytes name before it notices that the class is not registered. */

@@ -8,14 +8,21 @@ import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores a record as its number of components and then each of them. Kryo's own serializer can read no record that has
- * gained a component, and its bytes depend on the classes of the lists.
+ * Stores a record as its number of components and then each of them. Kryo's own serializer for records stores no
+ * count, so it cannot read one that has since gained a component. Its serializers that tolerate new fields assign them
+ * one by one, which a record forbids.
  */
 final class RecordSerializer extends Serializer<Object> {
-    private record Layout(RecordComponent[] components, Field[] fields, Shape[] shapes, Constructor<?> constructor) {}
+    private record Layout(
+            RecordComponent[] components,
+            Field[] fields,
+            List<Serializer<Object>> serializers,
+            Constructor<?> constructor) {}
 
     private final Class<?> type;
     private final boolean checkNulls;
@@ -31,10 +38,10 @@ final class RecordSerializer extends Serializer<Object> {
     @Override
     public void write(Kryo kryo, Output output, Object value) {
         try {
-            Layout known = layout();
+            Layout known = layout(kryo);
             output.writeVarInt(known.fields().length, true);
             for (int i = 0; i < known.fields().length; i++) {
-                ((ValueOutput) output).writeValue(known.shapes()[i], known.fields()[i].get(value));
+                known.serializers().get(i).write(kryo, output, known.fields()[i].get(value));
             }
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("cannot store " + type.getName(), e);
@@ -44,19 +51,19 @@ final class RecordSerializer extends Serializer<Object> {
     @Override
     public Object read(Kryo kryo, Input input, Class<?> ignored) {
         try {
-            Layout known = layout();
+            Layout known = layout(kryo);
             int count = input.readVarInt(true);
-            if (count < 0 || count > known.shapes().length) {
+            if (count < 0 || count > known.fields().length) {
                 throw new CodecException(type.getSimpleName() + " is corrupt or comes from a later release");
             }
             @Nullable Object[] values = new Object[count];
             for (int i = 0; i < count; i++) {
-                values[i] = ((ValueInput) input).readValue(known.shapes()[i]);
+                values[i] = known.serializers().get(i).read(kryo, input, known.fields()[i].getType());
                 if (checkNulls && values[i] == null && !isNullable(known.components()[i].getAnnotatedType())) {
                     throw new CodecException(type.getSimpleName() + " lacks its " + known.components()[i].getName());
                 }
             }
-            boolean current = count == known.shapes().length;
+            boolean current = count == known.fields().length;
             return (current ? known.constructor() : constructor(known.components(), count)).newInstance(values);
         } catch (ReflectiveOperationException e) {
             throw new CodecException("its values do not make a " + type.getSimpleName(), e);
@@ -67,18 +74,18 @@ final class RecordSerializer extends Serializer<Object> {
         return declared.isAnnotationPresent(Nullable.class);
     }
 
-    private Layout layout() throws ReflectiveOperationException {
+    private Layout layout(Kryo kryo) throws ReflectiveOperationException {
         Layout known = layout;
         if (known == null) {
             RecordComponent[] components = type.getRecordComponents();
             Field[] fields = new Field[components.length];
-            Shape[] shapes = new Shape[components.length];
+            List<Serializer<Object>> serializers = new ArrayList<>();
             for (int i = 0; i < components.length; i++) {
                 fields[i] = type.getDeclaredField(components[i].getName());
                 fields[i].setAccessible(true);
-                shapes[i] = Shape.of(components[i].getGenericType());
+                serializers.add(Serializers.of(kryo, components[i].getGenericType()));
             }
-            known = new Layout(components, fields, shapes, constructor(components, components.length));
+            known = new Layout(components, fields, serializers, constructor(components, components.length));
             layout = known;
         }
         return known;

@@ -30,7 +30,8 @@ class RecordCodecTest {
 
     record Branch(List<Tree> children) implements Tree {}
 
-    record Tables(int[][] rows, long[] masks, boolean[] flags, byte[] bytes, Leaf[] leaves, short small, char letter) {}
+    record Tables(
+            int[][] rows, long[] masks, List<Integer> ranks, byte[] bytes, Leaf[] leaves, short small, char letter) {}
 
     record OldOptions(String name) {}
 
@@ -57,7 +58,7 @@ class RecordCodecTest {
         Tables tables = new Tables(
                 new int[][] {{1, -2}, null, {}},
                 new long[] {-1},
-                new boolean[] {true, false},
+                List.of(1, -1),
                 new byte[] {0, 7},
                 new Leaf[] {null, LEAF},
                 (short) -3,
@@ -122,6 +123,35 @@ class RecordCodecTest {
         assertThatThrownBy(() -> CODEC.decode(deep.array(), Tree.class))
                 .isInstanceOf(CodecException.class)
                 .hasMessageContaining("depth");
+    }
+
+    /** Were a length believed, the test would run out of memory. */
+    @Test
+    void lengthsThatTheBytesCannotBackAreRefused() {
+        record Sized(List<String> list, String text, byte[] bytes, int[] ints, long[] longs, Leaf[] leaves) {}
+        RecordCodec codec = new RecordCodec(1, List.of(Sized.class, Leaf.class));
+        byte[] empty = codec.encode(new Sized(List.of(), "", new byte[0], new int[0], new long[0], new Leaf[0]));
+        // After the header, the id and the count come the lengths. The text's follows its number.
+        for (int place : new int[] {5, 7, 8, 9, 10, 11}) {
+            for (byte highest : new byte[] {0x07, 0x0f}) {
+                byte[] bytes = ByteBuffer.allocate(place + 5)
+                        .put(empty, 0, place)
+                        .put(new byte[] {-2, -1, -1, -1, highest})
+                        .array();
+                assertThatThrownBy(() -> codec.decode(bytes, Sized.class))
+                        .as("at %d", place)
+                        .hasMessage("cannot read Sized: it is cut short or corrupt");
+            }
+        }
+    }
+
+    @Test
+    void aListHoldsOnlyItsDeclaredType() {
+        record Leaves(List<Leaf> leaves) {}
+        RecordCodec other = new RecordCodec(1, List.of(Leaf.class, Leaves.class, Branch.class));
+        byte[] bytes = other.encode(new Branch(List.of(new Branch(List.of()))));
+        bytes[3] = other.encode(new Leaves(List.of()))[3];
+        assertThatThrownBy(() -> other.decode(bytes, Leaves.class)).hasMessageContaining("Branch in place of Leaf");
     }
 
     @Test
