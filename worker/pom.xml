@@ -20,6 +20,12 @@
       <artifactId>convoy-cluster</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- The version that the embedded Kafka broker uses too. -->
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+      <version>3.2.0</version>
+    </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>

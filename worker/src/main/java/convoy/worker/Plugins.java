@@ -1,14 +1,15 @@
 package convoy.worker;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import convoy.backend.Plugin;
 import convoy.common.BuildId;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
-import convoy.common.Recent;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.StepOutput;
 import convoy.common.store.Cache;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Builds each machine's backend plugin once, keeps the recent ones in memory and the rest in the cache. */
@@ -16,7 +17,13 @@ final class Plugins {
     private static final int MAX_IN_MEMORY = 32;
 
     private final Cache cache;
-    private final Recent<ContentKey, Plugin> recent = new Recent<>(MAX_IN_MEMORY);
+
+    /** Callers do its upkeep, so that a short compile starts no thread for it. */
+    private final Map<ContentKey, Plugin> recent = Caffeine.newBuilder()
+            .maximumSize(MAX_IN_MEMORY)
+            .executor(Runnable::run)
+            .<ContentKey, Plugin>build()
+            .asMap();
 
     Plugins(Cache cache) {
         this.cache = cache;
@@ -26,7 +33,7 @@ final class Plugins {
     Plugin get(MachineFiles files) {
         ContentKey key =
                 ContentKey.ofText("plugin", BuildId.current().hex(), files.key().hex());
-        return recent.get(key, () -> load(key, files));
+        return recent.computeIfAbsent(key, unused -> load(key, files));
     }
 
     private Plugin load(ContentKey key, MachineFiles files) {

@@ -1,8 +1,8 @@
 package convoy.worker;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import convoy.common.ContentKey;
 import convoy.common.CrashTrail;
-import convoy.common.Recent;
 import convoy.common.Threads;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.JobCodec;
@@ -19,6 +19,7 @@ import convoy.common.store.BlobStore;
 import convoy.common.store.Cache;
 import convoy.llvm.ProcessOptions;
 import java.util.List;
+import java.util.Map;
 
 /** Compiles partitions and simulates programs. Thread-safe. */
 public final class Worker {
@@ -31,7 +32,11 @@ public final class Worker {
     private final OptionProcesses children;
 
     /** By the hash of the machine's blob, which spares a task from fetching and reading it. */
-    private final Recent<ContentKey, Generator> generators = new Recent<>(MAX_MACHINES);
+    private final Map<ContentKey, Generator> generators = Caffeine.newBuilder()
+            .maximumSize(MAX_MACHINES)
+            .executor(Runnable::run)
+            .<ContentKey, Generator>build()
+            .asMap();
 
     public Worker(Cache cache) {
         this(cache, Trust.ANY_JOB);
@@ -89,14 +94,12 @@ public final class Worker {
         List<String> llvmOptions;
         try {
             LlvmOptions.check(task.options().llvmOptions());
-            generator = generators.get(
+            generator = generators.computeIfAbsent(
                     task.machine().hash(),
-                    () -> generator(JobCodec.decode(fetch(blobs, task.machine()), MachineFiles.class)));
+                    unused -> generator(JobCodec.decode(fetch(blobs, task.machine()), MachineFiles.class)));
             llvmOptions = OptionProcesses.neededFor(task.options(), generator instanceof NativeGenerator);
-        } catch (StoreFault e) {
-            throw e.cause;
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
-            return failure(task, List.of(Diagnostic.of(task.label(), e)), start);
+            return failureOrRethrow(task, e, start);
         }
         if (ownsProcess) {
             ProcessOptions.apply(llvmOptions);
@@ -110,10 +113,8 @@ public final class Worker {
         Generator.Outcome outcome;
         try {
             outcome = generator.run(task, fetch(blobs, task.bitcode()));
-        } catch (StoreFault e) {
-            throw e.cause;
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
-            return failure(task, List.of(Diagnostic.of(task.label(), e)), start);
+            return failureOrRethrow(task, e, start);
         }
         StepOutput output = outcome.output();
         if (output.diagnostics().stream().anyMatch(Diagnostic::isError)) {
@@ -141,12 +142,17 @@ public final class Worker {
                 return failure(task, List.of(), start);
             }
             outcome = JobCodec.encode(simulation.run(task.maxCycles()));
-        } catch (StoreFault e) {
-            throw e.cause;
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
-            return failure(task, List.of(Diagnostic.of(task.label(), e)), start);
+            return failureOrRethrow(task, e, start);
         }
         return new TaskResult(task.key(), blobs.put(outcome), List.of(), false, Threads.cpuSeconds() - start);
+    }
+
+    private static TaskResult failureOrRethrow(Task task, Throwable thrown, double start) {
+        if (thrown instanceof StoreFault fault) {
+            throw fault.cause;
+        }
+        return failure(task, List.of(Diagnostic.of(task.label(), thrown)), start);
     }
 
     private static TaskResult failure(Task task, List<Diagnostic> diagnostics, double start) {

@@ -2,11 +2,12 @@ package convoy.common.job;
 
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
-import convoy.common.Recent;
 import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +39,8 @@ public record MachineFiles(
         }
     }
 
-    /** Client, coordinator and worker are often one process, and then read the same files. */
-    private static final Recent<ContentKey, Parsed> PARSED = new Recent<>(MAX_REMEMBERED);
+    /** Client, coordinator and worker are often one process, and then read the same files. A plain map that is emptied when full spares clients a caching library: reading a machine again takes only milliseconds. */
+    private static final Map<ContentKey, Parsed> PARSED = new ConcurrentHashMap<>();
 
     public MachineFiles(String name, byte[] adf, OperationSet operations) {
         this(name, adf, operations, null);
@@ -57,7 +58,10 @@ public record MachineFiles(
         if (nativeTarget != null) {
             throw new ConvoyException(name + " is a native target, and this needs a TTA machine");
         }
-        return PARSED.get(ContentKey.of(adf), () -> new Parsed(AdfReader.read(name, adf)));
+        if (PARSED.size() > MAX_REMEMBERED) {
+            PARSED.clear();
+        }
+        return PARSED.computeIfAbsent(ContentKey.of(adf), unused -> new Parsed(AdfReader.read(name, adf)));
     }
 
     /** A hash of what the files mean: the name, comments and layout of the ADF do not count. */

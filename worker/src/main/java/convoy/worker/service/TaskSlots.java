@@ -1,5 +1,7 @@
 package convoy.worker.service;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import convoy.cluster.child.TaskStep;
 import convoy.cluster.kafka.Blobs;
 import convoy.common.ContentKey;
@@ -8,9 +10,6 @@ import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
-import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +25,8 @@ final class TaskSlots implements AutoCloseable {
     private final Blobs blobs;
 
     /** All tasks of a job name the same machine. */
-    private final Map<ContentKey, byte[]> recent = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true) {
-        @Override
-        protected boolean removeEldestEntry(Map.Entry<ContentKey, byte[]> eldest) {
-            return size() > KEPT_BLOBS;
-        }
-    });
+    private final Cache<ContentKey, byte[]> recent =
+            Caffeine.newBuilder().maximumSize(KEPT_BLOBS).build();
 
     TaskSlots(int count, TaskStep step, Blobs blobs) {
         this.count = count;
@@ -45,7 +40,7 @@ final class TaskSlots implements AutoCloseable {
     }
 
     byte[] fetch(BlobRef input) {
-        byte[] content = recent.get(input.hash());
+        byte[] content = recent.getIfPresent(input.hash());
         if (content == null) {
             content = blobs.get(input).orElseThrow(() -> new ClusterException("an input is missing from Kafka"));
             if (content.length <= MAX_KEPT_BYTES) {
