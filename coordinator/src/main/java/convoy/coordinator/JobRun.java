@@ -107,7 +107,7 @@ final class JobRun {
                 clock.lap(),
                 units.size() - partitions - libraryCached,
                 libraryCached);
-        return new JobResult(tpef, List.copyOf(messages), statistics, done.map())
+        return JobResult.ofProgram(tpef, List.copyOf(messages), statistics, done.map())
                 .withRun(compilations.simulate(tpef).orElse(null));
     }
 

@@ -53,7 +53,7 @@ record NativeJobRun(
         }
         int cached = (int) units.stream().filter(Compilations.Unit::cached).count();
         var statistics = new JobResult.Statistics(
-                units.size(), units.size() - cached, cached, link, split, compilations.cpuSeconds(), clock.lap());
-        return new JobResult(null, List.copyOf(messages), statistics, "", objects, List.of());
+                units.size(), units.size() - cached, cached, link, split, compilations.cpuSeconds(), clock.lap(), 0, 0);
+        return JobResult.ofObjects(objects, List.copyOf(messages), statistics);
     }
 }

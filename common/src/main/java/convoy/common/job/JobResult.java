@@ -21,26 +21,16 @@ public record JobResult(
         List<byte[]> objects,
         List<PartitionIr> temporaries,
         @Nullable Outcome run) {
-    public JobResult(
-            byte @Nullable [] tpef,
-            List<Diagnostic> diagnostics,
-            Statistics statistics,
-            String map,
-            List<byte[]> objects,
-            List<PartitionIr> temporaries) {
-        this(tpef, diagnostics, statistics, map, objects, temporaries, null);
+    public static JobResult ofProgram(byte[] tpef, List<Diagnostic> diagnostics, Statistics statistics, String map) {
+        return new JobResult(tpef, diagnostics, statistics, map, List.of(), List.of(), null);
     }
 
-    public JobResult(byte @Nullable [] tpef, List<Diagnostic> diagnostics, Statistics statistics, String map) {
-        this(tpef, diagnostics, statistics, map, List.of(), List.of());
-    }
-
-    public JobResult(byte @Nullable [] tpef, List<Diagnostic> diagnostics, Statistics statistics) {
-        this(tpef, diagnostics, statistics, "");
+    public static JobResult ofObjects(List<byte[]> objects, List<Diagnostic> diagnostics, Statistics statistics) {
+        return new JobResult(null, diagnostics, statistics, "", objects, List.of(), null);
     }
 
     public static JobResult failure(List<Diagnostic> diagnostics) {
-        return new JobResult(null, diagnostics, new Statistics(0, 0, 0, 0, 0, 0, 0));
+        return ofObjects(List.of(), diagnostics, new Statistics(0, 0, 0, 0, 0, 0, 0, 0, 0));
     }
 
     public boolean succeeded() {
@@ -89,16 +79,5 @@ public record JobResult(
             double codegen,
             double reassemble,
             int libraryCompiled,
-            int libraryCached) {
-        public Statistics(
-                int partitions,
-                int compiled,
-                int cached,
-                double link,
-                double split,
-                double codegen,
-                double reassemble) {
-            this(partitions, compiled, cached, link, split, codegen, reassemble, 0, 0);
-        }
-    }
+            int libraryCached) {}
 }

@@ -65,7 +65,8 @@ final class StagedCluster implements ClusterView {
 
     void end(JobRequest.Submit job, JobStatus.Phase phase, long afterMillis, Diagnostic... diagnostics) {
         BlobRef result = new BlobRef(ContentKey.ofText(job.id().toString()), 1, "");
-        verdicts.put(result, new Verdict(List.of(diagnostics), new JobResult.Statistics(4, 4, 0, 0.2, 0.1, 3.1, 0.1)));
+        verdicts.put(
+                result, new Verdict(List.of(diagnostics), new JobResult.Statistics(4, 4, 0, 0.2, 0.1, 3.1, 0.1, 0, 0)));
         String note = Stream.of(diagnostics)
                 .filter(Diagnostic::isError)
                 .map(Diagnostic::message)

@@ -92,10 +92,11 @@ public final class SimpleSteps {
             cached += result.cached() ? 1 : 0;
             program.writeBytes(blobs.get(result.object()).orElseThrow());
         }
-        return new JobResult(
+        return JobResult.ofProgram(
                 program.toByteArray(),
                 diagnostics,
-                new JobResult.Statistics(pending.size(), pending.size() - cached, cached, 0, 0, 0, 0));
+                new JobResult.Statistics(pending.size(), pending.size() - cached, cached, 0, 0, 0, 0, 0, 0),
+                "");
     }
 
     public static TaskResult compile(Task task, BlobStore blobs) throws InterruptedException {
