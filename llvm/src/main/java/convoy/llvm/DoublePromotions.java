@@ -90,7 +90,7 @@ public final class DoublePromotions {
         }
     }
 
-    /** The lines of the marked operations that lie in a loop and still work on doubles. */
+    /** The lines of the marked operations that run in a loop, their own function's or a caller's, and still work on doubles. */
     public static Set<Diagnostic.Position> inLoops(LlvmModule module) {
         int kind = module.context().metadataKind(KIND);
         Set<Diagnostic.Position> found = new LinkedHashSet<>();
@@ -104,12 +104,19 @@ public final class DoublePromotions {
                         marked.add(new Diagnostic.Position(mark.group(2), Integer.parseInt(mark.group(1)), 0));
                     }
                 }
-                if (!found.containsAll(marked) && reachesItself(block)) {
+                if (!found.containsAll(marked) && repeats(block, new HashSet<>())) {
                     found.addAll(marked);
                 }
             }
         }
         return found;
+    }
+
+    private static boolean repeats(LLVMBasicBlockRef block, Set<LLVMValueRef> seen) {
+        LLVMValueRef function = LLVMGetBasicBlockParent(block);
+        return reachesItself(block)
+                || (seen.add(function)
+                        && Calls.of(function).stream().anyMatch(call -> repeats(LLVMGetInstructionParent(call), seen)));
     }
 
     private static boolean reachesItself(LLVMBasicBlockRef block) {

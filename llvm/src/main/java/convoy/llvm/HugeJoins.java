@@ -24,7 +24,7 @@ public final class HugeJoins {
 
     private static final int JUMPS_PER_FUNNEL = 256;
 
-    /** Costs nothing, but keeps LLVM from folding the funnel away. */
+    /** Costs nothing, but keeps LLVM from folding the funnel away, as long as the calls cannot be merged. */
     private static final String PLACEHOLDER = "llvm.sideeffect";
 
     private HugeJoins() {}
@@ -64,13 +64,14 @@ public final class HugeJoins {
                     LLVMInsertBasicBlockInContext(module.context().ref(), join, "");
             LLVMMoveBasicBlockAfter(funnel, group.get(group.size() - 1));
             LLVMPositionBuilderAtEnd(builder, funnel);
-            LLVMBuildCall2(
+            LLVMValueRef call = LLVMBuildCall2(
                     builder,
                     LLVMGlobalGetValueType(placeholder),
                     placeholder,
                     (PointerPointer<LLVMValueRef>) null,
                     0,
                     "");
+            LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, Calls.attribute(module, "nomerge"));
             LLVMBuildBr(builder, join);
             for (LLVMBasicBlockRef source : group) {
                 LLVMSetSuccessor(LLVMGetBasicBlockTerminator(source), 0, funnel);

@@ -9,6 +9,7 @@ import convoy.llvm.AssemblyText;
 import convoy.llvm.LlvmModule;
 import convoy.llvm.ModuleEditor;
 import convoy.llvm.ObjcArc;
+import convoy.llvm.OverriddenTargets;
 import convoy.llvm.SpecialLists;
 import convoy.llvm.Symbol;
 import convoy.llvm.SymbolReader;
@@ -48,6 +49,9 @@ final class Inputs {
         }
     }
 
+    /** A member of an archive. It need not fit the program unless it is needed. */
+    private record Member(LlvmModule module, List<Symbol> symbols) {}
+
     Inputs(LlvmModule program, Admission admission) {
         this.program = program;
         this.admission = admission;
@@ -61,19 +65,19 @@ final class Inputs {
             // The library's output would call it, so a board's archive may supply it.
             needed.add(Names.WRITE);
         }
-        List<Input> archived = new ArrayList<>();
+        List<Member> archived = new ArrayList<>();
         for (Job.Module module : modules) {
-            Input input = read(module.name(), module.bitcode());
+            LlvmModule parsed = program.parseSibling(module.name(), module.bitcode());
             if (module.onDemand()) {
-                archived.add(input);
+                archived.add(new Member(parsed, SymbolReader.declarations(parsed)));
             } else {
-                add(input);
+                add(admit(parsed));
             }
         }
         addNeeded(archived);
         for (LibraryMember member : library) {
             if (member.isStartUp()) {
-                addOverridable(read("<runtime>/" + member.name(), member.bitcode()));
+                addOverridable(admit(program.parseSibling("<runtime>/" + member.name(), member.bitcode())));
             }
         }
         if (!duplicates.isEmpty()) {
@@ -81,6 +85,7 @@ final class Inputs {
                     String.join("\n", duplicates.subList(0, Math.min(duplicates.size(), MAX_REPORTED))));
         }
         chosen.forEach(this::noteOrigins);
+        chosen.forEach(this::keepOverriddenTargets);
         chosen.forEach(this::pinLocals);
         absorb();
         return this;
@@ -105,8 +110,8 @@ final class Inputs {
         return hasAssembly;
     }
 
-    private Input read(String name, byte[] bitcode) {
-        LlvmModule module = program.parseSibling(name, bitcode);
+    private Input admit(LlvmModule module) {
+        String name = module.name();
         List<AssemblyText> assembly = admission.admit(module);
         String stem = name.substring(name.lastIndexOf('/') + 1)
                 .replaceFirst("\\.[^.]*$", "")
@@ -120,13 +125,13 @@ final class Inputs {
     }
 
     /** Searches all archives as one group, so that their order matters only between rival definitions. */
-    private void addNeeded(List<Input> archived) {
+    private void addNeeded(List<Member> archived) {
         for (boolean grew = true; grew; ) {
             grew = false;
-            for (Iterator<Input> members = archived.iterator(); members.hasNext(); ) {
-                Input member = members.next();
+            for (Iterator<Member> members = archived.iterator(); members.hasNext(); ) {
+                Member member = members.next();
                 if (member.symbols().stream().anyMatch(this::isWanted)) {
-                    add(member);
+                    add(admit(member.module()));
                     members.remove();
                     grew = true;
                 }
@@ -167,6 +172,14 @@ final class Inputs {
                         + input.module().name());
             }
         }
+    }
+
+    /** A weak definition gives way to a strong one, and else to the first. */
+    private void keepOverriddenTargets(Input input) {
+        OverriddenTargets.keep(
+                input.module(),
+                name -> strongDefiners.containsKey(name) || !input.unit().equals(units.get(name)),
+                LocalNames.MARK + input.unit());
     }
 
     private void noteOrigins(Input input) {

@@ -5,6 +5,7 @@ import convoy.llvm.DoublePromotions;
 import convoy.llvm.LlvmModule;
 import convoy.llvm.ModuleEditor;
 import convoy.llvm.SourcePositions;
+import convoy.llvm.UnnamedArguments;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,6 +66,9 @@ public sealed interface Platform {
         @Override
         public void finish(LlvmModule module, List<String> flags) {
             new ModuleEditor(module).retarget(abi.triple(), abi.dataLayout());
+            if (abi.wideTypes()) {
+                UnnamedArguments.promoteFloats(module);
+            }
             if (!flags.contains("-w") && !flags.contains("-Wno-double-promotion")) {
                 DoublePromotions.mark(module);
             }

@@ -75,7 +75,7 @@ class DoublePrecisionTest {
         Path source = Files.writeString(directory.resolve("gain.c"), """
                 #include <math.h>
                 volatile float x[8], outside; volatile double meant;
-                static float damp(float v) { return v * 0.1; }
+                __attribute__((noinline)) float damp(float v) { return v * 0.1; }
                 int main(void) {
                     for (int i = 0; i < outside; i++) {
                         x[0] = damp(x[1]);

@@ -3,6 +3,7 @@ package convoy.ops.cli;
 import static convoy.ops.cli.Invocation.cc;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.llvm.LlvmTools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,6 +72,27 @@ class AbiTest {
                 .contains("sizes-0.1.0.o was compiled with --abi=oacc", "or give --abi=oacc to every step");
         assertThat(cc(other, RELEASED_OBJECT, "--abi=oacc", "--run").succeeded().output())
                 .isEqualTo("4 4 1.50\n");
+    }
+
+    @Test
+    void anArchiveMemberThatNothingNeedsMayHaveAnyAbi() throws Exception {
+        Path archive = directory.resolve("libold.a");
+        Invocation.ofProcess(directory, LlvmTools.path("llvm-ar"), "rcS", archive, RELEASED_OBJECT)
+                .succeeded();
+
+        assertThat(cc(SIZES, archive, "--run").succeeded().output()).isEqualTo("8 8 1.50\n");
+        assertThat(cc(file("other.c", "int other;"), archive, "--run").errors())
+                .contains("was compiled with --abi=oacc");
+    }
+
+    @Test
+    void anAtomicFloatIsPromotedLikeAnyOther() throws IOException {
+        Path source = file("t.c", """
+                #include <stdio.h>
+                _Atomic float f = 1.5f;
+                int main(void) { printf("%g %d", f, 7); }""");
+
+        assertThat(cc(source, "-w", "--run").succeeded().output()).isEqualTo("1.5 7");
     }
 
     @Test

@@ -39,6 +39,27 @@ class LinkControlTest {
     Path directory;
 
     @Test
+    void anAliasStaysWithAWeakDefinitionThatIsOverridden() throws IOException {
+        Path weak = Files.writeString(directory.resolve("weak.c"), """
+                __attribute__((weak)) int f(void) { return 1; }
+                int usual_f(void) __attribute__((alias("f")));
+                __attribute__((weak)) int v = 3;
+                extern int usual_v __attribute__((alias("v")));
+                int own_use(void) { return f() + v; }""");
+        Path strong = Files.writeString(directory.resolve("strong.c"), """
+                #include <stdio.h>
+                int usual_f(void), own_use(void), v = 400;
+                extern int usual_v;
+                int f(void) { return 10 + usual_f(); }
+                int main(void) { printf("%d %d %d", f(), usual_v, own_use()); }""");
+
+        assertThat(Invocation.cc(weak, strong, "--run", "--max-cycles=100000").output())
+                .isEqualTo("11 3 411");
+        assertThat(Invocation.cc(strong, weak, "--run", "--partitions=2").output())
+                .isEqualTo("11 3 411");
+    }
+
+    @Test
     void withoutJumpTablesNeitherTheProgramNorTheLibraryHasOne() throws IOException {
         Path source = Files.writeString(directory.resolve("switch.c"), """
                 #include <stdio.h>

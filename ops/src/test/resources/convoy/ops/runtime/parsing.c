@@ -33,6 +33,8 @@ int main(void) {
     CHECK(sscanf("2.5 1e3", "%f %lf", &single, &real) == 2 && single == 2.5f && real == 1000);
     CHECK(sscanf(" key=a b;", "%*c%[a-z]%c%[^;]", word, &c, rest) == 3);
     CHECK(!strcmp(word, "key") && c == '=' && !strcmp(rest, "a b"));
+    CHECK(sscanf("100ergs", "%f%c", &single, &c) == 2 && single == 100 && c == 'r');
+    CHECK(sscanf("1e2e", "%f%c", &single, &c) == 2 && single == 100 && c == 'e');
     CHECK(sscanf("x", "%d", &a) == 0 && sscanf(" ", "%d", &a) == EOF);
     DONE();
 }

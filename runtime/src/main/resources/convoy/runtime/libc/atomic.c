@@ -45,7 +45,7 @@ _Bool compare_exchange(size_t size, void *object, void *expected, const void *va
     return equal;
 }
 
-_Bool is_lock_free(size_t size, const void *object) { return 1; }
+_Bool is_lock_free(size_t size, const void *object) { return size <= sizeof(long); }
 
 /* The standard wants these as functions too. */
 void(atomic_thread_fence)(memory_order order) { atomic_thread_fence(memory_order_seq_cst); }

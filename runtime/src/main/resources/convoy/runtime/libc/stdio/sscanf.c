@@ -35,12 +35,23 @@ COMPACT static size_t scan_text(const field *in, int letter, const char **format
 }
 
 /* `size` is what the length modifier names, or 0 without one. */
+/* Whether a number has no exponent yet, and is neither hexadecimal nor a word. */
+COMPACT static int is_plain_decimal(const field *in, size_t length) {
+    while (length && peek(in, length - 1) <= '9') length--;
+    return !length;
+}
+
 COMPACT static size_t scan_number(const field *in, int letter, int size, void *target) {
     size_t length = 0;
     if (is_float_conversion(letter)) {
         double value = __convoy_parse_real(in, &length, !size);
         if (target && length && size) *(double *)target = value;
         if (target && length && !size) *(float *)target = value;
+        /* A field is read with one character of look-ahead, so an exponent without digits is gone too, as in glibc. */
+        if (length && is_plain_decimal(in, length) && (peek(in, length) | ' ') == 'e') {
+            length++;
+            length += peek(in, length) == '+' || peek(in, length) == '-';
+        }
     } else if (strchr("diuoxXpb", letter)) {
         int base = letter == 'i' ? 0 : letter == 'b' ? 2 : letter == 'o' ? 8 : letter == 'd' || letter == 'u' ? 10 : 16;
         int is_signed = letter == 'd' || letter == 'i';
