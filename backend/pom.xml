@@ -20,5 +20,19 @@
       <artifactId>convoy-llvm</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>convoy</groupId>
+      <artifactId>convoy-common</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <!-- Links and reassembles the programs that the tests run. -->
+    <dependency>
+      <groupId>convoy</groupId>
+      <artifactId>convoy-coordinator</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

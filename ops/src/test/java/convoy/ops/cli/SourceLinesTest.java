@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import convoy.ops.openasip.Executables;
 import convoy.ops.openasip.OpenAsipTools;
+import convoy.ops.testing.TargetRunner;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -55,8 +56,8 @@ class SourceLinesTest {
     @CsvSource({
         "ops/src/test/resources/convoy/ops/extract/filter.c, -O0, 1",
         "ops/src/test/resources/convoy/ops/extract/filter.c, -O3, 3",
-        "ops/src/test/resources/convoy/ops/backend/calls.c, -Os, 4",
-        "ops/src/test/resources/convoy/ops/backend/loops.c, -O2, 1",
+        "backend/src/test/resources/convoy/backend/execution/calls.c, -Os, 4",
+        "backend/src/test/resources/convoy/backend/execution/loops.c, -O2, 1",
         "examples/demo/*.c, -O3, 4"
     })
     void theCodeIsTheSameWithoutThem(String pattern, String level, int partitions) throws IOException {
@@ -67,7 +68,7 @@ class SourceLinesTest {
             found.forEach(files::add);
         }
         Collections.sort(files);
-        List<Object> options = List.of(files, level, "--partitions", partitions);
+        List<Object> options = List.of(files, level, "--partitions", partitions, "-I", TargetRunner.TEST_PROGRAMS);
         String plain = on("disasm", compile(options)).succeeded().output();
         String lined = on("disasm", compile(options, "-g")).succeeded().output();
         assertThat(plain).doesNotContain(".c:");

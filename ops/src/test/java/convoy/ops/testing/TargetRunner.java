@@ -20,7 +20,7 @@ import picocli.CommandLine;
 /** Compiles programs and simulates them, all in this process. Thread-safe. */
 public final class TargetRunner implements AutoCloseable {
     private static final Path ROOT = Path.of(System.getProperty("convoy.root")).toAbsolutePath();
-    public static final Path TEST_PROGRAMS = ROOT.resolve("ops/src/test/resources/convoy/ops/runtime");
+    public static final Path TEST_PROGRAMS = ROOT.resolve("runtime/src/test/c");
     private static final long MAX_CYCLES = 3_000_000_000L;
     private static final int MAX_OUTPUT_BYTES = 64 << 20;
 

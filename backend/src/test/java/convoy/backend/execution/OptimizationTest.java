@@ -1,0 +1,98 @@
+package convoy.backend.execution;
+
+import convoy.common.operation.OperationSet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import convoy.common.machine.Machine;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The optimizations keep programs right, and really take place. */
+class OptimizationTest {
+    private static final Machine PLAIN = Sketch.with(unused -> {});
+    private static final String NO_SHIFTER = "add sub and ior xor eq gt gtu shr1_32 shru1_32";
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dsp", "wide"})
+    void pipelinedLoopsAreRightForEveryNumberOfTrips(String machine) throws Exception {
+        Build build = Build.of(Build.example(machine), "loops.c", "--effort=2", "--remarks");
+
+        build.passesItsChecks();
+        assertThat(build.remarks())
+                .anyMatch(remark -> remark.contains("pipelined in"))
+                .anyMatch(remark -> remark.contains("unrolled"));
+    }
+
+    @Test
+    void loopsAreRightWithFiveRegisters() throws Exception {
+        Build.of(Build.example("minimal"), "loops.c").passesItsChecks();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-O3", "-Os"})
+    void theControlUnitCountsLoopsIfItCan(String level) throws Exception {
+        Build build = Build.of(Sketch.with(machine -> machine.control += " hwloop"), "loops.c", level);
+
+        build.passesItsChecks();
+        assertThat(build.destinations()).anyMatch(destination -> destination.endsWith(".hwloop"));
+    }
+
+    @Test
+    void aRemarkNamesTheLineAndWhatSetsTheBound() throws Exception {
+        assertThat(Build.of(PLAIN, "loops.c", "--remarks", "-g").remarks())
+                .anyMatch(remark -> remark.matches(
+                        ".*loops.c:\\d+: in function dot.*: an inner loop takes [\\d.]+ cycles per iteration.*;"
+                                + " its lower bound is [\\d.]+, set by (unit|bus|the jump).*"));
+    }
+
+    /** Its loop that carries digits is a chain of short regions, each with delay slots filled from the next. */
+    @ParameterizedTest
+    @ValueSource(strings = {"minimal", "dsp", "wide"})
+    void theDemoIsRight(String machine) throws Exception {
+        Path demo = Path.of(System.getProperty("convoy.root"), "examples/demo");
+        List<String> sources;
+        try (Stream<Path> files = Files.list(demo)) {
+            sources = files.map(Path::toString)
+                    .filter(name -> name.endsWith(".c"))
+                    .sorted()
+                    .toList();
+        }
+
+        assertThat(Build.of(Build.example(machine), OperationSet.BASE, sources)
+                        .output())
+                .isEqualTo(Files.readString(demo.resolve("expected.txt")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"minimal", "dsp", "wide"})
+    void recursionIsRightWhenCallersTestForTheBaseCase(String machine) throws Exception {
+        Build.of(Build.example(machine), "base-cases.c", "--abi=c99").passesItsChecks();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void longShiftsAreRightWithoutAShifter(boolean littleEndian) throws Exception {
+        Machine machine = Sketch.with(sketch -> {
+            sketch.arithmetic = NO_SHIFTER;
+            if (!littleEndian) {
+                sketch.flags.clear();
+                sketch.memory = "ldw ldh ldhu ldq ldqu stw sth stq";
+            }
+        });
+
+        Build.of(machine, "shifts.c").hasty().passesItsChecks();
+    }
+
+    @Test
+    void tailCallsUseNoStack() throws Exception {
+        Build.of(PLAIN, "tail-calls.c").passesItsChecks();
+        Build.of(Sketch.with(machine -> machine.arithmetic = NO_SHIFTER), "tail-calls.c")
+                .passesItsChecks();
+    }
+}
