@@ -8,6 +8,7 @@ import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import convoy.common.BuildId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -117,6 +118,21 @@ class ArchitectureTest {
     @Test
     void packagesHaveNoCycles() {
         slices().matching("convoy.(**)").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    /** Otherwise an edit could change the output and leave stale entries in caches. A child process only runs a worker. */
+    @Test
+    void whatTheBuildIdCoversUsesNothingThatItLeavesOut() {
+        assertThat(CLASSES.stream()
+                        .filter(ArchitectureTest::isInBuildId)
+                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                        .filter(use -> !isInBuildId(use.getTargetClass()))
+                        .filter(use -> !use.getTargetClass().getPackageName().equals("convoy.cluster.child")))
+                .isEmpty();
+    }
+
+    private static boolean isInBuildId(JavaClass type) {
+        return BuildId.covers(type.getBaseComponentType().getName().replace('.', '/'));
     }
 
     @Test

@@ -1,7 +1,7 @@
 package convoy.backend.execution;
 
-import static convoy.common.testing.MachineBuilder.pipelined;
 import static convoy.backend.execution.Sketch.EVERY_BUS;
+import static convoy.common.testing.MachineBuilder.pipelined;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.machine.Machine;

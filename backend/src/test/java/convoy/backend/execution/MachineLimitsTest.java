@@ -1,7 +1,7 @@
 package convoy.backend.execution;
 
-import static convoy.common.testing.MachineBuilder.pipelined;
 import static convoy.backend.execution.Sketch.EVERY_BUS;
+import static convoy.common.testing.MachineBuilder.pipelined;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.machine.Machine;
@@ -181,8 +181,7 @@ class MachineLimitsTest {
     @CsvSource({"loops.c", "calls.c"})
     void everyResultIsWrittenBackIfTheMachineSaysSo(String source) throws Exception {
         Machine machine = Sketch.with(sketch -> sketch.flags.add(Machine.Flag.ALWAYS_WRITE_BACK_RESULTS));
-        Build build =
-                Build.of(machine, source).hasty();
+        Build build = Build.of(machine, source).hasty();
 
         build.passesItsChecks();
         List<String> moves = moves(build);
@@ -196,8 +195,6 @@ class MachineLimitsTest {
     }
 
     private static List<String> moves(Build build) throws InterruptedException {
-        return build.moves().stream()
-                .map(Notation::of)
-                .toList();
+        return build.moves().stream().map(Notation::of).toList();
     }
 }

@@ -1,8 +1,8 @@
 package convoy.backend.execution;
 
-import static convoy.common.testing.MachineBuilder.pipelined;
 import static convoy.backend.execution.CustomOperationsTest.OPERATIONS;
 import static convoy.backend.execution.Sketch.EVERY_BUS;
+import static convoy.common.testing.MachineBuilder.pipelined;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.machine.Machine;

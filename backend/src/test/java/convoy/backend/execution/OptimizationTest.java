@@ -1,10 +1,9 @@
 package convoy.backend.execution;
 
-import convoy.common.operation.OperationSet;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.machine.Machine;
+import convoy.common.operation.OperationSet;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -64,8 +63,7 @@ class OptimizationTest {
                     .toList();
         }
 
-        assertThat(Build.of(Build.example(machine), OperationSet.BASE, sources)
-                        .output())
+        assertThat(Build.of(Build.example(machine), OperationSet.BASE, sources).output())
                 .isEqualTo(Files.readString(demo.resolve("expected.txt")));
     }
 

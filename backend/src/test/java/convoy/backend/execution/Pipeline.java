@@ -123,7 +123,8 @@ final class Pipeline {
 
     private static StepOutput optimize(Task.Compile task, Plugin plugin) {
         CodeOptions options = task.options();
-        try (LlvmModule module = LlvmModule.parse(task.label(), BLOBS.get(task.bitcode()).orElseThrow())) {
+        try (LlvmModule module =
+                LlvmModule.parse(task.label(), BLOBS.get(task.bitcode()).orElseThrow())) {
             if (options.level() == OptimizationLevel.OS) {
                 new ModuleEditor(module).optimizeForSize();
             }
