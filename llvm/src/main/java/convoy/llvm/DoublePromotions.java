@@ -114,17 +114,8 @@ public final class DoublePromotions {
 
     private static boolean repeats(LLVMBasicBlockRef block, Set<LLVMValueRef> seen) {
         LLVMValueRef function = LLVMGetBasicBlockParent(block);
-        return reachesItself(block)
+        return IrWalk.isInCycle(block)
                 || (seen.add(function)
                         && Calls.of(function).stream().anyMatch(call -> repeats(LLVMGetInstructionParent(call), seen)));
-    }
-
-    private static boolean reachesItself(LLVMBasicBlockRef block) {
-        Set<LLVMBasicBlockRef> reached = new HashSet<>();
-        Deque<LLVMBasicBlockRef> work = new ArrayDeque<>(List.of(block));
-        while (!work.isEmpty() && !reached.contains(block)) {
-            IrWalk.successors(work.remove()).stream().filter(reached::add).forEach(work::add);
-        }
-        return reached.contains(block);
     }
 }

@@ -44,12 +44,8 @@ final class Globals {
     /** The calls, invokes and {@code asm goto} statements of a function. */
     static List<LLVMValueRef> calls(LLVMValueRef function) {
         List<LLVMValueRef> calls = new ArrayList<>();
-        for (LLVMBasicBlockRef block = LLVM.LLVMGetFirstBasicBlock(function);
-                block != null;
-                block = LLVM.LLVMGetNextBasicBlock(block)) {
-            for (LLVMValueRef each = LLVM.LLVMGetFirstInstruction(block);
-                    each != null;
-                    each = LLVM.LLVMGetNextInstruction(each)) {
+        for (LLVMBasicBlockRef block : IrWalk.blocks(function)) {
+            for (LLVMValueRef each : IrWalk.instructions(block)) {
                 int opcode = LLVM.LLVMGetInstructionOpcode(each);
                 if (opcode == LLVM.LLVMCall || opcode == LLVM.LLVMInvoke || opcode == LLVM.LLVMCallBr) {
                     calls.add(each);

@@ -2,8 +2,12 @@ package convoy.llvm;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.bytedeco.llvm.LLVM.LLVMBasicBlockRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
@@ -40,5 +44,15 @@ final class IrWalk {
         return IntStream.range(0, LLVMGetNumSuccessors(end))
                 .mapToObj(i -> LLVMGetSuccessor(end, i))
                 .toList();
+    }
+
+    /** Whether control can come back to the block. */
+    static boolean isInCycle(LLVMBasicBlockRef block) {
+        Set<LLVMBasicBlockRef> reached = new HashSet<>();
+        Deque<LLVMBasicBlockRef> work = new ArrayDeque<>(List.of(block));
+        while (!work.isEmpty() && !reached.contains(block)) {
+            successors(work.remove()).stream().filter(reached::add).forEach(work::add);
+        }
+        return reached.contains(block);
     }
 }

@@ -31,9 +31,7 @@ public final class SourcePositions {
 
     private static boolean mayDrawMessages(LlvmModule module, LLVMValueRef function) {
         int loop = module.context().metadataKind("llvm.loop");
-        for (LLVMBasicBlockRef block = LLVM.LLVMGetFirstBasicBlock(function);
-                block != null;
-                block = LLVM.LLVMGetNextBasicBlock(block)) {
+        for (LLVMBasicBlockRef block : IrWalk.blocks(function)) {
             LLVMValueRef properties = LLVM.LLVMGetMetadata(LLVM.LLVMGetBasicBlockTerminator(block), loop);
             if (properties != null && hasPragma(properties)) {
                 return true;

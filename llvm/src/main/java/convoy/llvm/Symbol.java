@@ -23,18 +23,6 @@ public record Symbol(
         List<String> references,
         List<String> ties,
         long switchTargets) {
-    public Symbol(
-            String name,
-            Kind kind,
-            Linkage linkage,
-            long size,
-            int addressSpace,
-            List<Trait> traits,
-            List<String> references,
-            List<String> ties) {
-        this(name, kind, linkage, size, addressSpace, traits, references, ties, 0);
-    }
-
     public enum Kind {
         FUNCTION,
         VARIABLE,

@@ -2,14 +2,10 @@ package convoy.llvm;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.bytedeco.javacpp.PointerPointer;
 import org.bytedeco.llvm.LLVM.LLVMBasicBlockRef;
 import org.bytedeco.llvm.LLVM.LLVMBuilderRef;
@@ -58,7 +54,7 @@ public final class WorkItems {
                 if (tag.size() == 3 && (LLVMIsALoadInst(each) != null || LLVMIsAStoreInst(each) != null)) {
                     // A loop may hold a barrier, so in one the facts last for a single pass through a block.
                     if (start == null) {
-                        start = repeats(block) ? block : LLVMGetEntryBasicBlock(function);
+                        start = IrWalk.isInCycle(block) ? block : LLVMGetEntryBasicBlock(function);
                     }
                     runs.computeIfAbsent(new Run(start, tag.get(1)), unused -> new LinkedHashMap<>())
                             .computeIfAbsent(tag.get(2), unused -> new ArrayList<>())
@@ -68,15 +64,6 @@ public final class WorkItems {
             }
         }
         return runs;
-    }
-
-    private static boolean repeats(LLVMBasicBlockRef block) {
-        Set<LLVMBasicBlockRef> reached = new HashSet<>();
-        Deque<LLVMBasicBlockRef> work = new ArrayDeque<>(List.of(block));
-        while (!work.isEmpty() && !reached.contains(block)) {
-            IrWalk.successors(work.pop()).stream().filter(reached::add).forEach(work::add);
-        }
-        return reached.contains(block);
     }
 
     private void declare(Run run, Map<LLVMValueRef, List<LLVMValueRef>> accessesByItem) {

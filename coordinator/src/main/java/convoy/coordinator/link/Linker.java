@@ -28,7 +28,6 @@ import java.util.stream.Stream;
 
 /** The one serial step of a job for a TTA, which does only what needs the whole program. */
 public final class Linker {
-    private static final String NAME = "program";
     private static final int MAX_INLINED_LIBRARY_SIZE = 24;
     private static final List<String> ERRNO_READERS = List.of("errno", "perror");
 
@@ -47,18 +46,12 @@ public final class Linker {
     }
 
     public static LinkedProgram link(Job job, Abi abi, RuntimeLibrary archive, Consumer<Diagnostic> diagnostics) {
-        LlvmModule program = LlvmModule.empty(NAME);
-        try {
+        return OpenLinker.inNewModule(diagnostics, program -> {
             Inputs inputs = new Inputs(
                             program, Admission.forTta(abi, job.machine().name(), archive))
                     .merge(job.modules(), job.linkOptions().keep(), archive.members());
-            LinkedProgram linked = new Linker(job, abi, archive, program).link(inputs);
-            program.takeDiagnostics().forEach(diagnostics);
-            return linked;
-        } catch (RuntimeException | Error e) {
-            program.close();
-            throw e;
-        }
+            return new Linker(job, abi, archive, program).link(inputs);
+        });
     }
 
     private LinkedProgram link(Inputs inputs) {

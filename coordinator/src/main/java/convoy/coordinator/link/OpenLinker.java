@@ -74,7 +74,8 @@ public final class OpenLinker {
         });
     }
 
-    private static <T> T inNewModule(Consumer<Diagnostic> diagnostics, Function<LlvmModule, T> work) {
+    /** The module is closed if the work fails, and otherwise belongs to the result. */
+    static <T> T inNewModule(Consumer<Diagnostic> diagnostics, Function<LlvmModule, T> work) {
         LlvmModule program = LlvmModule.empty(NAME);
         try {
             T result = work.apply(program);

@@ -40,7 +40,8 @@ final class AssemblyTies {
                                 0,
                                 List.of(),
                                 List.of(),
-                                List.of()));
+                                List.of(),
+                                0));
             }
         }
         List<AssemblyText> live = assembly.stream()

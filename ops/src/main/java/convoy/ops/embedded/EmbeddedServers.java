@@ -9,11 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** Kafka and ZooKeeper together, with their data under one directory. */
 public final class EmbeddedServers implements AutoCloseable {
@@ -95,11 +94,7 @@ public final class EmbeddedServers implements AutoCloseable {
 
     private static void deleteTree(Path root) throws IOException {
         if (Files.exists(root)) {
-            try (Stream<Path> files = Files.walk(root)) {
-                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.deleteIfExists(file);
-                }
-            }
+            PathUtils.deleteDirectory(root);
         }
     }
 }
