@@ -1,8 +1,9 @@
-package convoy.common.job;
+package convoy.llvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import convoy.common.job.LlvmOptions;
 import convoy.llvm.clang.ToolRun;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
