@@ -14,6 +14,8 @@ build_benchmarks() {
 # Becomes the class convoy.benchmarks.$1, with the rest as its arguments. Campaigns share fixtures with the tests.
 run_class() {
     build_benchmarks
+    # Assertions switch on the MIR verifier, which the campaigns that look for wrong code want after every pass.
+    [[ $1 != compiler.* ]] || export CONVOY_JAVA_OPTS="-ea:convoy... ${CONVOY_JAVA_OPTS:-}"
     local IFS=: classes=("$root"/benchmarks/target/classes "$root"/{benchmarks,ops,common}/target/test-classes)
     CONVOY_CLASSPATH="${classes[*]}${CONVOY_CLASSPATH:+:$CONVOY_CLASSPATH}" CONVOY_MAIN_CLASS=convoy.benchmarks.$1 \
         exec "$root/convoy" "${@:2}"

@@ -8,6 +8,7 @@ import convoy.backend.mir.InstructionInfo;
 import convoy.backend.plugin.Target;
 import convoy.backend.select.SelectCustomOperations;
 import convoy.backend.select.WideOperation;
+import convoy.backend.text.PlanPrinter;
 import convoy.backend.verify.ScheduleChecker;
 import convoy.common.ConvoyException;
 import convoy.common.CrashTrail;
@@ -30,7 +31,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Compiles one partition. Both machine instructions recurse deeply, and want a large stack. */
+/** Compiles one partition. Optimizing and generating both recurse deeply, and want a large stack. */
 public final class Backend {
     private Backend() {}
 
@@ -48,7 +49,18 @@ public final class Backend {
             CodeOptions options,
             CodeModel codeModel,
             Consumer<Diagnostic> diagnostics) {
-        return generate(module, plugin.target(), new ScheduleChecker(plugin.target()), options, codeModel, diagnostics);
+        return generate(module, plugin, options, codeModel, diagnostics, PassListener.NONE);
+    }
+
+    public static ObjectFile generate(
+            LlvmModule module,
+            Plugin plugin,
+            CodeOptions options,
+            CodeModel codeModel,
+            Consumer<Diagnostic> diagnostics,
+            PassListener listener) {
+        Target target = plugin.target();
+        return generate(module, target, new ScheduleChecker(target), options, codeModel, diagnostics, listener);
     }
 
     static ObjectFile generate(
@@ -57,7 +69,9 @@ public final class Backend {
             ScheduleChecker checker,
             CodeOptions options,
             CodeModel codeModel,
-            Consumer<Diagnostic> diagnostics) {
+            Consumer<Diagnostic> diagnostics,
+            PassListener listener) {
+        Passes.checkOptional(options.disabledPasses());
         IrModule source = IrReader.read(module);
         if (!source.assembly().isBlank()) {
             throw new ConvoyException(module.name() + ": file-scope assembly is not supported; put it in a function");
@@ -68,7 +82,14 @@ public final class Backend {
         List<FunctionPlan> plans = source.functions().stream()
                 .map(function -> about(
                         "function " + function.name(),
-                        () -> new Passes(machine, customOperations, options, codeModel, function).plan(function)))
+                        () -> new Passes(
+                                        machine,
+                                        customOperations,
+                                        options,
+                                        codeModel,
+                                        function.optimizeForSize(),
+                                        listener)
+                                .plan(function)))
                 .toList();
         FunctionScheduler scheduler = new FunctionScheduler(target, checker, options, plans, diagnostics);
         Map<String, FunctionCode> functions = new HashMap<>();
@@ -78,9 +99,14 @@ public final class Backend {
         for (int i = 0; i < plans.size(); i++) {
             IrFunction function = source.functions().get(i);
             FunctionPlan plan = plans.get(i);
+            long start = System.nanoTime();
             FunctionCode code = about("function " + function.name(), () -> scheduler.write(plan));
+            listener.after(
+                    function.name(),
+                    Passes.SCHEDULE,
+                    System.nanoTime() - start,
+                    () -> PlanPrinter.schedule(plan, code));
             functions.put(function.name(), code);
-
             code.jumpTables().forEach(table -> data.add(writer.jumpTable(function.name(), table)));
         }
         source.variables()

@@ -8,16 +8,19 @@ import convoy.backend.analysis.Dominators;
 import convoy.backend.analysis.Frequencies;
 import convoy.backend.analysis.Loop;
 import convoy.backend.analysis.Loops;
+import convoy.backend.analysis.MirVerifier;
 import convoy.backend.flow.FunctionPlan;
 import convoy.backend.lower.Lowering;
 import convoy.backend.mir.Builder;
 import convoy.backend.mir.InstructionInfo;
 import convoy.backend.mir.KnownBits;
 import convoy.backend.mir.MirFunction;
+import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
 import convoy.backend.optimize.CostModel;
 import convoy.backend.optimize.DuplicateReturns;
 import convoy.backend.optimize.EliminateRedundantLoads;
+import convoy.backend.optimize.FormTailCalls;
 import convoy.backend.optimize.IfConversion;
 import convoy.backend.optimize.InlineBaseCases;
 import convoy.backend.optimize.LoopInvariantCodeMotion;
@@ -30,122 +33,224 @@ import convoy.backend.select.Branches;
 import convoy.backend.select.CheapenConstants;
 import convoy.backend.select.ExpandBranches;
 import convoy.backend.select.FormHardwareLoops;
-import convoy.backend.select.Fusion;
+import convoy.backend.select.FuseOperations;
 import convoy.backend.select.InsertFramePointer;
 import convoy.backend.select.Legalizer;
 import convoy.backend.select.SelectCustomOperations;
+import convoy.backend.text.MirPrinter;
+import convoy.backend.text.PlanPrinter;
+import convoy.common.ConvoyException;
 import convoy.common.job.CodeModel;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.OptimizationLevel;
 import convoy.llvm.ir.IrFunction;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** The way of a function through the backend. */
-final class Passes {
-    /** Names a pass after which every function is printed to standard error, or {@code all}. */
-    private static final String DUMP = System.getProperty("convoy.dump", "");
+/** The pass pipeline: the way of a function through the backend, up to scheduling. */
+public final class Passes {
+    /** Tests and campaigns run with assertions. A user's compile does not, and so does not pay for the verifier. */
+    private static final boolean VERIFIES = Passes.class.desiredAssertionStatus();
 
-    private record Pass(String name, boolean optimizes, Consumer<MirFunction> run) {}
+    private static final String LOWER = "lower";
+    private static final String LEGALIZE = "legalize";
+    private static final String EXPAND_BRANCHES = "expand-branches";
+    private static final String FORM_SUPERBLOCKS = "form-superblocks";
+    private static final String ALLOCATE = "allocate";
+    private static final String SPILL = "spill";
+    static final String SCHEDULE = "schedule";
+
+    private enum Need {
+        /** Code is wrong, or cannot be scheduled, without it. */
+        INDISPENSABLE,
+        /** Runs at every level, unless it is switched off. */
+        USUAL,
+        /** Does not run at {@code -O0} either. */
+        OPTIMIZATION
+    }
+
+    private record Pass(String name, Need need, BiConsumer<Passes, MirFunction> run) {}
+
+    private static final List<Pass> TABLE = List.of(
+            new Pass("simplify", Need.USUAL, Passes::simplify),
+            new Pass("select-custom-operations", Need.USUAL, (p, function) -> p.customOperations.select(function)),
+            new Pass("estimate-frequencies", Need.USUAL, Passes::estimate),
+            new Pass("inline-base-cases", Need.OPTIMIZATION, Passes::inlineBaseCases),
+            new Pass("hoist-invariants", Need.OPTIMIZATION, (p, function) -> LoopInvariantCodeMotion.hoist(function)),
+            new Pass("if-convert", Need.OPTIMIZATION, (p, function) -> p.ifConvert(function, false)),
+            new Pass("estimate-if-converted", Need.OPTIMIZATION, Passes::estimate),
+            new Pass("unroll", Need.OPTIMIZATION, Passes::unroll),
+            new Pass("simplify-unrolled", Need.OPTIMIZATION, Passes::simplify),
+            new Pass("estimate-unrolled", Need.OPTIMIZATION, Passes::estimate),
+            new Pass("unroll-and-jam", Need.OPTIMIZATION, Passes::unrollAndJam),
+            new Pass("simplify-jammed", Need.OPTIMIZATION, Passes::simplifyJammed),
+            new Pass("eliminate-redundant-loads", Need.OPTIMIZATION, Passes::eliminateRedundantLoads),
+            new Pass("reduce-strength", Need.OPTIMIZATION, Passes::reduceStrength),
+            new Pass(LEGALIZE, Need.INDISPENSABLE, Passes::legalize),
+            new Pass("if-convert-expansions", Need.OPTIMIZATION, (p, function) -> p.ifConvert(function, true)),
+            new Pass("hoist-expansions", Need.OPTIMIZATION, (p, function) -> LoopInvariantCodeMotion.hoist(function)),
+            new Pass("sink-offsets", Need.OPTIMIZATION, (p, function) -> SinkOffsets.sink(function, p.costModel)),
+            new Pass("duplicate-returns", Need.OPTIMIZATION, Passes::duplicateReturns),
+            new Pass("form-tail-calls", Need.OPTIMIZATION, Passes::formTailCalls),
+            new Pass("form-hardware-loops", Need.OPTIMIZATION, Passes::formHardwareLoops),
+            new Pass(EXPAND_BRANCHES, Need.INDISPENSABLE, Passes::expandBranches),
+            new Pass("insert-frame-pointer", Need.INDISPENSABLE, Passes::insertFramePointer),
+            new Pass("locate-accesses", Need.INDISPENSABLE, Passes::locateAccesses),
+            new Pass(
+                    "chain-offsets",
+                    Need.OPTIMIZATION,
+                    (p, function) -> p.constants(function).chainOffsets()),
+            new Pass("fuse-operations", Need.USUAL, Passes::fuseOperations),
+            new Pass(
+                    "hold-constants",
+                    Need.OPTIMIZATION,
+                    (p, function) -> p.constants(function).holdInLoops()),
+            new Pass(
+                    "estimate-final",
+                    Need.USUAL,
+                    (p, function) -> Frequencies.estimate(function, new Loops(function))));
 
     private final InstructionInfo machine;
     private final SelectCustomOperations customOperations;
     private final CodeOptions options;
     private final CodeModel codeModel;
+    private final PassListener listener;
     private final Branches branches;
     private final CostModel costModel;
     private final boolean forSize;
-    private final boolean optimizing;
 
+    /** {@code wantsSize} is for a function that is to be small whatever the level. */
     Passes(
             InstructionInfo machine,
             SelectCustomOperations customOperations,
             CodeOptions options,
             CodeModel codeModel,
-            IrFunction irFunction) {
+            boolean wantsSize,
+            PassListener listener) {
         this.machine = machine;
         this.customOperations = customOperations;
         this.options = options;
         this.codeModel = codeModel;
+        this.listener = listener;
         this.branches = new Branches(machine, codeModel);
         this.costModel = new CostModel(machine);
-        this.forSize = options.level() == OptimizationLevel.OS || irFunction.optimizeForSize();
-        this.optimizing = options.level() != OptimizationLevel.O0;
+        this.forSize = options.level() == OptimizationLevel.OS || wantsSize;
     }
 
-    private List<Pass> table() {
-        int unrollThreshold = forSize || options.level() == OptimizationLevel.O1 ? 0 : options.unrollThreshold();
-        return List.of(
-                new Pass("simplify", false, this::simplify),
-                new Pass("custom-operations", false, customOperations::select),
-                new Pass("estimate", false, Passes::estimate),
-                new Pass("base-cases", true, forSize ? function -> {} : InlineBaseCases::run),
-                new Pass("hoist", true, LoopInvariantCodeMotion::hoist),
-                new Pass(
-                        "if-convert",
-                        true,
-                        function -> IfConversion.run(function, () -> new Builder(function), costModel, forSize)),
-                new Pass("estimate", true, Passes::estimate),
-                new Pass("unroll", true, function -> LoopUnrolling.run(function, costModel, unrollThreshold)),
-                new Pass("simplify-unrolled", true, this::simplify),
-                new Pass("estimate", true, Passes::estimate),
-                new Pass("jam", true, function -> UnrollAndJam.run(function, costModel, unrollThreshold)),
-                new Pass("simplify-jammed", true, this::simplifyJammed),
-                new Pass("repeated-loads", true, function -> EliminateRedundantLoads.drop(function, costModel)),
-                new Pass("reduce-strength", true, function -> StrengthReduction.run(function, machine, codeModel)),
-                new Pass("legalize", false, this::legalize),
-                new Pass(
-                        "if-convert-expansions",
-                        true,
-                        function -> IfConversion.run(
-                                function, () -> new Legalizer(function, machine, forSize), costModel, forSize)),
-                new Pass("hoist-expansions", true, LoopInvariantCodeMotion::hoist),
-                new Pass("sink-offsets", true, function -> SinkOffsets.sink(function, costModel)),
-                new Pass("returns", true, function -> DuplicateReturns.run(function, machine, codeModel, forSize)),
-                new Pass(
-                        "hardware-loops",
-                        true,
-                        function -> FormHardwareLoops.run(
-                                new Legalizer(function, machine, forSize),
-                                codeModel,
-                                body -> !forSize && costModel.waitsMuch(body))),
-                new Pass("computed-jumps", false, this::computeJumps),
-                new Pass(
-                        "frame-pointer",
-                        false,
-                        function -> InsertFramePointer.run(function, machine.target.convention())),
-                new Pass("locate", false, Passes::locate),
-                new Pass(
-                        "chain-offsets",
-                        true,
-                        function -> new CheapenConstants(function, machine, codeModel).chainOffsets()),
-                new Pass("fuse", false, function -> Fusion.run(function, machine, branches)),
-                new Pass(
-                        "hold-constants",
-                        true,
-                        function -> new CheapenConstants(function, machine, codeModel).holdInLoops()),
-                new Pass("final", false, this::finish));
+    /** The passes from MIR to MIR, in order. */
+    public static List<String> names() {
+        return TABLE.stream().map(Pass::name).toList();
+    }
+
+    /** The passes that can be switched off, in order. */
+    public static List<String> optional() {
+        return TABLE.stream()
+                .filter(pass -> pass.need != Need.INDISPENSABLE)
+                .map(Pass::name)
+                .toList();
+    }
+
+    /** All that a {@link PassListener} can hear of, in order: the passes and the phases around them. */
+    public static List<String> stages() {
+        return Stream.of(List.of(LOWER), names(), List.of(FORM_SUPERBLOCKS, ALLOCATE, SPILL, SCHEDULE))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** Whether a stage's text is MIR, which the parser reads, rather than a listing. */
+    public static boolean leavesMir(String stage) {
+        return stages().indexOf(stage) < stages().indexOf(ALLOCATE);
+    }
+
+    /** Throws, listing those that can, unless all of these passes can be switched off. */
+    public static void checkOptional(List<String> names) {
+        for (String name : names) {
+            if (!optional().contains(name)) {
+                throw new ConvoyException((stages().contains(name)
+                                ? "the pass '" + name + "' is indispensable"
+                                : "there is no pass '" + name + "'")
+                        + "; these can be switched off: " + String.join(", ", optional()));
+            }
+        }
     }
 
     /** Everything up to scheduling. */
-    FunctionPlan plan(IrFunction irFunction) {
-        MirFunction function = Lowering.lower(irFunction, machine, codeModel, forSize);
-        for (Pass pass : table()) {
-            if (optimizing || !pass.optimizes) {
-                pass.run.accept(function);
-            }
-            if (DUMP.equals(pass.name) || DUMP.equals("all")) {
-                System.err.println("after " + pass.name + ": " + function);
-            }
+    FunctionPlan plan(IrFunction source) {
+        MirFunction function = lower(source);
+        TABLE.forEach(pass -> run(pass, function));
+        return plan(function);
+    }
+
+    MirFunction lower(IrFunction source) {
+        long start = System.nanoTime();
+        MirFunction function = Lowering.lower(source, machine, codeModel, forSize);
+        finish(LOWER, function, start);
+        return function;
+    }
+
+    /** Runs one pass, unless the options leave it out. */
+    void run(String name, MirFunction function) {
+        run(TABLE.get(names().indexOf(name)), function);
+    }
+
+    private void run(Pass pass, MirFunction function) {
+        boolean wanted = pass.need != Need.OPTIMIZATION || options.level() != OptimizationLevel.O0;
+        if (wanted && !options.disabledPasses().contains(pass.name)) {
+            long start = System.nanoTime();
+            pass.run.accept(this, function);
+            finish(pass.name, function, start);
         }
+    }
+
+    /** Allocates and spills a function that has been through the passes. */
+    FunctionPlan plan(MirFunction function) {
         boolean returns =
                 function.blocks.stream().anyMatch(block -> block.end.op == Op.RETURN || block.end.op == Op.TAIL_CALL);
         boolean computesTargets = function.blocks.stream().anyMatch(block -> block.end.op == Op.JUMP_TO);
         int jumpRegisters = Math.max(branches.operandRegisters(), computesTargets ? 1 : 0);
-        Allocation allocation = Allocator.allocate(new Superblocks(function), machine, jumpRegisters, returns, forSize);
+        long start = System.nanoTime();
+        Superblocks superblocks = new Superblocks(function);
+        finish(FORM_SUPERBLOCKS, function, start);
+
+        start = System.nanoTime();
+        Allocation allocation = Allocator.allocate(superblocks, machine, jumpRegisters, returns, forSize);
+        report(ALLOCATE, function, start, () -> PlanPrinter.allocation(allocation, machine));
+
+        start = System.nanoTime();
         FunctionPlan plan = new FunctionPlan(machine, allocation, codeModel, forSize);
         plan.dependenceGraphs();
+        report(SPILL, function, start, () -> PlanPrinter.spilled(plan));
         return plan;
+    }
+
+    /** The listener comes first, so that a dump shows what the verifier refuses. */
+    private void finish(String stage, MirFunction function, long start) {
+        report(stage, function, start, () -> MirPrinter.print(function, machine));
+        if (VERIFIES) {
+            verify(stage, function);
+        }
+    }
+
+    private void report(String stage, MirFunction function, long start, Supplier<String> text) {
+        listener.after(function.name, stage, System.nanoTime() - start, text);
+    }
+
+    /** Throws unless a function is as a stage must leave it. */
+    void verify(String stage, MirFunction function) {
+        List<String> done = stages().subList(0, stages().indexOf(stage) + 1);
+        List<MirVerifier.Fault> faults = done.contains(LEGALIZE)
+                ? MirVerifier.checkLegal(function, machine, !done.contains(EXPAND_BRANCHES) || branches.exist())
+                : MirVerifier.check(function);
+        if (!faults.isEmpty()) {
+            MirVerifier.Fault fault = faults.get(0);
+            Node node = fault.node();
+            throw new ConvoyException("the MIR failed verification after " + stage + ", which is a fault in Convoy: "
+                    + fault.block()
+                    + (node == null ? "" : ", '" + new MirPrinter(function, machine).line(node, fault.block()) + "'")
+                    + ": " + fault.problem());
+        }
     }
 
     private void simplify(MirFunction function) {
@@ -155,6 +260,32 @@ final class Passes {
         SimplifyCfg.simplify(function);
     }
 
+    private void estimate(MirFunction function) {
+        Frequencies.estimate(function, SimplifyCfg.withPreheaders(function));
+    }
+
+    private void inlineBaseCases(MirFunction function) {
+        if (!forSize) {
+            InlineBaseCases.run(function);
+        }
+    }
+
+    private void ifConvert(MirFunction function, boolean legalized) {
+        IfConversion.run(function, () -> legalized ? legalizer(function) : new Builder(function), costModel, forSize);
+    }
+
+    private int unrollThreshold() {
+        return forSize || options.level() == OptimizationLevel.O1 ? 0 : options.unrollThreshold();
+    }
+
+    private void unroll(MirFunction function) {
+        LoopUnrolling.run(function, costModel, unrollThreshold());
+    }
+
+    private void unrollAndJam(MirFunction function) {
+        UnrollAndJam.run(function, costModel, unrollThreshold());
+    }
+
     private void simplifyJammed(MirFunction function) {
         if (function.blocks.stream().anyMatch(block -> block.interleaved)) {
             simplify(function);
@@ -162,34 +293,64 @@ final class Passes {
         }
     }
 
-    private static void estimate(MirFunction function) {
-        Frequencies.estimate(function, SimplifyCfg.withPreheaders(function));
+    private void eliminateRedundantLoads(MirFunction function) {
+        EliminateRedundantLoads.drop(function, costModel);
+    }
+
+    private void reduceStrength(MirFunction function) {
+        StrengthReduction.run(function, machine, codeModel);
+    }
+
+    private Legalizer legalizer(MirFunction function) {
+        return new Legalizer(function, machine, forSize);
     }
 
     private void legalize(MirFunction function) {
-        new Legalizer(function, machine, forSize).rebuildAll(new Dominators(function)::dominates);
+        legalizer(function).rebuildAll(new Dominators(function)::dominates);
         SimplifyCfg.simplify(function);
     }
 
-    /** Records what the scheduler needs to know of addresses, before fusion hides it. */
-    private static void locate(MirFunction function) {
+    private void duplicateReturns(MirFunction function) {
+        DuplicateReturns.run(function, new FormTailCalls(function, machine, codeModel), forSize);
+    }
+
+    private void formTailCalls(MirFunction function) {
+        new FormTailCalls(function, machine, codeModel).run();
+    }
+
+    private void formHardwareLoops(MirFunction function) {
+        FormHardwareLoops.run(legalizer(function), codeModel, body -> !forSize && costModel.waitsMuch(body));
+    }
+
+    private void expandBranches(MirFunction function) {
+        if (!branches.exist()) {
+            ExpandBranches.run(legalizer(function));
+        }
+    }
+
+    private void insertFramePointer(MirFunction function) {
+        InsertFramePointer.run(function, machine.target.convention());
+    }
+
+    /**
+     * Records what the scheduler needs to know of addresses, before fusion hides it. It also replaces what earlier
+     * passes recorded, and drops the alias scopes that would mislead the modulo scheduler.
+     */
+    private void locateAccesses(MirFunction function) {
         Loops loops = new Loops(function);
         Aliases.locate(function, loops);
         for (Loop loop : loops.innerFirst) {
             if (loop.blocks.size() == 1) {
-
                 LoopUnrolling.dropInnerScopes(loop.header);
             }
         }
     }
 
-    private void computeJumps(MirFunction function) {
-        if (!branches.exist()) {
-            ExpandBranches.run(new Legalizer(function, machine, forSize));
-        }
+    private CheapenConstants constants(MirFunction function) {
+        return new CheapenConstants(function, machine, codeModel);
     }
 
-    private void finish(MirFunction function) {
-        Frequencies.estimate(function, new Loops(function));
+    private void fuseOperations(MirFunction function) {
+        FuseOperations.run(function, machine, branches);
     }
 }

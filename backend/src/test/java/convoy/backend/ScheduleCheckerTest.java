@@ -108,7 +108,8 @@ class ScheduleCheckerTest {
                     recorder,
                     CodeOptions.of(OptimizationLevel.O0),
                     new CodeModel(12, 12),
-                    unused -> {});
+                    unused -> {},
+                    PassListener.NONE);
         }
         return ways;
     }

@@ -127,11 +127,15 @@ final class JobRun {
         return guess;
     }
 
-    /** The user's options barely touch library code, so that programs share it in the cache. */
+    /**
+     * The user's options barely touch library code, so that programs share it in the cache. A pass that is switched off
+     * is off here too, since the fault that is being looked for may be here.
+     */
     private Compilations.Unit start(LibraryMember member, CodeModel codeModel) {
         OptimizationLevel level = member.isEmulation() ? OptimizationLevel.O3 : OptimizationLevel.O2;
-        CodeOptions options =
-                CodeOptions.of(job.codeOptions().level() == OptimizationLevel.OS ? OptimizationLevel.OS : level);
+        CodeOptions options = CodeOptions.of(
+                        job.codeOptions().level() == OptimizationLevel.OS ? OptimizationLevel.OS : level)
+                .withoutPasses(job.codeOptions().disabledPasses());
         members.put(member.name(), member);
         return started.computeIfAbsent(
                 member.name(),

@@ -1,2 +1,2 @@
-/** Facts about a graph: dominators, loops, frequencies, induction variables and aliasing. Each needs a tidy graph. */
+/** Facts about a function: dominators, loops, frequencies, induction variables and aliasing. Each needs a tidy function. */
 package convoy.backend.analysis;

@@ -56,7 +56,7 @@ public final class Assembly {
         List<Instruction> resolved = code.stream()
                 .map(instruction -> instruction.withReferences(this::resolve))
                 .toList();
-        return new FunctionCode(resolved, labels, plan.allocation.superblocks().function.jumpTables);
+        return new FunctionCode(resolved, labels, plan.allocation.superblocks().function.jumpTables, starts);
     }
 
     private Constant resolve(Constant.Reference reference) {

@@ -2,6 +2,7 @@ package convoy.backend.mir;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -55,6 +56,12 @@ public final class Block {
             return 1.0 / successors.size();
         }
         return successors.get(0) == successor ? probability : 1 - probability;
+    }
+
+    /** Exchanges a branch's successors, for a caller that has negated its condition. */
+    public void swapSuccessors() {
+        Collections.reverse(successors);
+        probability = probability < 0 ? probability : 1 - probability;
     }
 
     /** Drops a predecessor with its phi inputs. The predecessor's own list is the caller's business. */

@@ -60,7 +60,7 @@ public class Builder {
         line = newLine;
     }
 
-    /** Builds every node of the graph anew, so that all simplifications apply, and shares equal nodes across blocks. */
+    /** Builds every node of the function anew, so that all simplifications apply, and shares equal nodes across blocks. */
     public final void rebuildAll(BiPredicate<Block, Block> dominance) {
         dominates = dominance;
         for (Block each : function.blocks) {

@@ -55,7 +55,8 @@ public final class InstructionInfo {
 
     public @Nullable MachineOp inSpace(String name, String space) {
         return known.computeIfAbsent(
-                        name + " " + space, unused -> Optional.ofNullable(on(name, target.choices(name, space))))
+                        space.isEmpty() ? name : name + "@" + space,
+                        unused -> Optional.ofNullable(on(name, target.choices(name, space))))
                 .orElse(null);
     }
 
@@ -76,6 +77,23 @@ public final class InstructionInfo {
                             : Optional.of(new MachineOp(name, choices, Effect.NONE, false));
                 })
                 .orElse(null);
+    }
+
+    /** How an operation was asked for: {@code name}, {@code name@space} or {@code name|mirrored}. Null after {@link #on}. */
+    public @Nullable String spellingOf(MachineOp operation) {
+        return known.entrySet().stream()
+                .filter(entry -> entry.getValue().orElse(null) == operation)
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The very operation that has a spelling, or null. Nodes are shared only if they have the same instance. */
+    public @Nullable MachineOp spelled(String spelling) {
+        String[] parts = spelling.split("[@|]", 2);
+        return parts.length == 1
+                ? named(spelling)
+                : spelling.contains("|") ? either(parts[0], parts[1], SWAPPED) : inSpace(parts[0], parts[1]);
     }
 
     /** An operation on the given units, or null if there are none. */

@@ -5,6 +5,11 @@ public final class KnownBits {
     /** After this many rounds, a phi that still changes forgets all but its low zeros. */
     private static final int PATIENT_ROUNDS = 3;
 
+    /** What {@link Node#zeros} and {@link Node#signBits} hold. */
+    public record Facts(long zeros, int signBits) {
+        static final Facts NONE = new Facts(0, 1);
+    }
+
     private KnownBits() {}
 
     /** Improves on what the builder knows by following values around loops. */
@@ -51,9 +56,22 @@ public final class KnownBits {
             node.signBits = 1;
         } else if (node.op.isArithmetic() || node.op.isConstant() || node.op == Op.LOAD) {
             node.zeros = word.unsigned(zeros(node, word));
-            node.signBits =
-                    Math.min(word.bits(), Math.max(1, Math.max(signBits(node, word), word.leadingOnes(node.zeros))));
+            node.signBits = signBits(node, node.zeros, word);
         }
+    }
+
+    /** What {@link #derive} would give a new node like this one. The node is left as it is, and may be malformed. */
+    public static Facts derivable(Node node, Word word) {
+        boolean follows = node.op.isArithmetic() || (node.op == Op.LOAD && node.access != null);
+        if (node.guarded || !follows || !node.op.takes(node.inputs.length)) {
+            return Facts.NONE;
+        }
+        long zeros = word.unsigned(zeros(node, word));
+        return new Facts(zeros, signBits(node, zeros, word));
+    }
+
+    private static int signBits(Node node, long zeros, Word word) {
+        return Math.min(word.bits(), Math.max(1, Math.max(signBits(node, word), word.leadingOnes(zeros))));
     }
 
     /** The largest unsigned value that the node can have. */

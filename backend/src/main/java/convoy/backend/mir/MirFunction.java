@@ -1,15 +1,15 @@
 package convoy.backend.mir;
 
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One function. */
+/** A function in MIR: its blocks, its constants and its stack objects. */
 public final class MirFunction {
     /** A table of block addresses that a switch jumps through. */
     public record JumpTable(String name, List<Label> entries) {}
@@ -72,9 +72,26 @@ public final class MirFunction {
         return scratch;
     }
 
+    public boolean isScratch(FrameSlot slot) {
+        return slot.equals(scratch);
+    }
+
+    /** Takes in a slot that has its number already, so that no new one gets the same. */
+    public void adopt(FrameSlot slot, boolean asScratch) {
+        slotCount = Math.max(slotCount, slot.number() + 1);
+        frameAlignment = Math.max(frameAlignment, slot.alignment());
+        scratch = asScratch ? slot : scratch;
+    }
+
+    /** Likewise for a label. */
+    public Label adopt(Label label) {
+        labelCount = Math.max(labelCount, -label.number());
+        return label;
+    }
+
     /** Whether a node is the address of a stack object that other functions could reach. */
     public boolean isStackObject(Node node) {
-        return node.op == Op.FRAME && !node.detail(FrameSlot.class).equals(scratch);
+        return node.op == Op.FRAME && !isScratch(node.detail(FrameSlot.class));
     }
 
     public Label newLabel() {
@@ -124,6 +141,11 @@ public final class MirFunction {
         return node;
     }
 
+    /** Every constant that has been asked for, used or not, in the order of their ids. */
+    public Collection<Node> constants() {
+        return Collections.unmodifiableCollection(constants.values());
+    }
+
     /** Sets a block's end, and adds its edges. */
     public Node terminate(Block block, Op op, List<Block> successors, Node... inputs) {
         block.end = node(op, inputs);
@@ -161,6 +183,11 @@ public final class MirFunction {
         Tidying.orderBlocks(this);
         Tidying.removeTrivialPhis(this);
         Tidying.removeDeadNodes(this);
+        numberNodes();
+    }
+
+    /** Gives the constants the lowest ids, and the other nodes theirs in the order of the code. */
+    public void numberNodes() {
         nodeCount = 0;
         constants.values().forEach(node -> node.id = nodeCount++);
         forEachNode(node -> node.id = nodeCount++);
@@ -185,24 +212,6 @@ public final class MirFunction {
 
     @Override
     public String toString() {
-        StringBuilder text = new StringBuilder(name + ":\n");
-        for (Block block : blocks) {
-            text.append(String.format(
-                    Locale.ROOT,
-                    "%s from %s to %s, %.2f times%n",
-                    block,
-                    block.predecessors,
-                    block.successors,
-                    block.frequency));
-            block.forEachNode(node -> text.append("  ")
-                    .append(node)
-                    .append(" = ")
-                    .append(node.op == Op.MACHINE ? node.detail(MachineOp.class) : node.op)
-                    .append(node.access == null ? "" : node.access.bytes())
-                    .append(node.guarded ? node.guardInverted ? "! " : "? " : " ")
-                    .append(Arrays.toString(node.inputs))
-                    .append('\n'));
-        }
-        return text.toString();
+        return name;
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Node {
     static final Node[] NO_INPUTS = {};
 
-    /** Dense within a graph; {@link MirFunction#tidy} renumbers. */
+    /** Dense within a function; {@link MirFunction#tidy} renumbers. */
     public int id;
 
     public final Op op;
@@ -96,6 +96,11 @@ public final class Node {
             case DIV, DIVU, MOD, MODU -> inputs[1].isNumber() && inputs[1].number > 0 ? Effect.NONE : Effect.TRAPS;
             default -> Effect.NONE;
         };
+    }
+
+    /** How many inputs the node has, not counting its guard. */
+    public int operandCount() {
+        return inputs.length - (guarded ? 1 : 0);
     }
 
     /** Makes the node conditional. */

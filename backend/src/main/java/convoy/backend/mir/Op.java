@@ -63,9 +63,10 @@ public enum Op {
     /** The lowest address of the stack that is in use for objects. */
     GET_STACK,
     SET_STACK,
-    /** Stores what {@link #LONG_JUMP} needs in the buffer that its input points to. */
+    /** Stores what {@link #LONG_JUMP} needs in a buffer. The inputs are the buffer and the return address. */
     SAVE_CONTEXT,
 
+    /** In front of a hardware loop, its input is the number of iterations. */
     JUMP,
     /** To the first successor if the input is 1, otherwise to the second. */
     BRANCH,
@@ -86,6 +87,25 @@ public enum Op {
     /** Whether the result depends on the inputs alone, in a way that the compiler understands. */
     public boolean isArithmetic() {
         return compareTo(ADD) >= 0 && compareTo(SELECT) <= 0;
+    }
+
+    /** Whether it ends a block. */
+    public boolean isTerminator() {
+        return compareTo(JUMP) >= 0;
+    }
+
+    /** Whether so many operands, not counting a guard, can be right. For some, the node's detail or block says more. */
+    public boolean takes(int operands) {
+        return switch (this) {
+            case CONST, SYMBOL, FRAME, LABEL, PARAMETER, ENTRY_STACK, RETURN_ADDRESS, SCOPE, GET_STACK -> operands == 0;
+            case RESULT, HOLD, ABS, LOAD, SET_STACK, BRANCH, JUMP_TO -> operands == 1;
+            case SELECT -> operands == 3;
+            case JUMP, UNREACHABLE -> operands == 0 || operands == 1;
+            case MACHINE -> operands >= 0;
+            case PHI, CALL, RETURN -> operands >= 1;
+            case TAIL_CALL -> operands >= 2;
+            default -> operands == 2;
+        };
     }
 
     public boolean isDivision() {

@@ -4,15 +4,14 @@ import convoy.backend.analysis.Frequencies;
 import convoy.backend.mir.Block;
 import convoy.backend.mir.Builder;
 import convoy.backend.mir.Call;
+import convoy.backend.mir.Cloner;
 import convoy.backend.mir.GlobalSymbol;
 import convoy.backend.mir.MirFunction;
 import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Has a function test for its base case before it calls itself. Half of the calls in a tree end there, and each would
@@ -27,6 +26,7 @@ public final class InlineBaseCases {
     private final Block exit;
     private final Node test;
     private final List<Node> results;
+    private final List<Node> parameters;
 
     private InlineBaseCases(MirFunction function, Block exit) {
         this.function = function;
@@ -34,6 +34,8 @@ public final class InlineBaseCases {
         this.exit = exit;
         this.test = entry.end.input(0);
         this.results = Arrays.stream(exit.end.inputs).skip(1).toList();
+        this.parameters =
+                entry.nodes.stream().filter(node -> node.op == Op.PARAMETER).toList();
     }
 
     public static void run(MirFunction function) {
@@ -112,13 +114,13 @@ public final class InlineBaseCases {
         Block skipping = function.newBlock();
         Builder build = new Builder(function);
         build.setLine(call.line);
-        Map<Node, Node> copies = new HashMap<>();
+        Cloner cloner = withArgumentsOf(call);
         before.successors.clear();
         calling.predecessors.clear();
         boolean endsIfTrue = entry.successors.get(0) == exit;
         build.in(before)
                 .branch(
-                        copy(test, call, build, copies),
+                        cloner.cloneExpression(test, this::onTheWayOut, build),
                         endsIfTrue ? skipping : calling,
                         endsIfTrue ? calling : skipping);
         before.probability = 0.5;
@@ -129,19 +131,18 @@ public final class InlineBaseCases {
             Node fresh = function.copy(result, new Node[] {call});
             fresh.block = calling;
             calling.nodes.set(i, fresh);
-            result.replaceWith(
-                    function.newPhi(after, fresh, copy(results.get((int) result.number), call, build, copies)));
+            Node direct = cloner.cloneExpression(results.get((int) result.number), this::onTheWayOut, build);
+            result.replaceWith(function.newPhi(after, fresh, direct));
         }
     }
 
-    private Node copy(Node original, Node call, Builder build, Map<Node, Node> copies) {
-        Node node = onTheWayOut(original);
-        if (!node.op.isArithmetic()) {
-            return node.op == Op.PARAMETER ? call.input(1 + (int) node.number).resolved() : node;
+    private Cloner withArgumentsOf(Node call) {
+        Cloner cloner = new Cloner(function);
+        for (Node parameter : parameters) {
+            if (parameter.number < call.detail(Call.class).fixedWords()) {
+                cloner.map(parameter, call.input(1 + (int) parameter.number).resolved());
+            }
         }
-        Node[] inputs = Arrays.stream(node.inputs)
-                .map(input -> copy(input, call, build, copies))
-                .toArray(Node[]::new);
-        return copies.computeIfAbsent(node, unused -> build.make(node.op, inputs));
+        return cloner;
     }
 }

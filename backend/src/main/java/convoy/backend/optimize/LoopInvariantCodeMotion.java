@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Moves computations that do not change in a loop, and cannot fail, in front of it. */
+/** LICM: moves computations that do not change in a loop, and cannot fail, in front of it. */
 public final class LoopInvariantCodeMotion {
     /** A node in a block that runs in fewer iterations than this is not worth a register throughout the loop. */
     private static final double MIN_SHARE = 0.2;

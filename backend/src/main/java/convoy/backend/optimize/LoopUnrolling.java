@@ -9,6 +9,7 @@ import convoy.backend.analysis.Loops;
 import convoy.backend.mir.Access;
 import convoy.backend.mir.Block;
 import convoy.backend.mir.Builder;
+import convoy.backend.mir.Cloner;
 import convoy.backend.mir.MirFunction;
 import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
@@ -68,8 +69,7 @@ public final class LoopUnrolling {
             Inductions sums = new Inductions(function, loop);
             long trips = sums.constantTrips();
             int size = Math.max(1, costModel.size(nodes) - 2);
-            // An inner loop that disappears lets the loop around it be pipelined, and is not entered and left each
-            // time.
+            // An inner loop that disappears lets the loop around it be pipelined, and saves entering and leaving.
             boolean nested = requireNonNull(loop.parent).parent != null && loop.parent.children.size() == 1;
             int factor = nested
                             && trips > 0
@@ -180,25 +180,21 @@ public final class LoopUnrolling {
     /** Appends one iteration, and returns the phis' values for the next. */
     private List<Node> copyOnce(List<Node> phis, List<Node> values) {
         numberWorkItem();
-        Map<Node, Node> copies = new HashMap<>();
+        Cloner cloner = new Cloner(function);
         for (int i = 0; i < phis.size(); i++) {
-            copies.put(phis.get(i), values.get(i));
+            cloner.map(phis.get(i), values.get(i));
         }
         for (int i = 0; i < original.size(); i++) {
-            Node node = original.get(i);
             List<Node> nodes = build.block().nodes;
             int before = nodes.size();
-            Node[] inputs = Arrays.stream(node.inputs)
-                    .map(input -> copies.getOrDefault(input, input))
-                    .toArray(Node[]::new);
-            copies.put(node, build.rebuild(node, inputs));
+            cloner.cloneNode(original.get(i), build);
             for (Node added : nodes.subList(before, nodes.size())) {
                 origins.put(added, i);
             }
         }
         return phis.stream()
                 .map(phi -> body.incoming(phi, body))
-                .map(next -> copies.getOrDefault(next, next))
+                .map(cloner::valueOf)
                 .toList();
     }
 

@@ -8,7 +8,6 @@ import convoy.backend.mir.Block;
 import convoy.backend.mir.MirFunction;
 import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,8 +55,7 @@ public final class SimplifyCfg {
         }
         if (condition.op == Op.XOR && condition.input(1).is(1)) {
             block.end.inputs[0] = condition.input(0);
-            Collections.reverse(block.successors);
-            block.probability = block.probability < 0 ? block.probability : 1 - block.probability;
+            block.swapSuccessors();
             return true;
         }
         return false;

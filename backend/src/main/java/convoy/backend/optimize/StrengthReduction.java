@@ -17,7 +17,6 @@ import convoy.common.job.CodeModel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -236,8 +235,7 @@ public final class StrengthReduction {
             Node last = bestLast.build(build.in(preheader));
             latch.end.inputs[0] = build.in(latch).make(Op.EQ, best.phi, last);
             if (loop.contains(latch.successors.get(0))) {
-                Collections.reverse(latch.successors);
-                latch.probability = 1 - latch.probability;
+                latch.swapSuccessors();
             }
         }
     }

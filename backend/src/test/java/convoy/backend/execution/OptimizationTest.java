@@ -2,6 +2,7 @@ package convoy.backend.execution;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.backend.Passes;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import java.nio.file.Files;
@@ -69,8 +70,29 @@ class OptimizationTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"minimal", "dsp", "wide"})
-    void recursionIsRightWhenCallersTestForTheBaseCase(String machine) throws Exception {
-        Build.of(Build.example(machine), "base-cases.c", "--abi=c99").passesItsChecks();
+    void recursionIsRightAndFasterWhenCallersTestForTheBaseCase(String machine) throws Exception {
+        Build with = Build.of(Build.example(machine), "base-cases.c", "--abi=c99");
+        Build without =
+                Build.of(Build.example(machine), "base-cases.c", "--abi=c99", "--disable-pass=inline-base-cases");
+
+        with.passesItsChecks();
+        without.passesItsChecks();
+        assertThat(with.run(Long.MAX_VALUE).cycles())
+                .isLessThan(without.run(Long.MAX_VALUE).cycles());
+    }
+
+    /** A pass that can be switched off must be one that no other depends on for being right. */
+    @ParameterizedTest
+    @ValueSource(strings = {"even", "odd", "all"})
+    void loopsAreRightWithPassesSwitchedOff(String which) throws Exception {
+        List<String> optional = Passes.optional();
+        List<String> off = optional.stream()
+                .filter(pass -> which.equals("all") || (optional.indexOf(pass) % 2 == 0) == which.equals("even"))
+                .toList();
+
+        Build.of(Build.example("dsp"), "loops.c", "--disable-pass=" + String.join(",", off))
+                .hasty()
+                .passesItsChecks();
     }
 
     @ParameterizedTest

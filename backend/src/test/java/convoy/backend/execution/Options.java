@@ -16,6 +16,7 @@ record Options(List<Path> files, List<String> clangFlags, List<String> emulated,
         List<Path> files = new ArrayList<>();
         List<String> clangFlags = new ArrayList<>();
         List<String> emulated = new ArrayList<>();
+        List<String> disabledPasses = new ArrayList<>();
         List<String> kept = new ArrayList<>();
         List<LinkOptions.DataStart> dataStarts = new ArrayList<>();
         OptimizationLevel level = OptimizationLevel.O3;
@@ -36,6 +37,8 @@ record Options(List<Path> files, List<String> clangFlags, List<String> emulated,
                     level = OptimizationLevel.valueOf(word.substring(1).toUpperCase(Locale.ROOT));
                 case "--abi" -> abi = words.pop();
                 case "--data-start" -> dataStarts.add(new LinkOptions.DataStart("", Long.decode(words.pop())));
+                case "--disable-pass" ->
+                    disabledPasses.addAll(List.of(words.pop().split(",")));
                 case "--effort" -> effort = Integer.parseInt(words.pop());
                 case "--emulate" -> emulated.addAll(List.of(words.pop().split(",")));
                 case "--init-sp" -> stackPointer = Long.decode(words.pop());
@@ -57,7 +60,8 @@ record Options(List<Path> files, List<String> clangFlags, List<String> emulated,
                 clangFlags,
                 emulated,
                 abi.isEmpty() ? link : link.withWideTypes(abi.equals("c99")),
-                new CodeOptions(level, effort, CodeOptions.DEFAULT, CodeOptions.DEFAULT, remarks));
+                new CodeOptions(level, effort, CodeOptions.DEFAULT, CodeOptions.DEFAULT, remarks)
+                        .withoutPasses(disabledPasses));
     }
 
     Options withEffort(int effort) {
@@ -66,6 +70,7 @@ record Options(List<Path> files, List<String> clangFlags, List<String> emulated,
                 clangFlags,
                 emulated,
                 link,
-                new CodeOptions(code.level(), effort, code.inlineThreshold(), code.unrollThreshold(), false));
+                new CodeOptions(code.level(), effort, code.inlineThreshold(), code.unrollThreshold(), false)
+                        .withoutPasses(code.disabledPasses()));
     }
 }

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
  * @param unrollThreshold the largest size of an unrolled loop in IR instructions, or {@link #DEFAULT}
  * @param remarks whether to explain each inner loop's schedule
  * @param llvmOptions LLVM's own options, of those that {@link LlvmOptions} admits
+ * @param disabledPasses the names of the backend's passes that are switched off, sorted
  */
 public record CodeOptions(
         OptimizationLevel level,
@@ -21,7 +22,8 @@ public record CodeOptions(
         boolean remarks,
         List<Step> disabled,
         List<String> llvmOptions,
-        Product product) {
+        Product product,
+        List<String> disabledPasses) {
     public static final int DEFAULT = -1;
 
     /** What can be switched off. */
@@ -41,6 +43,19 @@ public record CodeOptions(
         OPTIMIZED_BITCODE
     }
 
+    /** The components that 0.1.0 stored. */
+    public CodeOptions(
+            OptimizationLevel level,
+            int effort,
+            int inlineThreshold,
+            int unrollThreshold,
+            boolean remarks,
+            List<Step> disabled,
+            List<String> llvmOptions,
+            Product product) {
+        this(level, effort, inlineThreshold, unrollThreshold, remarks, disabled, llvmOptions, product, List.of());
+    }
+
     public CodeOptions(OptimizationLevel level, int effort, int inlineThreshold, int unrollThreshold, boolean remarks) {
         this(level, effort, inlineThreshold, unrollThreshold, remarks, List.of(), List.of(), Product.OBJECT);
     }
@@ -55,11 +70,20 @@ public record CodeOptions(
 
     public CodeOptions with(OptimizationLevel other) {
         return new CodeOptions(
-                other, effort, inlineThreshold, unrollThreshold, remarks, disabled, llvmOptions, product);
+                other,
+                effort,
+                inlineThreshold,
+                unrollThreshold,
+                remarks,
+                disabled,
+                llvmOptions,
+                product,
+                disabledPasses);
     }
 
     public CodeOptions with(Product other) {
-        return new CodeOptions(level, effort, inlineThreshold, unrollThreshold, remarks, disabled, llvmOptions, other);
+        return new CodeOptions(
+                level, effort, inlineThreshold, unrollThreshold, remarks, disabled, llvmOptions, other, disabledPasses);
     }
 
     public CodeOptions without(Collection<Step> steps) {
@@ -67,12 +91,24 @@ public record CodeOptions(
                 .distinct()
                 .sorted()
                 .toList();
-        return new CodeOptions(level, effort, inlineThreshold, unrollThreshold, remarks, all, llvmOptions, product);
+        return new CodeOptions(
+                level, effort, inlineThreshold, unrollThreshold, remarks, all, llvmOptions, product, disabledPasses);
+    }
+
+    /** Their order does not matter, so it does not get into cache keys. */
+    public CodeOptions withoutPasses(Collection<String> names) {
+        List<String> all = Stream.concat(disabledPasses.stream(), names.stream())
+                .distinct()
+                .sorted()
+                .toList();
+        return new CodeOptions(
+                level, effort, inlineThreshold, unrollThreshold, remarks, disabled, llvmOptions, product, all);
     }
 
     /** Adds to those that are there. */
     public CodeOptions withLlvmOptions(List<String> more) {
         List<String> all = Stream.concat(llvmOptions.stream(), more.stream()).toList();
-        return new CodeOptions(level, effort, inlineThreshold, unrollThreshold, remarks, disabled, all, product);
+        return new CodeOptions(
+                level, effort, inlineThreshold, unrollThreshold, remarks, disabled, all, product, disabledPasses);
     }
 }

@@ -24,6 +24,7 @@ import convoy.llvm.LlvmTools;
 import convoy.llvm.clang.Abi;
 import convoy.llvm.clang.Platform;
 import convoy.worker.LocalQueue;
+import convoy.worker.PassReplay;
 import convoy.worker.Worker;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -132,6 +133,17 @@ public final class Compiler implements AutoCloseable {
         BlobStore blobs = new MemoryBlobStore();
         return new Coordinator(Trust.OWN_JOBS, threads)
                 .run(job, new LocalQueue(worker, blobs, threads), blobs, progress);
+    }
+
+    /** Runs a job for a TTA, and writes each function after each pass into a directory, also if the job fails. */
+    public JobResult runAndDump(Job job, Progress progress, Path directory) throws InterruptedException {
+        Dump dump = new Dump(directory);
+        BlobStore blobs = new MemoryBlobStore();
+        PassReplay queue = new PassReplay(new LocalQueue(worker, blobs, threads), blobs);
+        JobResult result = new Coordinator(Trust.OWN_JOBS, threads).run(job, queue, blobs, progress);
+        queue.replay(job.machine(), dump);
+        dump.finish();
+        return result;
     }
 
     @Override

@@ -2,6 +2,7 @@ package convoy.ops.cli.cc;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
 import convoy.common.store.AtomicFile;
@@ -78,6 +79,12 @@ public final class CcCommand implements Callable<Integer> {
     @Option(names = CompilerDialect.TEMPORARIES, hidden = true)
     private @Nullable Path temporaries;
 
+    @Option(
+            names = "--dump",
+            paramLabel = "DIR",
+            description = "Write each function after each pass of the backend, and the passes' times.")
+    private @Nullable Path dump;
+
     @Option(names = "--map", paramLabel = "FILE", description = "List where each function and variable went.")
     private @Nullable Path map;
 
@@ -107,6 +114,10 @@ public final class CcCommand implements Callable<Integer> {
         refuseOverwritingInputs(output);
         runOptions.validate();
         target.validate(options);
+        if (dump != null && (target.isNative() || partialBuild.isRequested(output))) {
+            throw wrong(
+                    "--dump shows the TTA backend, which --target, -c, -E and --emit-llvm do not run; see --save-temps");
+        }
         if (partialBuild.isRequested(output)) {
             if (runOptions.isRequested()) {
                 throw wrong("--run needs a whole program, which -c, -E and --emit-llvm do not make");
@@ -139,7 +150,15 @@ public final class CcCommand implements Callable<Integer> {
             if (report != null) {
                 timing.endFrontEnd();
             }
-            result = cluster == null ? compiler.run(job, console) : cluster.run(job, console, console::print);
+            if (dump != null) {
+                if (cluster != null) {
+                    console.print(new Diagnostic(
+                            Diagnostic.Severity.NOTE, "--dump compiles in this process, not on the cluster"));
+                }
+                result = compiler.runAndDump(job, console, dump);
+            } else {
+                result = cluster == null ? compiler.run(job, console) : cluster.run(job, console, console::print);
+            }
             result.diagnostics().forEach(console::print);
             if (verbose && result.succeeded()) {
                 console.print(CompileReport.summary(result.statistics()));

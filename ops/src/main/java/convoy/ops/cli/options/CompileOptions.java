@@ -2,6 +2,8 @@ package convoy.ops.cli.options;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.backend.Passes;
+import convoy.common.ConvoyException;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.LinkOptions;
 import convoy.common.job.MachineFiles;
@@ -56,6 +58,13 @@ public final class CompileOptions {
             split = ",",
             description = "Do not use these operations, even where the machine has them.")
     private final List<String> emulated = new ArrayList<>();
+
+    @Option(
+            names = "--disable-pass",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Switch off these passes of the TTA backend, to find one that is at fault.")
+    private final List<String> disabledPasses = new ArrayList<>();
 
     @Option(names = "--cache-dir", paramLabel = "DIR", description = "Keep all caches here (default: ~/.cache/convoy).")
     private Path cacheDirectory = DiskCache.defaultDirectory();
@@ -150,7 +159,21 @@ public final class CompileOptions {
         if (remarks && machine.nativeTarget() != null) {
             code = code.withLlvmOptions(List.of("-pass-remarks=loop-", "-pass-remarks-missed=loop-"));
         }
-        return new Request(machine, sources(), linkOptions(map), code);
+        if (!disabledPasses.isEmpty()) {
+            checkDisabledPasses(machine);
+        }
+        return new Request(machine, sources(), linkOptions(map), code.withoutPasses(disabledPasses));
+    }
+
+    private void checkDisabledPasses(MachineFiles machine) {
+        if (machine.nativeTarget() != null) {
+            throw wrong("--disable-pass names passes of the TTA backend, which a native target does not use");
+        }
+        try {
+            Passes.checkOptional(disabledPasses);
+        } catch (ConvoyException e) {
+            throw wrong("--disable-pass: " + e.getMessage());
+        }
     }
 
     public LinkOptions linkOptions(boolean map) {

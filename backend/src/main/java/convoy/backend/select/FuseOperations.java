@@ -12,19 +12,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces small groups of legal nodes by the one operation that does them all. Nothing is simplified after this. */
-public final class Fusion {
+public final class FuseOperations {
     private final MirFunction function;
     private final InstructionInfo machine;
     private final int[] uses;
 
-    private Fusion(MirFunction function, InstructionInfo machine) {
+    private FuseOperations(MirFunction function, InstructionInfo machine) {
         this.function = function;
         this.machine = machine;
         this.uses = function.countUses();
     }
 
     public static void run(MirFunction function, InstructionInfo machine, Branches branches) {
-        Fusion fusion = new Fusion(function, machine);
+        FuseOperations fusion = new FuseOperations(function, machine);
         for (Block block : function.blocks) {
             block.nodes.replaceAll(fusion::fused);
         }
