@@ -56,6 +56,11 @@ public final class Worker {
         this.children = new OptionProcesses(cache, trust);
     }
 
+    /** Loads Caffeine's hundred classes, for a new process that has a thread to spare while it starts. */
+    public static void warmUp() {
+        var unused = Caffeine.newBuilder().maximumSize(MAX_MACHINES).build();
+    }
+
     /** Gets ready to compile for a machine. Throws, listing the reasons, if that is impossible. */
     public void prepare(MachineFiles machine) throws InterruptedException {
         Threads.onDeepStack("plugin", () -> generator(machine));

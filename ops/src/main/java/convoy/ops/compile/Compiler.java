@@ -51,6 +51,7 @@ public final class Compiler implements AutoCloseable {
 
     /** Loads what every compile needs. A new process can run this beside its own start-up, and must let it finish. */
     public static void warmUp() {
+        Worker.warmUp();
         RuntimeSources.prepareHeaders(OperationSet.BASE);
         LlvmTools.path("clang");
         JobCodec.encode(BuildId.current());
