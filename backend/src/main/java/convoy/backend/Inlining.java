@@ -2,8 +2,8 @@ package convoy.backend;
 
 import convoy.backend.plugin.Target;
 import convoy.common.job.CodeOptions;
-import convoy.llvm.FunctionOutline;
-import convoy.llvm.FunctionOutline.CallSite;
+import convoy.common.llvm.FunctionOutline;
+import convoy.common.llvm.FunctionOutline.CallSite;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -4,14 +4,14 @@ import convoy.backend.plugin.OperationNames;
 import convoy.backend.plugin.Target;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.OptimizationLevel;
-import convoy.llvm.Atomics;
-import convoy.llvm.FunctionOutline;
-import convoy.llvm.HugeJoins;
-import convoy.llvm.HugeSwitches;
-import convoy.llvm.IrTuning;
-import convoy.llvm.LlvmModule;
-import convoy.llvm.ParallelLoops;
-import convoy.llvm.WorkItems;
+import convoy.common.llvm.Atomics;
+import convoy.common.llvm.FunctionOutline;
+import convoy.common.llvm.HugeJoins;
+import convoy.common.llvm.HugeSwitches;
+import convoy.common.llvm.IrTuning;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ParallelLoops;
+import convoy.common.llvm.WorkItems;
 import java.util.List;
 
 /** The little that LLVM's optimization is told about a machine. */

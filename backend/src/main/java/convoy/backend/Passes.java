@@ -43,7 +43,7 @@ import convoy.common.ConvoyException;
 import convoy.common.job.CodeModel;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.OptimizationLevel;
-import convoy.llvm.ir.IrFunction;
+import convoy.common.llvm.ir.IrFunction;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;

@@ -1,16 +1,16 @@
 package convoy.coordinator;
 
+import convoy.common.frontend.Abi;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Job;
 import convoy.common.job.LinkOptions;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.OptimizationLevel;
+import convoy.common.llvm.LlvmModule;
 import convoy.common.operation.OperationSet;
 import convoy.coordinator.library.RuntimeLibrary;
 import convoy.coordinator.link.LinkedProgram;
 import convoy.coordinator.link.Linker;
-import convoy.llvm.LlvmModule;
-import convoy.llvm.clang.Abi;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 

@@ -137,7 +137,7 @@ class ArchitectureTest {
 
     @Test
     void eachLibraryStaysInItsPackage() {
-        confine("org.bytedeco..", "convoy.llvm");
+        confine("org.bytedeco..", "convoy.common.llvm");
         confine("com.esotericsoftware..", "convoy.common.codec");
         confine("org.apache.kafka..", "convoy.cluster.kafka", "convoy.ops.embedded");
         confine("org.apache.curator..", "convoy.cluster.zookeeper");

@@ -26,8 +26,8 @@ class BuildIdTest {
     @ValueSource(
             strings = {
                 "ops/compile/SourceCompiler.class",
-                "llvm/clang/Clang.class",
-                "llvm/LlvmModule.class",
+                "common/frontend/Clang.class",
+                "common/llvm/LlvmModule.class",
                 "runtime/include/stdio.h",
                 "coordinator/link/Linker.class",
                 "worker/Worker.class",

@@ -4,8 +4,8 @@ import convoy.common.job.CodeOptions;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.job.StepOutput;
 import convoy.common.job.Task;
-import convoy.llvm.LlvmModule;
-import convoy.llvm.ModuleEditor;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ModuleEditor;
 
 /** Turns partitions into objects for one machine. Thread-safe. */
 sealed interface Generator permits TtaGenerator, NativeGenerator {

@@ -7,12 +7,12 @@ import convoy.common.job.NativeTarget;
 import convoy.common.job.StepOutput;
 import convoy.common.job.Task;
 import convoy.common.job.Trust;
+import convoy.common.llvm.AssemblyEditor;
+import convoy.common.llvm.FatalErrors;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ObjcArc;
+import convoy.common.llvm.TargetMachine;
 import convoy.common.measure.Outcome;
-import convoy.llvm.AssemblyEditor;
-import convoy.llvm.FatalErrors;
-import convoy.llvm.LlvmModule;
-import convoy.llvm.ObjcArc;
-import convoy.llvm.TargetMachine;
 import java.util.Optional;
 
 /** Has LLVM optimize and generate the code. */

@@ -2,8 +2,8 @@ package convoy.worker;
 
 import convoy.common.job.CodeOptions;
 import convoy.common.job.OptimizationLevel;
-import convoy.llvm.LlvmModule;
-import convoy.llvm.Preoptimized;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.Preoptimized;
 
 /** Chooses LLVM's passes for a native partition. */
 final class NativePipeline {

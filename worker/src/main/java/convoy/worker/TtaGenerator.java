@@ -10,9 +10,9 @@ import convoy.common.job.JobCodec;
 import convoy.common.job.PackedObject;
 import convoy.common.job.StepOutput;
 import convoy.common.job.Task;
+import convoy.common.llvm.LlvmModule;
 import convoy.common.program.ObjectFile;
 import convoy.common.store.Cache;
-import convoy.llvm.LlvmModule;
 import java.util.ArrayList;
 import java.util.List;
 

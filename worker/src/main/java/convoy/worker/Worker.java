@@ -13,11 +13,11 @@ import convoy.common.job.StepOutput;
 import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
 import convoy.common.job.Trust;
+import convoy.common.llvm.ProcessOptions;
 import convoy.common.measure.Simulation;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
 import convoy.common.store.Cache;
-import convoy.llvm.ProcessOptions;
 import java.util.List;
 import java.util.Map;
 

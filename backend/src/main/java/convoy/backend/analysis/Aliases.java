@@ -8,7 +8,7 @@ import convoy.backend.mir.MirFunction;
 import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
 import convoy.backend.mir.Word;
-import convoy.llvm.ir.IrDetail;
+import convoy.common.llvm.ir.IrDetail;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;

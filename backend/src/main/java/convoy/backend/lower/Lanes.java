@@ -1,8 +1,8 @@
 package convoy.backend.lower;
 
 import convoy.backend.mir.Node;
-import convoy.llvm.ir.IrType;
-import convoy.llvm.ir.IrValue;
+import convoy.common.llvm.ir.IrType;
+import convoy.common.llvm.ir.IrValue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -6,7 +6,7 @@ import convoy.backend.mir.Call;
 import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
 import convoy.common.ConvoyException;
-import convoy.llvm.ir.IrValue;
+import convoy.common.llvm.ir.IrValue;
 import java.util.Collections;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package convoy.backend.mir;
 
-import convoy.llvm.ir.IrDetail;
+import convoy.common.llvm.ir.IrDetail;
 import java.util.Collections;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;

@@ -13,7 +13,7 @@ import convoy.backend.mir.Cloner;
 import convoy.backend.mir.MirFunction;
 import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
-import convoy.llvm.ir.IrDetail;
+import convoy.common.llvm.ir.IrDetail;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

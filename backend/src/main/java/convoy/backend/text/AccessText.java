@@ -4,7 +4,7 @@ import convoy.backend.mir.Access;
 import convoy.backend.mir.Block;
 import convoy.backend.mir.FrameSlot;
 import convoy.backend.mir.MirFunction;
-import convoy.llvm.ir.IrDetail;
+import convoy.common.llvm.ir.IrDetail;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

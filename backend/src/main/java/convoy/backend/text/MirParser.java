@@ -12,7 +12,7 @@ import convoy.backend.mir.Op;
 import convoy.backend.mir.Word;
 import convoy.backend.plugin.Implementation;
 import convoy.common.ConvoyException;
-import convoy.llvm.ir.IrDetail;
+import convoy.common.llvm.ir.IrDetail;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

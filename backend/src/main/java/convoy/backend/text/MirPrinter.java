@@ -14,7 +14,7 @@ import convoy.backend.mir.MirFunction;
 import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
 import convoy.backend.plugin.Implementation;
-import convoy.llvm.ir.IrDetail;
+import convoy.common.llvm.ir.IrDetail;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

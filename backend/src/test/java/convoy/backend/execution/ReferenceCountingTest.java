@@ -2,8 +2,8 @@ package convoy.backend.execution;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.llvm.LlvmModule;
-import convoy.llvm.ObjcArc;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ObjcArc;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;

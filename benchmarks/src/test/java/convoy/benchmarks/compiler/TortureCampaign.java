@@ -1,7 +1,7 @@
 package convoy.benchmarks.compiler;
 
 import convoy.common.BuildId;
-import convoy.llvm.LlvmTools;
+import convoy.common.llvm.LlvmTools;
 import convoy.ops.testing.TargetRunner;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

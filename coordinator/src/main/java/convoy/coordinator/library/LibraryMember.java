@@ -1,6 +1,6 @@
 package convoy.coordinator.library;
 
-import convoy.llvm.Symbol;
+import convoy.common.llvm.Symbol;
 import java.util.List;
 
 /**

@@ -2,13 +2,13 @@ package convoy.coordinator.library;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ModuleEditor;
+import convoy.common.llvm.ModuleSplitter;
+import convoy.common.llvm.SpecialLists;
+import convoy.common.llvm.Symbol;
+import convoy.common.llvm.SymbolReader;
 import convoy.common.program.LocalNames;
-import convoy.llvm.LlvmModule;
-import convoy.llvm.ModuleEditor;
-import convoy.llvm.ModuleSplitter;
-import convoy.llvm.SpecialLists;
-import convoy.llvm.Symbol;
-import convoy.llvm.SymbolReader;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

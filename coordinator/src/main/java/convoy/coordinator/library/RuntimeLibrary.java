@@ -1,9 +1,9 @@
 package convoy.coordinator.library;
 
 import convoy.common.OwnFiles;
+import convoy.common.frontend.Abi;
+import convoy.common.llvm.Symbol;
 import convoy.common.store.DiskCache;
-import convoy.llvm.Symbol;
-import convoy.llvm.clang.Abi;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.ContentKey;
 import convoy.common.OwnFiles;
+import convoy.common.frontend.OperationHeader;
 import convoy.common.operation.Operation;
 import convoy.common.operation.OperationSet;
 import convoy.common.store.AtomicFile;
 import convoy.common.store.FileFaults;
-import convoy.llvm.clang.OperationHeader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -1,19 +1,19 @@
 package convoy.coordinator.link;
 
 import convoy.common.ConvoyException;
+import convoy.common.frontend.Abi;
+import convoy.common.frontend.TargetCheck;
 import convoy.common.job.NativeTarget;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.job.Trust;
+import convoy.common.llvm.AssemblyEditor;
+import convoy.common.llvm.AssemblyText;
+import convoy.common.llvm.ExitStatus;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ModuleEditor;
+import convoy.common.llvm.Preoptimized;
+import convoy.common.llvm.TargetMachine;
 import convoy.coordinator.library.RuntimeLibrary;
-import convoy.llvm.AssemblyEditor;
-import convoy.llvm.AssemblyText;
-import convoy.llvm.ExitStatus;
-import convoy.llvm.LlvmModule;
-import convoy.llvm.ModuleEditor;
-import convoy.llvm.Preoptimized;
-import convoy.llvm.TargetMachine;
-import convoy.llvm.clang.Abi;
-import convoy.llvm.clang.TargetCheck;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,12 +1,12 @@
 package convoy.coordinator.link;
 
 import convoy.common.ConvoyException;
+import convoy.common.frontend.Abi;
+import convoy.common.llvm.AbiFootprint;
+import convoy.common.llvm.AbiFootprint.Signature;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ModuleEditor;
 import convoy.coordinator.library.RuntimeLibrary;
-import convoy.llvm.AbiFootprint;
-import convoy.llvm.AbiFootprint.Signature;
-import convoy.llvm.LlvmModule;
-import convoy.llvm.ModuleEditor;
-import convoy.llvm.clang.Abi;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package convoy.coordinator.link;
 
+import convoy.common.llvm.Symbol;
 import convoy.coordinator.library.LibraryMember;
 import convoy.coordinator.library.RuntimeLibrary;
-import convoy.llvm.Symbol;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;

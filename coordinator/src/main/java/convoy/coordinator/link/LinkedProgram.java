@@ -1,8 +1,8 @@
 package convoy.coordinator.link;
 
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.Symbol;
 import convoy.coordinator.library.LibraryMember;
-import convoy.llvm.LlvmModule;
-import convoy.llvm.Symbol;
 import java.util.List;
 import java.util.Map;
 

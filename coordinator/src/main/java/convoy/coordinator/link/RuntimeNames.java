@@ -1,7 +1,7 @@
 package convoy.coordinator.link;
 
+import convoy.common.llvm.Symbol;
 import convoy.coordinator.library.RuntimeLibrary;
-import convoy.llvm.Symbol;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;

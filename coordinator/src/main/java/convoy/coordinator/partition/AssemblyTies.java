@@ -1,7 +1,7 @@
 package convoy.coordinator.partition;
 
-import convoy.llvm.AssemblyText;
-import convoy.llvm.Symbol;
+import convoy.common.llvm.AssemblyText;
+import convoy.common.llvm.Symbol;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package convoy.coordinator.partition;
 
 import static java.util.Objects.requireNonNull;
 
-import convoy.llvm.Symbol;
+import convoy.common.llvm.Symbol;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

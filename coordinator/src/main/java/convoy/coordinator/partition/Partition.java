@@ -1,7 +1,7 @@
 package convoy.coordinator.partition;
 
+import convoy.common.llvm.Symbol;
 import convoy.common.program.LocalNames;
-import convoy.llvm.Symbol;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;

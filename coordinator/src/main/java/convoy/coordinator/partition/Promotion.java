@@ -1,10 +1,10 @@
 package convoy.coordinator.partition;
 
 import convoy.common.ContentKey;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.ModuleEditor;
+import convoy.common.llvm.Symbol;
 import convoy.coordinator.link.Names;
-import convoy.llvm.LlvmModule;
-import convoy.llvm.ModuleEditor;
-import convoy.llvm.Symbol;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -6,11 +6,11 @@ import static convoy.coordinator.Programs.module;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import convoy.common.frontend.Abi;
 import convoy.common.job.Job;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.Symbol;
 import convoy.coordinator.library.LibraryMember;
-import convoy.llvm.LlvmModule;
-import convoy.llvm.Symbol;
-import convoy.llvm.clang.Abi;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -1,7 +1,7 @@
 package convoy.ops.compile;
 
-import convoy.llvm.clang.Clang;
-import convoy.llvm.clang.ToolRun;
+import convoy.common.frontend.Clang;
+import convoy.common.frontend.ToolRun;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;

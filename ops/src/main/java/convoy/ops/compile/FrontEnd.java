@@ -2,13 +2,13 @@ package convoy.ops.compile;
 
 import convoy.common.ConvoyException;
 import convoy.common.Threads;
+import convoy.common.frontend.Clang;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.Progress;
 import convoy.common.job.StepOutput;
 import convoy.common.store.Cache;
 import convoy.common.store.FileFaults;
-import convoy.llvm.clang.Clang;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package convoy.ops.compile;
 
+import convoy.common.frontend.Literals;
 import convoy.common.job.Diagnostic;
-import convoy.llvm.clang.Literals;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;

@@ -1,6 +1,8 @@
 package convoy.ops.compile;
 
 import convoy.common.Threads;
+import convoy.common.frontend.Abi;
+import convoy.common.frontend.TargetCheck;
 import convoy.common.job.CodeModel;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
@@ -12,15 +14,13 @@ import convoy.common.job.NativeTarget;
 import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
 import convoy.common.job.Trust;
+import convoy.common.llvm.LlvmModule;
 import convoy.common.store.BlobStore;
 import convoy.common.store.MemoryBlobStore;
 import convoy.coordinator.library.RuntimeLibrary;
 import convoy.coordinator.link.Admission;
 import convoy.coordinator.link.OpenLinker;
 import convoy.coordinator.link.RuntimeNames;
-import convoy.llvm.LlvmModule;
-import convoy.llvm.clang.Abi;
-import convoy.llvm.clang.TargetCheck;
 import convoy.worker.Worker;
 import java.util.List;
 import java.util.Optional;

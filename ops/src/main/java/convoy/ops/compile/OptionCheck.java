@@ -1,9 +1,9 @@
 package convoy.ops.compile;
 
 import convoy.common.ConvoyException;
+import convoy.common.frontend.ToolRun;
 import convoy.common.job.LlvmOptions;
 import convoy.common.job.NativeTarget;
-import convoy.llvm.clang.ToolRun;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,12 +1,12 @@
 package convoy.ops.compile;
 
 import convoy.common.ConvoyException;
+import convoy.common.frontend.ScratchDirectory;
+import convoy.common.frontend.ToolRun;
 import convoy.common.job.JobResult;
+import convoy.common.llvm.LlvmModule;
 import convoy.common.store.AtomicFile;
 import convoy.common.store.FileFaults;
-import convoy.llvm.LlvmModule;
-import convoy.llvm.clang.ScratchDirectory;
-import convoy.llvm.clang.ToolRun;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;

@@ -1,5 +1,6 @@
 package convoy.ops.compile;
 
+import convoy.common.frontend.Clang;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.LinkOptions;
 import convoy.common.job.LlvmOptions;
@@ -8,7 +9,6 @@ import convoy.common.job.OptimizationLevel;
 import convoy.common.operation.OperationSearchPath;
 import convoy.common.operation.OperationSet;
 import convoy.common.store.FileFaults;
-import convoy.llvm.clang.Clang;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -2,8 +2,8 @@ package convoy.ops.compile;
 
 import convoy.common.BuildId;
 import convoy.common.ContentKey;
+import convoy.common.frontend.ForeignIr;
 import convoy.common.store.Cache;
-import convoy.llvm.clang.ForeignIr;
 import java.util.List;
 
 /** Damaged bitcode can crash LLVM's reader, so a child process reads and verifies foreign IR first. */

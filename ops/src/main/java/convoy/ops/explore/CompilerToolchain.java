@@ -1,6 +1,7 @@
 package convoy.ops.explore;
 
 import convoy.backend.MachineCheck;
+import convoy.common.frontend.Abi;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
@@ -11,7 +12,6 @@ import convoy.coordinator.library.LibraryMember;
 import convoy.coordinator.library.RuntimeLibrary;
 import convoy.explore.measure.Toolchain;
 import convoy.explore.measure.Workload;
-import convoy.llvm.clang.Abi;
 import convoy.ops.compile.Compiler;
 import java.util.List;
 import java.util.function.Consumer;

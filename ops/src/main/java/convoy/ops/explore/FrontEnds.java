@@ -1,13 +1,13 @@
 package convoy.ops.explore;
 
 import convoy.common.Threads;
+import convoy.common.frontend.Abi;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.job.Progress;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
-import convoy.llvm.clang.Abi;
 import convoy.ops.compile.Compiler;
 import convoy.ops.compile.OptionCheck;
 import convoy.ops.compile.Request;

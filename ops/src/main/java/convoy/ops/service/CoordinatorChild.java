@@ -3,8 +3,8 @@ package convoy.ops.service;
 import convoy.cluster.child.Child;
 import convoy.common.Threads;
 import convoy.common.job.Trust;
+import convoy.common.llvm.LlvmTools;
 import convoy.coordinator.Coordinator;
-import convoy.llvm.LlvmTools;
 
 /** The process in which a coordinator service links and reassembles. */
 public final class CoordinatorChild {

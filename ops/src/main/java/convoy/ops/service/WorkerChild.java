@@ -1,7 +1,7 @@
 package convoy.ops.service;
 
 import convoy.cluster.child.Child;
-import convoy.llvm.LlvmTools;
+import convoy.common.llvm.LlvmTools;
 import convoy.worker.Worker;
 
 /** The process in which one slot of a worker service compiles. */

@@ -2,10 +2,10 @@ package convoy.ops.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.llvm.LlvmModule;
-import convoy.llvm.LlvmTools;
-import convoy.llvm.Symbol;
-import convoy.llvm.SymbolReader;
+import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.LlvmTools;
+import convoy.common.llvm.Symbol;
+import convoy.common.llvm.SymbolReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

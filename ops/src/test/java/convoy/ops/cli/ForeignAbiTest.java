@@ -3,7 +3,7 @@ package convoy.ops.cli;
 import static convoy.ops.cli.Invocation.cc;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.llvm.LlvmTools;
+import convoy.common.llvm.LlvmTools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -13,8 +13,9 @@ import java.util.stream.Stream;
  * @param script its indented blocks, as one shell script
  * @param output the lines of its {@code text} blocks
  * @param samples the lines of its {@code sh} blocks, which need files or servers that a test lacks
+ * @param java its {@code java} blocks
  */
-record ManualPage(Path file, List<String> script, List<String> output, List<String> samples) {
+record ManualPage(Path file, List<String> script, List<String> output, List<String> samples, List<String> java) {
     private static final String FENCE = "```";
     private static final String INDENT = "    ";
 
@@ -31,11 +32,17 @@ record ManualPage(Path file, List<String> script, List<String> output, List<Stri
     }
 
     private static ManualPage read(Path file) throws IOException {
-        ManualPage page = new ManualPage(file, new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        ManualPage page =
+                new ManualPage(file, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         String fence = "";
         for (String line : Files.readAllLines(file)) {
             if (line.startsWith(FENCE)) {
                 fence = fence.isEmpty() ? line : "";
+                if (fence.equals(FENCE + "java")) {
+                    page.java.add("");
+                }
+            } else if (fence.equals(FENCE + "java")) {
+                page.java.add(page.java.remove(page.java.size() - 1) + line + "\n");
             } else if (fence.isEmpty() && line.startsWith(INDENT)) {
                 page.script.add(line.substring(INDENT.length()));
             } else if (fence.equals(FENCE + "text") && !line.equals("...") && !line.isBlank()) {

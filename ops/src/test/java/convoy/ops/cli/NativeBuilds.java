@@ -3,7 +3,7 @@ package convoy.ops.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import convoy.llvm.LlvmTools;
+import convoy.common.llvm.LlvmTools;
 import convoy.ops.openasip.Executables;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,12 +2,12 @@ package convoy.ops.cli.cc;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.common.frontend.Abi;
 import convoy.common.job.Job;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.NativeTarget;
 import convoy.common.operation.OperationSet;
 import convoy.common.store.AtomicFile;
-import convoy.llvm.clang.Abi;
 import convoy.ops.cli.console.Console;
 import convoy.ops.cli.options.CompileOptions;
 import convoy.ops.cli.options.CompilerDialect;

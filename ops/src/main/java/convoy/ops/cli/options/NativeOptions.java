@@ -3,7 +3,7 @@ package convoy.ops.cli.options;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.job.NativeTarget;
-import convoy.llvm.TargetMachine;
+import convoy.common.llvm.TargetMachine;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

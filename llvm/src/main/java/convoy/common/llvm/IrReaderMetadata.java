@@ -1,0 +1,119 @@
+package convoy.common.llvm;
+
+import static convoy.common.llvm.MetadataNodes.operands;
+import static org.bytedeco.llvm.global.LLVM.*;
+
+import convoy.common.llvm.ir.IrDetail;
+import convoy.common.program.Move;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.llvm.LLVM.LLVMContextRef;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the metadata that the backend uses: alias facts, branch weights and source lines. */
+final class IrReaderMetadata {
+    private static final int[] NO_TYPE = {};
+
+    private final int tbaaKind;
+    private final int scopeKind;
+    private final int noAliasKind;
+    private final int profileKind;
+    private final int groupKind;
+    private final int loopKind;
+    private final Map<Long, Integer> numbers = new HashMap<>();
+    private final Map<Long, int[]> typePaths = new HashMap<>();
+    private final Map<Long, List<IrDetail.Scope>> scopeLists = new HashMap<>();
+
+    IrReaderMetadata(LLVMContextRef context) {
+        MetadataNodes nodes = new MetadataNodes(context);
+        tbaaKind = nodes.kind("tbaa");
+        scopeKind = nodes.kind("alias.scope");
+        noAliasKind = nodes.kind("noalias");
+        profileKind = nodes.kind("prof");
+        groupKind = nodes.kind("llvm.access.group");
+        loopKind = nodes.kind("llvm.loop");
+    }
+
+    IrDetail.Access access(LLVMValueRef instruction) {
+        LLVMValueRef tag = LLVMGetMetadata(instruction, tbaaKind);
+        return new IrDetail.Access(
+                LLVMGetAlignment(instruction),
+                LLVMGetVolatile(instruction) != 0,
+                tag == null ? NO_TYPE : typePaths.computeIfAbsent(tag.address(), unused -> typePath(tag)),
+                scopes(LLVMGetMetadata(instruction, scopeKind)),
+                scopes(LLVMGetMetadata(instruction, noAliasKind)),
+                groups(LLVMGetMetadata(instruction, groupKind)));
+    }
+
+    /** A group is an empty node; anything else is a list of them. */
+    private List<Integer> groups(@Nullable LLVMValueRef node) {
+        if (node == null) {
+            return List.of();
+        }
+        List<LLVMValueRef> members = operands(node);
+        return members.isEmpty()
+                ? List.of(number(node))
+                : members.stream().map(this::number).toList();
+    }
+
+    /** A tag is (base type, access type, offset); a scalar type is (name, parent, offset) and the root is (name). */
+    private int[] typePath(LLVMValueRef tag) {
+        Deque<Integer> path = new ArrayDeque<>();
+        for (List<LLVMValueRef> node = operands(tag); node.size() > 1; node = operands(node.get(1))) {
+            if (LLVMIsAMDNode(node.get(1)) == null || path.contains(number(node.get(1)))) {
+                return NO_TYPE;
+            }
+            path.addFirst(number(node.get(1)));
+        }
+        return path.stream().mapToInt(Integer::intValue).toArray();
+    }
+
+    List<IrDetail.Scope> scopes(@Nullable LLVMValueRef list) {
+        if (list == null) {
+            return List.of();
+        }
+        return scopeLists.computeIfAbsent(
+                list.address(),
+                unused -> operands(list).stream()
+                        .map(scope -> new IrDetail.Scope(
+                                number(scope), number(operands(scope).get(1))))
+                        .toList());
+    }
+
+    IrDetail.Branch branch(LLVMValueRef terminator) {
+        long[] weights = operands(LLVMGetMetadata(terminator, profileKind)).stream()
+                .filter(operand -> LLVMIsAConstantInt(operand) != null)
+                .mapToLong(operand -> LLVMConstIntGetZExtValue(operand))
+                .toArray();
+        List<Integer> parallelGroups = operands(LLVMGetMetadata(terminator, loopKind)).stream()
+                .filter(hint -> MetadataNodes.tag(hint).equals(ParallelLoops.ACCESSES))
+                .flatMap(hint -> operands(hint).stream().skip(1))
+                .map(this::number)
+                .toList();
+        return new IrDetail.Branch(weights, parallelGroups);
+    }
+
+    static Move.@Nullable SourceLine line(LLVMValueRef instruction) {
+        int line = LLVMGetDebugLocLine(instruction);
+        if (line > 0) {
+            int[] length = {0};
+            BytePointer start = LLVMGetDebugLocFilename(instruction, length);
+            byte[] file = new byte[length[0]];
+            if (file.length > 0) {
+                start.get(file);
+                return new Move.SourceLine(new String(file, StandardCharsets.UTF_8), line);
+            }
+        }
+        return null;
+    }
+
+    private int number(LLVMValueRef node) {
+        return numbers.computeIfAbsent(node.address(), unused -> numbers.size());
+    }
+}

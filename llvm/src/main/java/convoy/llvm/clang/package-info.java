@@ -1,2 +1,0 @@
-/** From C and C++ to unoptimized bitcode, by running Clang. */
-package convoy.llvm.clang;

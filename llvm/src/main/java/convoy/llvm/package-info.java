@@ -1,2 +1,0 @@
-/** Everything that touches LLVM's native libraries and programs. No other package may use {@code org.bytedeco}. */
-package convoy.llvm;
