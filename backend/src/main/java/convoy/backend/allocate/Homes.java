@@ -124,7 +124,8 @@ final class Homes {
         }
         Block from = block.predecessors.get(0);
         Block to = block.successors.get(0);
-        if (from.end.op != Op.BRANCH || from.successors.contains(to) || to == block) {
+        // The jump into a hardware loop carries the count and starts the loop, which a branch cannot do.
+        if (from.end.op != Op.BRANCH || from.successors.contains(to) || to == block || to.counted) {
             return false;
         }
         Superblock source = superblocks.of(from);
