@@ -9,7 +9,6 @@ import convoy.backend.flow.CodeAddresses;
 import convoy.backend.flow.DependenceGraph;
 import convoy.backend.flow.Exit;
 import convoy.backend.flow.FunctionPlan;
-import convoy.backend.flow.MachineInstr;
 import convoy.backend.plugin.Target;
 import convoy.backend.schedule.Budget;
 import convoy.backend.schedule.DelaySlots;
@@ -18,28 +17,29 @@ import convoy.backend.schedule.Pipelining;
 import convoy.backend.schedule.Schedule;
 import convoy.backend.schedule.Search;
 import convoy.backend.verify.ScheduleChecker;
-import convoy.backend.verify.Stretch;
+import convoy.backend.verify.SuperblockCode;
 import convoy.common.ConvoyException;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.program.Instruction;
 import convoy.common.program.legality.Legality;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Schedules the functions of a partition, spending its search on the superblocks that run most, and verifies the result. */
+/**
+ * Turns the planned functions of a partition into code: it schedules each superblock, fills delay slots and assembles.
+ *
+ * <p>It requires the plans of the whole partition, since the search's budget is shared out among their superblocks by
+ * how often they run. It guarantees that its code has been proved against the MIR and is legal on the machine.
+ */
 final class FunctionScheduler {
     /** How many routes the search may try for one partition at effort 1. */
     private static final double BUDGET = 300_000;
 
-    /** In a partition of more machine instructions than {@link #SMALL_PARTITION}, this gives a second try only to loops. */
+    /** In a partition of more than {@link #SMALL_PARTITION} machine instructions, only loops get a second try. */
     private static final double ROUTES_PER_WEIGHT = 10;
 
     private static final double SMALL_PARTITION = 1500;
@@ -85,7 +85,7 @@ final class FunctionScheduler {
 
     FunctionCode write(FunctionPlan plan) {
         Map<Superblock, Schedule> schedules = new LinkedHashMap<>();
-        Map<Superblock, List<Instruction>> pieces = new HashMap<>();
+        Map<Superblock, SuperblockCode> pieces = new LinkedHashMap<>();
         for (DependenceGraph dependences : plan.dependenceGraphs()) {
             Budget budget = new Budget(rate * weight(dependences));
             Search search = new Search(dependences);
@@ -100,75 +100,59 @@ final class FunctionScheduler {
             if (loop == null) {
                 schedule.noteJumps(0);
                 schedules.put(dependences.superblock, schedule);
-            } else {
-                verify(loop);
             }
-            pieces.put(dependences.superblock, loop == null ? schedule.instructions() : loop.instructions());
+            pieces.put(dependences.superblock, loop == null ? codeOf(schedule) : codeOf(loop));
         }
-        Map<Superblock, List<Instruction>> unfilled = Map.copyOf(pieces);
-        Map<Superblock, Integer> skippedOf = new LinkedHashMap<>();
-        schedules.forEach((superblock, schedule) ->
-                pieces.put(superblock, fillAndVerify(schedule, schedules, unfilled, skippedOf)));
-        skippedOf.forEach((superblock, count) -> {
-            if (!requireNonNull(pieces.get(superblock))
-                    .subList(0, count)
-                    .equals(requireNonNull(unfilled.get(superblock)).subList(0, count))) {
-                refuseIfAny(List.of("a jump skips instructions of " + superblock + " that it has no copy of"));
-            }
-        });
-        FunctionCode code =
-                Assembly.assemble(plan, plan.layout.stream().map(pieces::get).toList());
+        if (options.level() != OptimizationLevel.O0) {
+            schedules.forEach((superblock, schedule) -> {
+                if (fillDelaySlots(schedule, schedules)) {
+                    pieces.put(
+                            superblock, requireNonNull(pieces.get(superblock)).filledAs(schedule.instructions()));
+                }
+            });
+        }
+        List<SuperblockCode> inOrder = plan.layout.stream().map(pieces::get).toList();
+        FunctionCode code = Assembly.assemble(
+                plan, inOrder.stream().map(SuperblockCode::instructions).toList());
+        refuseIfAny(checker.check(inOrder, code));
         refuseIfAny(legality.check(plan.name(), code.instructions()));
         return code;
     }
 
-    /** {@code skippedOf} receives, for each target, the most instructions that any jump now skips. */
-    private List<Instruction> fillAndVerify(
-            Schedule schedule,
-            Map<Superblock, Schedule> schedules,
-            Map<Superblock, List<Instruction>> unfilled,
-            Map<Superblock, Integer> skippedOf) {
-        FunctionPlan plan = schedule.sequence().dependences().plan;
+    private static SuperblockCode codeOf(Schedule schedule) {
+        List<Instruction> code = schedule.instructions();
+        List<Integer> exitCycles =
+                schedule.leaves().stream().map(Schedule.Leave::time).toList();
+        return new SuperblockCode(schedule.sequence(), code, code, exitCycles, List.of());
+    }
+
+    private static SuperblockCode codeOf(PipelinedLoop loop) {
+        List<Instruction> code = loop.instructions();
+        return new SuperblockCode(
+                loop.sequence(),
+                code,
+                code,
+                List.of(),
+                loop.distinctTrips().boxed().toList());
+    }
+
+    /** Makes each jump skip what could be copied from its target. Returns whether anything was. */
+    private static boolean fillDelaySlots(Schedule schedule, Map<Superblock, Schedule> schedules) {
+        CodeAddresses addresses = schedule.sequence().dependences().plan.addresses;
         List<Schedule.Leave> leaves = schedule.leaves();
-        int[] skipped = new int[leaves.size()];
-        for (int i = 0; i < leaves.size() && options.level() != OptimizationLevel.O0; i++) {
+        boolean filled = false;
+        for (int i = 0; i < leaves.size(); i++) {
             Exit exit = leaves.get(i).instr().exit();
             Schedule target = exit.address() < 0 ? null : schedules.get(exit.target());
             if (target != null) {
-                skipped[i] = DelaySlots.fill(schedule, i, target);
-                skippedOf.merge(target.sequence().dependences().superblock, skipped[i], Math::max);
-                plan.addresses.set(
+                int skipped = DelaySlots.fill(schedule, i, target);
+                addresses.set(
                         exit.address(),
-                        new CodeAddresses.Place(target.sequence().dependences().superblock, skipped[i]));
+                        new CodeAddresses.Place(target.sequence().dependences().superblock, skipped));
+                filled |= skipped > 0;
             }
         }
-        List<Instruction> code = Arrays.stream(skipped).anyMatch(count -> count > 0)
-                ? schedule.instructions()
-                : requireNonNull(unfilled.get(schedule.sequence().dependences().superblock));
-        for (int i = 0; i < leaves.size(); i++) {
-            Schedule.Leave leave = leaves.get(i);
-            List<Stretch> path = new ArrayList<>(List.of(new Stretch(schedule.sequence(), leave.instr())));
-            List<Instruction> trace = new ArrayList<>(code.subList(0, leave.time()));
-            if (skipped[i] > 0) {
-                Schedule target =
-                        requireNonNull(schedules.get(leave.instr().exit().target()));
-                path.add(new Stretch(target.sequence(), target.leaves().get(0).instr()));
-                trace.addAll(requireNonNull(unfilled.get(target.sequence().dependences().superblock))
-                        .subList(skipped[i], target.leaves().get(0).time()));
-            }
-            refuseIfAny(checker.check(path, trace));
-        }
-        return code;
-    }
-
-    private void verify(PipelinedLoop loop) {
-        List<MachineInstr> instrs = loop.sequence().instrs();
-        loop.distinctTrips().forEach(trips -> {
-            List<Stretch> path =
-                    new ArrayList<>(Collections.nCopies(trips - 1, new Stretch(loop.sequence(), loop.jump())));
-            path.add(new Stretch(loop.sequence(), instrs.get(instrs.size() - 1)));
-            refuseIfAny(checker.check(path, loop.trace(trips)));
-        });
+        return filled;
     }
 
     private static void refuseIfAny(List<String> problems) {

@@ -3,12 +3,11 @@ package convoy.backend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.backend.plugin.Target;
+import convoy.backend.verify.Leg;
 import convoy.backend.verify.ScheduleChecker;
 import convoy.backend.verify.Stretch;
-import convoy.common.job.CodeModel;
-import convoy.common.job.CodeOptions;
+import convoy.backend.verify.SuperblockCode;
 import convoy.common.job.OptimizationLevel;
-import convoy.common.llvm.LlvmModule;
 import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Guard;
@@ -23,8 +22,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -32,7 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Spoils right schedules, or the machine under them, and expects the verifier to notice. */
+/** Spoils right schedules, or the machine under them, and expects the checker to notice. */
 class ScheduleCheckerTest {
     private static final Machine MACHINE =
             AdfReader.read(Path.of(System.getProperty("convoy.root"), "examples/machines/dsp.adf"));
@@ -84,38 +84,28 @@ class ScheduleCheckerTest {
     /** A way through one superblock, and the instructions that run on it. */
     private record Way(Stretch stretch, List<Instruction> trace) {
         List<String> problems(Target target, List<Instruction> code) {
-            return new ScheduleChecker(target).check(List.of(stretch), code.subList(0, trace.size()));
+            return new ScheduleChecker(target).checkPath(List.of(new Leg(List.of(stretch), code)));
         }
     }
 
     private static List<Way> waysThrough(String name) {
         List<Way> ways = new ArrayList<>();
-        ScheduleChecker recorder = new ScheduleChecker(TARGET) {
-            @Override
-            public List<String> check(List<Stretch> path, List<Instruction> trace) {
-                if (path.size() == 1
-                        && path.get(0).sequence().dependences().plan.name().equals(name)) {
-                    ways.add(new Way(path.get(0), List.copyOf(trace)));
-                }
-                return super.check(path, trace);
+        for (CheckedFunction function : CheckedFunction.compile(FUNCTIONS, TARGET, OptimizationLevel.O0)) {
+            for (SuperblockCode piece :
+                    function.plan().name().equals(name) ? function.pieces() : List.<SuperblockCode>of()) {
+                Iterator<Integer> cycles = piece.exitCycles().iterator();
+                piece.sequence().instrs().stream()
+                        .filter(instr -> instr.exit != null)
+                        .forEach(exit -> ways.add(new Way(
+                                new Stretch(piece.sequence(), exit),
+                                piece.instructions().subList(0, cycles.next()))));
             }
-        };
-        String text = "target datalayout = \"e-p:32:32\"\n" + FUNCTIONS;
-        try (LlvmModule module = LlvmModule.parse("test.ll", text.getBytes(StandardCharsets.UTF_8))) {
-            Backend.generate(
-                    module,
-                    TARGET,
-                    recorder,
-                    CodeOptions.of(OptimizationLevel.O0),
-                    new CodeModel(12, 12),
-                    unused -> {},
-                    PassListener.NONE);
         }
         return ways;
     }
 
     /** The problems of all ways once every move has been replaced by any number of others. */
-    private static List<String> problems(List<Way> ways, java.util.function.Function<Move, Stream<Move>> change) {
+    private static List<String> problems(List<Way> ways, Function<Move, Stream<Move>> change) {
         return ways.stream()
                 .flatMap(way -> way
                         .problems(
@@ -196,17 +186,14 @@ class ScheduleCheckerTest {
 
         code.addAll(assemble("rf.1 -> lsu.st32.1, 2 -> lsu.st32.2, gcu.ra -> gcu.jump.1;"));
         code.addAll(Collections.nCopies(TARGET.delaySlots(), Instruction.EMPTY));
-        assertThat(new ScheduleChecker(TARGET).check(List.of(way.stretch), code))
-                .isEmpty();
+        assertThat(way.problems(TARGET, code)).isEmpty();
 
         // The second operation's result comes late enough to leave the first one's alone.
         String slow = "(<name>sxqw</name>.*?<writes name=\"2\"><start-cycle>)0";
         code.set(1, assemble("rf.1 -> alu0.sxqw.1;").get(0));
-        assertThat(new ScheduleChecker(edited(slow, "$11")).check(List.of(way.stretch), code))
-                .isEmpty();
+        assertThat(way.problems(edited(slow, "$11"), code)).isEmpty();
         Target forgetful = edited("(<little-endian/>.*?)" + slow, "<trigger-invalidates-old-results/>$1$21");
-        assertThat(new ScheduleChecker(forgetful).check(List.of(way.stretch), code))
-                .anyMatch(each -> each.contains("Garbage"));
+        assertThat(way.problems(forgetful, code)).anyMatch(each -> each.contains("Garbage"));
     }
 
     private static List<Instruction> assemble(String text) {
@@ -226,10 +213,9 @@ class ScheduleCheckerTest {
     void eachFaultIsNamed(String start, String last, @Nullable String problem) {
         Target slow = edited("(<name>sxqw</name>.*?<writes name=\"2\"><start-cycle>)0", "$12");
         String delay = ". . .;".repeat(TARGET.delaySlots() - 1);
-        List<String> problems = new ScheduleChecker(slow)
-                .check(
-                        List.of(waysThrough("twoStores").get(0).stretch),
-                        assemble(start + "gcu.ra -> gcu.jump.1;" + delay + last));
+        List<String> problems = waysThrough("twoStores")
+                .get(0)
+                .problems(slow, assemble(start + "gcu.ra -> gcu.jump.1;" + delay + last));
 
         if (problem == null) {
             assertThat(problems).isEmpty();
@@ -248,15 +234,12 @@ class ScheduleCheckerTest {
                         .equals(way.stretch.exit().exit().target()))
                 .findFirst()
                 .orElseThrow();
-        List<Stretch> path = Collections.nCopies(3, turn.stretch);
-        IntFunction<List<Instruction>> turns = count -> Collections.nCopies(count, turn.trace).stream()
-                .flatMap(List::stream)
-                .toList();
+        Leg once = new Leg(List.of(turn.stretch), turn.trace);
+        Leg twice = new Leg(List.of(turn.stretch, turn.stretch), turn.trace);
 
-        assertThat(new ScheduleChecker(TARGET).check(path, turns.apply(3))).isEmpty();
-        assertThat(new ScheduleChecker(TARGET).check(path, turns.apply(2)))
+        assertThat(new ScheduleChecker(TARGET).checkPath(List.of(once, once, once)))
+                .isEmpty();
+        assertThat(new ScheduleChecker(TARGET).checkPath(List.of(once, twice)))
                 .anyMatch(each -> each.contains("does not run"));
-        assertThat(new ScheduleChecker(TARGET).check(path, turns.apply(4)))
-                .anyMatch(each -> each.contains("must not run"));
     }
 }

@@ -17,7 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Joins the code of a function's superblocks, and gives its jumps their addresses. */
+/**
+ * Joins the code of a function's superblocks and its inline assembly, and resolves the numbers of {@link
+ * CodeAddresses}.
+ *
+ * <p>It requires the final length of every piece, and the places of relative jumps. It guarantees that each local
+ * address is an offset from the function's own symbol, or a plain number, and lies inside the function.
+ */
 public final class Assembly {
     private final FunctionPlan plan;
     private final Map<Superblock, Integer> starts = new HashMap<>();
@@ -44,10 +50,7 @@ public final class Assembly {
             Node call = Superblock.callEnding(superblock.tail());
             InlineAssembly assembly =
                     call == null ? null : call.detail(Call.class).assembly();
-            code.addAll(
-                    assembly == null
-                            ? List.of()
-                            : assembly.placedAt(plan.allocation.superblocks().function.name, code.size()));
+            code.addAll(assembly == null ? List.of() : assembly.placedAt(plan.name(), code.size()));
         }
         // Every address of the function, a return address included, must lie inside it.
         if (lastStart == code.size()) {
@@ -72,7 +75,7 @@ public final class Assembly {
         return reference.relative()
                 ? new Constant.Literal(address - (long) address(plan.addresses.jumpTo(number)))
                 : new Constant.Reference(
-                        plan.allocation.superblocks().function.name,
+                        plan.name(),
                         address,
                         reference.addressBits(),
                         reference.shift(),

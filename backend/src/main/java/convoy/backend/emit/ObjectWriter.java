@@ -20,7 +20,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the definitions of an object, once its functions have been compiled. */
+/**
+ * Writes the definitions of an object: procedures, variables, aliases and jump tables.
+ *
+ * <p>It requires that a function has been assembled before anything that names one of its labels is written. It
+ * guarantees that no label is left, since each becomes an offset from its function's symbol.
+ */
 public final class ObjectWriter {
     /** The largest variable that can have a nonzero initial value. */
     private static final long MAX_IMAGE = 1L << 28;

@@ -26,11 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a superblock's nodes into machine instructions. */
 final class DependenceGraphBuilder extends Emitter {
-    /** The function that the processor starts in, which has no stack until it sets one up. */
-    private static final String START = "_start";
-
-    private static final String STACK_TOP = "__stack_top";
-
     final FunctionPlan plan;
     final Superblock superblock;
     final Convention convention;
@@ -102,14 +97,14 @@ final class DependenceGraphBuilder extends Emitter {
 
     private void openFrame() {
         MirFunction function = plan.function();
-        boolean starts = function.name.equals(START);
+        boolean starts = function.name.equals(FrameLayout.START);
         if (plan.frame().size() == 0 && !function.growsStack && !starts) {
             return;
         }
         long highest = machine.target.machine().dataSpace(0).orElseThrow().maxAddress();
         int bits = Math.min(Long.SIZE - Long.numberOfLeadingZeros(highest), Integer.SIZE);
         Value lowered = offset(
-                starts ? constant(new Constant.Reference(STACK_TOP, 0, bits)) : stackPointer,
+                starts ? constant(new Constant.Reference(FrameLayout.STACK_TOP, 0, bits)) : stackPointer,
                 -plan.frame().size());
         if (function.frameAlignment > convention.stackAlignment()) {
             lowered = alignDown(lowered, function.frameAlignment);

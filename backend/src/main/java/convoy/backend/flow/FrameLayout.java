@@ -19,6 +19,12 @@ import java.util.TreeSet;
  * A function's stack frame. From the stack pointer up: outgoing arguments, word slots, then objects, small ones first.
  */
 public final class FrameLayout {
+    /** The function that the processor starts in, which has no stack until it sets one up. */
+    public static final String START = "_start";
+
+    /** The symbol of the address at which that function's frame ends. */
+    public static final String STACK_TOP = "__stack_top";
+
     private final int wordBytes;
     private final long outgoing;
     private final int variableSlots;
@@ -66,15 +72,15 @@ public final class FrameLayout {
         return size;
     }
 
-    long outgoingBytes() {
+    public long outgoingBytes() {
         return outgoing;
     }
 
-    long slotOffset(int slot) {
+    public long slotOffset(int slot) {
         return outgoing + (long) slot * wordBytes;
     }
 
-    int saveSlot(int index) {
+    public int saveSlot(int index) {
         return variableSlots + index;
     }
 
@@ -82,7 +88,7 @@ public final class FrameLayout {
         return firstSpillSlot;
     }
 
-    long offsetOf(FrameSlot object) {
+    public long offsetOf(FrameSlot object) {
         return object.equals(FrameSlot.INCOMING) ? size : requireNonNull(offsets.get(object));
     }
 }

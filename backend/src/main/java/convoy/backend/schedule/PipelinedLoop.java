@@ -206,21 +206,4 @@ public final class PipelinedLoop {
         int intoKernel = stages - kernel.decidedAfter + 1;
         return IntStream.rangeClosed(runsLong ? intoKernel : 1, intoKernel + 1);
     }
-
-    public MachineInstr jump() {
-        return kernel.shape.jump();
-    }
-
-    /** The instructions that run for so many iterations, but for the jump from an early epilogue. */
-    public List<Instruction> trace(int trips) {
-        List<Instruction> trace = new ArrayList<>(preload);
-        int blocks = trips + kernel.decidedAfter - 1;
-        Constant target = requireNonNull(jump().inputs[jump().inputs.length - 1].immediate);
-        for (int block = 0; block < blocks; block++) {
-            trace.addAll(block(Math.min(block, stages - 1), unused -> target));
-        }
-        trace.addAll(epilogue(Math.min(blocks - 1, stages - 1)));
-        trace.addAll(rest.instructions());
-        return trace;
-    }
 }

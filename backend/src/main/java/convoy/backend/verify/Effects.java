@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Checks that the operations with effects are those of the machine instructions, and in their order. */
+/**
+ * Checks that the operations with effects which the moves start are those of the machine instructions, and that they
+ * keep the distances which {@link MemoryOrder} asks for. Which accesses may overlap is taken on trust from there.
+ */
 final class Effects {
     private final Hardware hardware;
     private final Terms terms;

@@ -15,9 +15,13 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the machine instructions along a path do, on symbols. */
+/**
+ * Runs the machine instructions along a path on symbols, which gives what its moves are held to: the operations that
+ * must run, those that may, and the contents of registers and slots at the last exit. It requires that every value that
+ * is read has been defined, which the {@link AllocationChecker} proves.
+ */
 final class Expectation {
-    /** One run of a machine instruction. {@code application} is set for an operation, unless it only reaches a word slot. */
+    /** One run of a machine instruction. {@code application} is set for any operation but a slot's load or store. */
     static final class Run {
         final MachineInstr instr;
         final int stretch;
@@ -38,6 +42,10 @@ final class Expectation {
     }
 
     final List<Run> runs = new ArrayList<>();
+
+    /** For each stretch, the run of the exit that ends it. */
+    final List<Run> exits = new ArrayList<>();
+
     final OperationResults results;
 
     /** By location, what the last exit demands. */
@@ -103,17 +111,19 @@ final class Expectation {
                 guarded.add(List.of(run.application, run.condition));
             }
             if (instr.equals(stretch.exit())) {
+                exits.add(run);
                 feasible &= terms.assume(takenIf(run));
                 demanded = new LinkedHashMap<>();
                 instr.demands.forEach(demand -> demanded.put(demand.place(), valueOf(demand.value())));
                 offPath = new OperationResults(terms);
-            } else if (instr.kind == MachineInstr.Kind.EXIT) {
+            } else if (instr.kind == MachineInstr.Kind.EXIT && instr.operation != null) {
+                // The end of a hardware loop is passed on a count that no term knows, so it tells nothing.
                 feasible &= terms.assume(terms.not(takenIf(run)));
             }
         }
     }
 
-    Term takenIf(Run exit) {
+    private Term takenIf(Run exit) {
         return exit.instr.operation == null || exit.instr.guard != null
                 ? exit.condition
                 : hardware.meaning(exit.instr.operation.name()).takenIf(terms, exit.inputs);
@@ -158,7 +168,7 @@ final class Expectation {
         return value.immediate != null ? terms.constant(value.immediate) : requireNonNull(values[value.id]);
     }
 
-    /** Works back from the last exit's demands and the observable machine instructions. A branch may be left out, so it needs nothing. */
+    /** Works back from the last demands and the observable instructions. On a longer path, exits need nothing. */
     private void findNeeded(List<Stretch> path) {
         Set<Integer> locations = new HashSet<>(demanded.keySet());
         BitSet wanted = new BitSet();

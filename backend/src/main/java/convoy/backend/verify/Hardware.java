@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 
-/** Facts about a machine that the verifier looks up often. */
+/** Facts that the checker looks up often, taken from the machine's description and kept for one thread. */
 final class Hardware {
     final Target target;
     final MachineIndex index;

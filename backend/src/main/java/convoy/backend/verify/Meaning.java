@@ -4,14 +4,22 @@ import convoy.common.operation.Operation;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What the verifier knows of an operation, from its definition alone. */
+/** What the checker knows of an operation, from its definition alone. */
 final class Meaning {
+    static final String HARDWARE_LOOP = "hwloop";
+
+    // The names of terms that shift by their number. Both shifts to the right start with RIGHT.
+    static final String LEFT = "Shl";
+    static final String RIGHT = "Shr";
+
+    private static final Pattern SHIFT = Pattern.compile("s(hl|hru?)(?:(64)?|(\\d+)_(\\d+))");
     private static final Pattern MIRRORED = Pattern.compile("l[te]u?(64|f|d|h)?");
     private static final Pattern DIVISION = Pattern.compile("(div|mod|rem)u?(64)?");
-    private static final Pattern BRANCH = Pattern.compile("b(eq|ne|[gl][te]|n?z1?)(u?)r?");
+    private static final Pattern BRANCH = Pattern.compile("b(eq|ne|[gl][te]|n?z1?)(u?)(r?)");
 
     final Operation definition;
     final boolean transfers;
@@ -19,6 +27,15 @@ final class Meaning {
 
     /** Whether it can give other results each time that it is given the same inputs. */
     final boolean hasState;
+
+    /** Whether it is a branch whose target is a distance from itself. */
+    final boolean relative;
+
+    /** For a shift of a whole word, the name of its terms. Otherwise empty. */
+    final String shift;
+
+    /** The distance of a shift that takes none as an input, otherwise 0. */
+    final int fixedDistance;
 
     private final boolean custom;
     private final boolean divides;
@@ -52,6 +69,18 @@ final class Meaning {
         Matcher branch = BRANCH.matcher(given);
         relation = transfers && branch.matches() ? branch.group(1) : "";
         signedness = relation.isEmpty() ? "" : branch.group(2);
+        relative = !relation.isEmpty() && !branch.group(3).isEmpty();
+        Matcher shifts = SHIFT.matcher(given);
+        boolean ofWords = shifts.matches()
+                && (shifts.group(3) == null
+                        ? suffix.equals(Objects.toString(shifts.group(2), ""))
+                        : shifts.group(4).equals(String.valueOf(wordBits)));
+        shift = ofWords ? "S" + shifts.group(1) : "";
+        fixedDistance = ofWords && shifts.group(3) != null ? Integer.parseInt(shifts.group(3)) : 0;
+    }
+
+    boolean adds() {
+        return sign > 0;
     }
 
     /** The operation on these inputs, which also stands for its first result. */

@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The results of operations in one run, whether of machine instructions or of instructions. The frame's word slots are followed
+ * The results of operations in one run, whether of a sequence or of its moves. The frame's word slots are followed
  * exactly. Any other load stands for its address, and its place among the stores is checked apart.
  */
 final class OperationResults {

@@ -1,21 +1,28 @@
 package convoy.backend.verify;
 
-import convoy.backend.flow.Exit;
+import static java.util.Objects.requireNonNull;
+
+import convoy.backend.allocate.Superblock;
+import convoy.backend.emit.FunctionCode;
+import convoy.backend.flow.CodeAddresses;
 import convoy.backend.flow.MachineInstr;
-import convoy.backend.plugin.Convention;
 import convoy.backend.plugin.Target;
-import convoy.backend.verify.Expectation.Run;
-import convoy.backend.verify.SymbolicExecution.Start;
-import convoy.common.operation.Operation;
 import convoy.common.program.Instruction;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashSet;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.function.IntConsumer;
+import java.util.Map;
+import java.util.stream.IntStream;
 
-/** Compares the instructions that run along a path with the machine instructions of that path. One instance serves one thread. */
+/**
+ * Proves that an assembled function does what its MIR did before registers were allocated, in three links: the {@link
+ * AllocationChecker} from the MIR to the spilled sequences, the {@link PathChecker} from those to the moves, and the
+ * {@link AssemblyChecker} from those to the assembled code. Homes, frame offsets and code addresses are claims that the
+ * links prove.
+ *
+ * <p>It requires the code of every superblock, in layout order. One instance serves one thread.
+ */
 public class ScheduleChecker {
     private final Hardware hardware;
 
@@ -23,103 +30,86 @@ public class ScheduleChecker {
         hardware = new Hardware(target);
     }
 
-    /**
-     * What is wrong with a trace. On a path of several stretches, jumps inside the function may be left out or added.
-     *
-     * @param trace the instructions that run, in order, from the first stretch's entry until the last has been left
-     */
-    public List<String> check(List<Stretch> path, List<Instruction> trace) {
-        Terms terms = new Terms(hardware.target.wordBits());
-        // The first evaluation finds the conditions that lead along the path, and the next ones simplify by them.
-        Expectation expected = new Expectation(hardware, terms, path);
-        for (int known = 0; expected.feasible && expected.usesConditions && known != terms.factCount(); ) {
-            known = terms.factCount();
-            expected = new Expectation(hardware, terms, path);
+    /** What is wrong with a function. A link is checked only if those before it hold. */
+    public List<String> check(List<SuperblockCode> pieces, FunctionCode code) {
+        List<String> problems = checkAllocation(pieces);
+        if (problems.isEmpty()) {
+            problems = checkMoves(pieces);
         }
+        return problems.isEmpty() ? new AssemblyChecker(pieces, code).problems() : problems;
+    }
+
+    /** What is wrong with the sequences and the homes, whatever the moves are. */
+    public final List<String> checkAllocation(List<SuperblockCode> pieces) {
+        return new AllocationChecker(
+                        hardware, pieces.stream().map(SuperblockCode::sequence).toList())
+                .problems();
+    }
+
+    /** What is wrong with the moves along one path. Each leg is entered where the exit before it lands. */
+    public List<String> checkPath(List<Leg> legs) {
+        return new PathChecker(hardware).problems(legs).orElse(List.of());
+    }
+
+    /** Checks the path to every exit, and through a pipelined loop those of every shape. */
+    private List<String> checkMoves(List<SuperblockCode> pieces) {
+        Map<Superblock, SuperblockCode> bySuperblock = new HashMap<>();
+        pieces.forEach(piece -> bySuperblock.put(piece.superblock(), piece));
         List<String> problems = new ArrayList<>();
-        if (!expected.feasible) {
-            return problems;
-        }
-        SymbolicExecution actual = new SymbolicExecution(hardware, terms, expected, trace, problems);
-        new Effects(hardware, terms, path, expected, problems).check(actual.starts);
-        checkTransfers(terms, expected, actual.transfers, path.size() == 1, trace.size(), problems);
-        checkRegisters(path, actual, problems);
-        expected.demanded.forEach(
-                (location, value) -> compare(hardware.nameOf(location), value, actual.finalValue(location), problems));
-        OperationResults slots = expected.results;
-        expected.slots.forEach((address, lasts) -> {
-            if (lasts) {
-                compare("the slot at " + address, slots.slot(address), actual.results.slot(address), problems);
+        for (SuperblockCode piece : pieces) {
+            List<Stretch> exits = stretches(piece);
+            List<Instruction> code = piece.instructions();
+            List<Leg> legs = new ArrayList<>();
+            for (int trips : piece.tripCounts()) {
+                List<Stretch> path = new ArrayList<>(Collections.nCopies(trips - 1, exits.get(0)));
+                path.add(exits.get(exits.size() - 1));
+                legs.add(new Leg(path, code));
             }
-        });
+            for (int i = 0; piece.tripCounts().isEmpty() && i < exits.size(); i++) {
+                int end = i + 1 < exits.size() ? piece.exitCycles().get(i) : code.size();
+                legs.add(new Leg(List.of(exits.get(i)), code.subList(0, end)));
+            }
+            for (Leg leg : legs) {
+                checkFrom(leg, bySuperblock).forEach(each -> problems.add("in " + piece.superblock() + ": " + each));
+            }
+        }
         return problems;
     }
 
-    private static void compare(String place, Term expected, Term actual, List<String> problems) {
-        if (!expected.equals(actual)) {
-            problems.add("at the exit, " + place + " holds " + actual + " instead of " + expected);
+    /** A jump that skips instructions of its target is followed to the first exit there that can be taken. */
+    private List<String> checkFrom(Leg leg, Map<Superblock, SuperblockCode> bySuperblock) {
+        int address = leg.last().exit().exit().address();
+        CodeAddresses.Place landing = address < 0
+                ? null
+                : leg.last().sequence().dependences().plan.addresses.get(address);
+        if (landing == null || landing.offset() == 0) {
+            return checkPath(List.of(leg));
         }
+        SuperblockCode target = requireNonNull(bySuperblock.get(landing.superblock()));
+        int skipped = landing.offset();
+        int end = target.exitCycles().isEmpty() ? 0 : target.exitCycles().get(0);
+        // The target's own delay slots are proved on its own paths, which start with the same instructions.
+        if (skipped < 0
+                || skipped > end
+                || !target.instructions()
+                        .subList(0, skipped)
+                        .equals(target.unfilled().subList(0, skipped))) {
+            return List.of("a jump skips instructions of " + target.superblock() + " that it has no copy of");
+        }
+        List<Stretch> exits = stretches(target);
+        return IntStream.range(0, exits.size())
+                .mapToObj(i -> new Leg(
+                        List.of(exits.get(i)),
+                        target.unfilled().subList(0, target.exitCycles().get(i))))
+                .flatMap(onward -> new PathChecker(hardware).problems(List.of(leg, onward)).stream())
+                .findFirst()
+                .orElse(List.of());
     }
 
-    private void checkTransfers(
-            Terms terms,
-            Expectation expected,
-            List<Start> transfers,
-            boolean plain,
-            int length,
-            List<String> problems) {
-        Run exit = expected.runs.get(expected.runs.size() - 1);
-        int delay = hardware.control.delaySlots() + 1;
-        Term target = exit.instr.operation == null ? terms.localAddress : exit.inputs[exit.inputs.length - 1];
-        boolean calls = exit.instr.exit().kind() == Exit.Kind.CALL;
-        boolean left = exit.instr.operation == null || (!plain && target.local);
-        int free = 0;
-        for (Start jump : transfers) {
-            Term guard = terms.decide(jump.condition());
-            Term test = terms.decide(jump.meaning().takenIf(terms, jump.inputs()));
-            if (guard.equals(terms.never) || test.equals(terms.never)) {
-                continue;
-            }
-            Term to = jump.inputs()[jump.inputs().length - 1];
-            boolean call = jump.meaning().definition.has(Operation.Property.CALL);
-            boolean leaves = exit.instr.operation != null
-                    && jump.time() + delay == length
-                    && to.equals(terms.given(jump.condition(), target))
-                    && call == calls
-                    && (!exit.instr.operation.name().equals("hwloop")
-                            || jump.inputs()[0].equals(terms.given(jump.condition(), exit.inputs[0])));
-            String place = "cycle " + jump.time() + ": " + jump.application();
-            if (!guard.equals(terms.always) || !test.equals(terms.always)) {
-                problems.add(place + " under " + jump.condition() + " tests none of the exits' conditions");
-            } else if (jump.time() < free || jump.time() + delay > length) {
-                problems.add(place + " is taken in the delay slots of another jump, or too late");
-            } else if (!leaves && (plain || call || !to.local)) {
-                problems.add(place + " leaves the path");
-            }
-            left |= leaves;
-            free = jump.time() + delay;
-        }
-        if (!left) {
-            problems.add("nothing jumps to " + target + " in cycle " + (length - delay));
-        }
-    }
-
-    private void checkRegisters(List<Stretch> path, SymbolicExecution actual, List<String> problems) {
-        Set<String> forbidden = new LinkedHashSet<>(actual.writtenRegisters);
-        IntConsumer allow = location -> forbidden.remove(hardware.nameOf(location));
-        Convention convention = hardware.target.convention();
-        allow.accept(convention.stackPointer());
-        Arrays.stream(convention.transit()).forEach(allow);
-        Arrays.stream(hardware.target.guards().locations()).forEach(allow);
-        path.get(0).sequence().dependences().plan.allocation.usable().forEach(allow::accept);
-        for (Stretch stretch : path) {
-            for (MachineInstr instr : stretch.sequence().instrs()) {
-                instr.demands.forEach(demand -> allow.accept(demand.place()));
-                if (instr.kind == MachineInstr.Kind.ASSIGN) {
-                    allow.accept(instr.register);
-                }
-            }
-        }
-        forbidden.forEach(name -> problems.add(name + " is written, but the function may not use it"));
+    private static List<Stretch> stretches(SuperblockCode piece) {
+        return piece.sequence().instrs().stream()
+                .filter(instr -> instr.kind == MachineInstr.Kind.EXIT)
+                .map(exit -> new Stretch(piece.sequence(), exit))
+                .toList();
     }
 }

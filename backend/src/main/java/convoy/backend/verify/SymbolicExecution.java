@@ -22,7 +22,11 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Runs instructions on symbols, cycle by cycle. */
+/**
+ * Runs scheduled instructions on symbols, cycle by cycle, as the machine's description says that they behave. A {@link
+ * Walk} chooses the instructions. Whatever is read too early, too late or through too narrow a bus comes out as another
+ * term than the one that was meant.
+ */
 final class SymbolicExecution {
     /** An operation that could be noticed or could fail, started in a cycle if the condition holds. */
     record Start(int time, String unit, Meaning meaning, Term[] inputs, Term application, Term condition) {}
@@ -43,29 +47,41 @@ final class SymbolicExecution {
     private final Map<String, Place> places = new HashMap<>();
     private final Map<Term, SlotAccess> lastSlotAccess = new HashMap<>();
     private final AddressSpace stack;
-    private final int length;
     private int time;
+
+    /** The operation that keeps its unit busy longest, and the last cycle in which it does. */
+    private @Nullable Start lingering;
+
+    private int busyUntil = -1;
 
     /** Whether a call has set the return address. */
     private boolean calling;
 
-    SymbolicExecution(
-            Hardware hardware, Terms terms, Expectation expected, List<Instruction> trace, List<String> problems) {
+    SymbolicExecution(Hardware hardware, Terms terms, Expectation expected, List<String> problems) {
         this.hardware = hardware;
         this.terms = terms;
         this.expected = expected;
         this.problems = problems;
         results = new OperationResults(terms);
         stack = hardware.target.machine().dataSpace(0).orElseThrow();
-        length = trace.size();
-        for (; time < length; time++) {
-            run(trace.get(time));
+    }
+
+    /** How many instructions have run. */
+    int time() {
+        return time;
+    }
+
+    /** Ends the run. What comes next counts on idle units. */
+    void finish() {
+        if (lingering != null && busyUntil >= time) {
+            problems.add("cycle " + lingering.time + ": " + lingering.application + " still occupies " + lingering.unit
+                    + " after the exit");
         }
     }
 
     /** What a location holds once the last instruction has run. */
     Term finalValue(int location) {
-        return place(hardware.nameOf(location)).at(length);
+        return place(hardware.nameOf(location)).at(time);
     }
 
     private Place place(String name) {
@@ -76,7 +92,7 @@ final class SymbolicExecution {
         return place(unit + "." + port);
     }
 
-    private void run(Instruction instruction) {
+    void run(Instruction instruction) {
         List<Move> moves = instruction.moves();
         Term[] values = new Term[moves.size()];
         Term[] conditions = new Term[moves.size()];
@@ -92,6 +108,7 @@ final class SymbolicExecution {
         for (Instruction.LongImmediate immediate : instruction.immediates()) {
             place(Notation.of(immediate.destination())).set(time + 1, terms.constant(immediate.value()));
         }
+        time++;
     }
 
     private Term read(Terminal source) {
@@ -203,9 +220,10 @@ final class SymbolicExecution {
                     trigger,
                     inputs.length,
                     slot ? accessSlot(start) : results.of(meaning, application, trigger.condition));
-            if (time + hardware.reach(unit, trigger.operation) >= length) {
-                problems.add(
-                        "cycle " + time + ": " + application + " still occupies " + unit.name() + " after the exit");
+            int until = time + hardware.reach(unit, trigger.operation);
+            if (until > busyUntil) {
+                busyUntil = until;
+                lingering = start;
             }
         } else if (expected.guarded.contains(List.of(application, trigger.condition))) {
             // The machine instructions may pass the meaningless result on, so it needs the name that it has there.

@@ -12,20 +12,10 @@ final class Term {
     /** The order of creation. */
     int rank;
 
-    /** Whether it is an address inside the function, whole or put together from pieces. */
-    final boolean local;
-
     Term(String name, long number, Term... arguments) {
         this.name = name;
         this.number = number;
         this.arguments = arguments;
-        boolean hasLocal = name.equals(Terms.LABEL);
-        boolean constant = true;
-        for (Term argument : arguments) {
-            hasLocal |= argument.local;
-            constant &= argument.local || argument.is(Terms.NUMBER);
-        }
-        local = hasLocal && constant;
     }
 
     boolean is(String kind) {

@@ -7,14 +7,18 @@ import convoy.common.program.Constant;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Makes terms in a normal form, using what is known of the conditions on one path. */
+/**
+ * Makes terms in a normal form, using what is known of the conditions on one path. Terms of one instance that are equal
+ * stand for equal words; those of different instances must not be mixed.
+ */
 final class Terms {
     // Operations have lower-case names, so these cannot clash with them.
     static final String NUMBER = "Number";
     static final String LABEL = "Label";
+    static final String DISTANCE = "Distance";
     static final String OFFSET = "Offset";
     static final String SYMBOL = "Address of ";
-    private static final String NOT = "Not";
+    static final String NOT = "Not";
     private static final String CHOICE = "If";
     private static final String LOW_BITS = "LowBits";
 
@@ -24,14 +28,10 @@ final class Terms {
     final Term always;
     final Term never;
 
-    /** Stands for every address inside the function, since jumps may be redirected. */
-    final Term localAddress;
-
     Terms(int wordBits) {
         word = new Word(wordBits);
         always = number(1);
         never = number(0);
-        localAddress = of(LABEL, 0);
     }
 
     Term of(String name, long number, Term... arguments) {
@@ -43,7 +43,16 @@ final class Terms {
 
     /** A word that equals no other. */
     Term garbage() {
-        return of("Garbage", made.size());
+        return fresh("Garbage");
+    }
+
+    /** A new symbol. The name is only for messages. */
+    Term fresh(String name) {
+        return of(name, made.size());
+    }
+
+    Term symbol(String name, long addend) {
+        return of(SYMBOL + name, addend);
     }
 
     Term number(long value) {
@@ -55,8 +64,8 @@ final class Terms {
             return number(Bits.valueOf(constant));
         }
         Term address = reference.symbol().equals(CodeAddresses.SYMBOL)
-                ? localAddress
-                : of(SYMBOL + reference.symbol(), reference.addend());
+                ? of(reference.relative() ? DISTANCE : LABEL, reference.addend())
+                : symbol(reference.symbol(), reference.addend());
         return reference.shift() == 0 && reference.fieldBits() >= reference.addressBits()
                 ? address
                 : of("Field", reference.shift(), address);

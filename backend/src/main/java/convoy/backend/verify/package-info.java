@@ -1,5 +1,8 @@
 /**
- * Checks that scheduled instructions compute what their machine instructions say, by running both on symbols. Timing comes from the
- * machine's description, and nothing from the scheduler's tables.
+ * Translation validation of everything after the MIR: register allocation, spilling, scheduling and assembly. {@link
+ * convoy.backend.verify.ScheduleChecker} runs it on every function that is compiled.
+ *
+ * <p>It trusts the machine's description, the calling convention, which operation stands for a node, which memory
+ * accesses may overlap, the least trip count of a loop, and inline assembly.
  */
 package convoy.backend.verify;

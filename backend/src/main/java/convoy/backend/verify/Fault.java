@@ -1,0 +1,19 @@
+package convoy.backend.verify;
+
+import java.io.Serial;
+
+/** Ends a check at a mismatch after which the two sides can no longer be followed in step. */
+final class Fault extends RuntimeException {
+    @Serial
+    private static final long serialVersionUID = 1;
+
+    Fault(String problem) {
+        super(problem);
+    }
+
+    static void unlessEqual(Object place, Term expected, Term actual) {
+        if (!expected.equals(actual)) {
+            throw new Fault(place + " is " + actual + " instead of " + expected);
+        }
+    }
+}
