@@ -80,6 +80,7 @@ public final class InstructionInfo {
     }
 
     /** How an operation was asked for: {@code name}, {@code name@space} or {@code name|mirrored}. Null after {@link #on}. */
+    @SuppressWarnings("ReferenceEquality") // The builder tells operations apart by identity.
     public @Nullable String spellingOf(MachineOp operation) {
         return known.entrySet().stream()
                 .filter(entry -> entry.getValue().orElse(null) == operation)
