@@ -3,6 +3,7 @@ package convoy.backend;
 import convoy.backend.emit.FunctionCode;
 import convoy.backend.emit.ObjectWriter;
 import convoy.backend.flow.FunctionPlan;
+import convoy.backend.flow.Sequence;
 import convoy.backend.lower.PlacedException;
 import convoy.backend.mir.InstructionInfo;
 import convoy.backend.plugin.Target;
@@ -99,13 +100,14 @@ public final class Backend {
         for (int i = 0; i < plans.size(); i++) {
             IrFunction function = source.functions().get(i);
             FunctionPlan plan = plans.get(i);
+            List<Sequence> chosen = new ArrayList<>();
             long start = System.nanoTime();
-            FunctionCode code = about("function " + function.name(), () -> scheduler.write(plan));
+            FunctionCode code = about("function " + function.name(), () -> scheduler.write(plan, chosen::add));
             listener.after(
                     function.name(),
                     Passes.SCHEDULE,
                     System.nanoTime() - start,
-                    () -> PlanPrinter.schedule(plan, code));
+                    () -> PlanPrinter.schedule(plan, chosen, code));
             functions.put(function.name(), code);
             code.jumpTables().forEach(table -> data.add(writer.jumpTable(function.name(), table)));
         }

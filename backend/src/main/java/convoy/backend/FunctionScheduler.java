@@ -9,6 +9,7 @@ import convoy.backend.flow.CodeAddresses;
 import convoy.backend.flow.DependenceGraph;
 import convoy.backend.flow.Exit;
 import convoy.backend.flow.FunctionPlan;
+import convoy.backend.flow.Sequence;
 import convoy.backend.plugin.Target;
 import convoy.backend.schedule.Budget;
 import convoy.backend.schedule.DelaySlots;
@@ -83,7 +84,8 @@ final class FunctionScheduler {
                 * (dependences.plan.forSize ? 1 : StrictMath.pow(dependences.superblock.frequency(), 0.7));
     }
 
-    FunctionCode write(FunctionPlan plan) {
+    /** {@code chosen} is given the sequence from which each superblock's code was made. */
+    FunctionCode write(FunctionPlan plan, Consumer<Sequence> chosen) {
         Map<Superblock, Schedule> schedules = new LinkedHashMap<>();
         Map<Superblock, SuperblockCode> pieces = new LinkedHashMap<>();
         for (DependenceGraph dependences : plan.dependenceGraphs()) {
@@ -112,6 +114,7 @@ final class FunctionScheduler {
             });
         }
         List<SuperblockCode> inOrder = plan.layout.stream().map(pieces::get).toList();
+        inOrder.forEach(piece -> chosen.accept(piece.sequence()));
         FunctionCode code = Assembly.assemble(
                 plan, inOrder.stream().map(SuperblockCode::instructions).toList());
         refuseIfAny(checker.check(inOrder, code));

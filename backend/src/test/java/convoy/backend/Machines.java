@@ -3,8 +3,11 @@ package convoy.backend;
 import static convoy.common.testing.MachineBuilder.pipelined;
 
 import convoy.backend.mir.InstructionInfo;
+import convoy.backend.select.SelectCustomOperations;
 import convoy.common.TestFiles;
 import convoy.common.io.UserFiles;
+import convoy.common.job.CodeModel;
+import convoy.common.job.CodeOptions;
 import convoy.common.machine.Machine;
 import convoy.common.machine.RegisterFile;
 import convoy.common.operation.OperationSet;
@@ -29,6 +32,16 @@ public final class Machines {
 
     public static InstructionInfo info(String description) {
         return new InstructionInfo(plugin(description).target());
+    }
+
+    static Passes passes(InstructionInfo machine, CodeOptions options, int addressBits) {
+        return new Passes(
+                machine,
+                new SelectCustomOperations(machine),
+                options,
+                new CodeModel(addressBits, addressBits),
+                false,
+                PassListener.NONE);
     }
 
     static Plugin plugin(String description) {

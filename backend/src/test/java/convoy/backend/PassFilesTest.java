@@ -1,13 +1,12 @@
 package convoy.backend;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import convoy.backend.mir.InstructionInfo;
 import convoy.backend.mir.MirFunction;
-import convoy.backend.select.SelectCustomOperations;
 import convoy.backend.text.MirParser;
 import convoy.backend.text.MirPrinter;
-import convoy.common.job.CodeModel;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.OptimizationLevel;
 import java.io.IOException;
@@ -54,8 +53,7 @@ class PassFilesTest {
         CodeOptions options = CodeOptions.of(OptimizationLevel.valueOf(
                         setting(text, "level").orElse("O3").toUpperCase(Locale.ROOT)))
                 .withoutPasses(switchedOn ? List.of() : List.of(pass));
-        Passes passes = new Passes(
-                machine, new SelectCustomOperations(machine), options, new CodeModel(16, 16), false, PassListener.NONE);
+        Passes passes = Machines.passes(machine, options, 16);
         List<MirFunction> functions = MirParser.parse(file, text, machine);
         String[] sections = text.split("(?m)^function ", -1);
         List<String> misses = new ArrayList<>();
@@ -97,6 +95,19 @@ class PassFilesTest {
 
         assertThat(Passes.stages()).doesNotHaveDuplicates();
         assertThat(tested).hasSameElementsAs(Passes.names());
+    }
+
+    @Test
+    void theVerifierNamesThePassAndTheNode() {
+        InstructionInfo machine = Machines.info("minimal");
+        MirFunction function = MirParser.parse(
+                        "test", "function @f\nb:\n%x = parameter.0\n%y = mul %x, %x\nreturn %y", machine)
+                .get(0);
+        Passes passes = Machines.passes(machine, CodeOptions.of(OptimizationLevel.O3), 16);
+
+        passes.run("hoist-invariants", function);
+        assertThatThrownBy(() -> passes.run("hoist-expansions", function))
+                .hasMessageContainingAll("after hoist-expansions", "b0, '%1 = mul %0, %0'", "no such operation");
     }
 
     @ParameterizedTest

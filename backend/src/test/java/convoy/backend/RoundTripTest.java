@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import convoy.backend.flow.FunctionPlan;
 import convoy.backend.mir.InstructionInfo;
 import convoy.backend.mir.MirFunction;
-import convoy.backend.select.SelectCustomOperations;
 import convoy.backend.text.MirParser;
 import convoy.backend.text.MirPrinter;
 import convoy.backend.verify.ScheduleChecker;
@@ -13,7 +12,6 @@ import convoy.common.Threads;
 import convoy.common.frontend.Abi;
 import convoy.common.frontend.Clang;
 import convoy.common.frontend.ToolRun;
-import convoy.common.job.CodeModel;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.IrReader;
@@ -92,15 +90,15 @@ class RoundTripTest {
     }
 
     private static Passes passes(InstructionInfo machine) {
-        return new Passes(
-                machine, new SelectCustomOperations(machine), OPTIONS, new CodeModel(14, 14), false, PassListener.NONE);
+        // The inline assembly has addresses in short immediates.
+        return Machines.passes(machine, OPTIONS, 14);
     }
 
     private static List<Instruction> code(MirFunction function, InstructionInfo machine) {
         FunctionPlan plan = passes(machine).plan(function);
         return new FunctionScheduler(
                         machine.target, new ScheduleChecker(machine.target), OPTIONS, List.of(plan), unused -> {})
-                .write(plan)
+                .write(plan, unused -> {})
                 .instructions();
     }
 }

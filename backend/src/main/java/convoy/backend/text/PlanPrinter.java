@@ -8,6 +8,7 @@ import convoy.backend.flow.DependenceGraph;
 import convoy.backend.flow.Exit;
 import convoy.backend.flow.FunctionPlan;
 import convoy.backend.flow.MachineInstr;
+import convoy.backend.flow.Sequence;
 import convoy.backend.flow.Value;
 import convoy.backend.mir.InstructionInfo;
 import convoy.backend.mir.MirFunction;
@@ -64,24 +65,24 @@ public final class PlanPrinter {
                         .put("registers", plan.limit)
                         .put("frame_bytes", plan.frame().size())
                         .put("spill_slots", plan.spillSlots()));
-        for (DependenceGraph dependences : plan.dependenceGraphs()) {
-            out.open(dependences.superblock);
-            dependences.entering.forEach(value -> out.live(nameOf(value), value.entryLocation, value.entrySlot));
-            dependences.baseline().instrs().forEach(out::instr);
-        }
+        plan.dependenceGraphs().forEach(dependences -> out.sequence(dependences.baseline()));
         return out.text.toString();
     }
 
-    /** The finished instructions, each after its offset in the function, with the bus of each move. */
-    public static String schedule(FunctionPlan plan, FunctionCode code) {
+    /** For each superblock, the spilled order that the search chose, and then its moves, by offset in the function and bus. */
+    public static String schedule(FunctionPlan plan, List<Sequence> chosen, FunctionCode code) {
         Machine machine = plan.machine.target.machine();
         List<Instruction> instructions = code.instructions();
         PlanPrinter out =
                 new PlanPrinter(plan.name(), plan.machine, new Attributes().put("instructions", instructions.size()));
-        Map<Integer, List<Superblock>> starting = plan.layout.stream()
-                .collect(Collectors.groupingBy(superblock -> code.starts().getOrDefault(superblock, 0)));
+        Map<Integer, List<Sequence>> starting = chosen.stream()
+                .collect(Collectors.groupingBy(
+                        sequence -> code.starts().getOrDefault(sequence.dependences().superblock, 0)));
         for (int offset = 0; offset < instructions.size(); offset++) {
-            starting.getOrDefault(offset, List.of()).forEach(out::open);
+            for (Sequence sequence : starting.getOrDefault(offset, List.of())) {
+                out.sequence(sequence);
+                out.text.append("  moves:\n");
+            }
             List<String> slots = new ArrayList<>();
             Instruction instruction = instructions.get(offset);
             instruction
@@ -94,6 +95,13 @@ public final class PlanPrinter {
             out.line(String.format(Locale.ROOT, "%4d  %s", offset, slots.isEmpty() ? "..." : String.join(", ", slots)));
         }
         return out.text.toString();
+    }
+
+    private void sequence(Sequence sequence) {
+        DependenceGraph dependences = sequence.dependences();
+        open(dependences.superblock);
+        dependences.entering.forEach(value -> live(nameOf(value), value.entryLocation, value.entrySlot));
+        sequence.instrs().forEach(this::instr);
     }
 
     private void open(Superblock superblock) {

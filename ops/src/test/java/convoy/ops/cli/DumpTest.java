@@ -71,7 +71,9 @@ class DumpTest {
                 .doesNotContain("unrolled=");
         assertThat(fileOf("count", "unroll")).content().contains("unrolled=");
         assertThat(fileOf("count", "allocate")).content().containsPattern("live %\\d+ \\[register=rf");
-        assertThat(fileOf("count", "schedule")).content().contains("-> lsu.in1t.st32");
+        assertThat(fileOf("count", "schedule"))
+                .content()
+                .containsSubsequence("st32 sink", "moves:", "-> lsu.in1t.st32");
         for (String pass : Passes.stages()) {
             assertThat(dump().resolve("pass-times.tsv"))
                     .content()
