@@ -14,7 +14,7 @@ import convoy.backend.mir.Op;
 import convoy.backend.plugin.Convention;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -38,7 +38,7 @@ final class MirRun {
     private final FunctionPlan plan;
     private final Convention convention;
     private final Terms terms;
-    private final Map<Node, Term[]> values = new IdentityHashMap<>();
+    private final Map<Node, Term[]> values = new HashMap<>();
 
     MirRun(FunctionFacts function, Term stackPointer) {
         this.function = function;
