@@ -48,6 +48,12 @@ final class FunctionScheduler {
     /** The part of a loop's budget that goes to its plain schedule, before pipelining is tried. */
     private static final double PLAIN_SHARE = 0.35;
 
+    /**
+     * The search grows more slowly than a superblock's frequency, since frequencies are guesses and the search has
+     * diminishing returns.
+     */
+    private static final double FREQUENCY_EXPONENT = 0.7;
+
     private final CodeOptions options;
     private final ScheduleChecker checker;
     private final Legality legality;
@@ -81,7 +87,9 @@ final class FunctionScheduler {
 
     private static double weight(DependenceGraph dependences) {
         return dependences.ordering().size()
-                * (dependences.plan.forSize ? 1 : StrictMath.pow(dependences.superblock.frequency(), 0.7));
+                * (dependences.plan.forSize
+                        ? 1
+                        : StrictMath.pow(dependences.superblock.frequency(), FREQUENCY_EXPONENT));
     }
 
     /** {@code chosen} is given the sequence from which each superblock's code was made. */

@@ -32,18 +32,50 @@ record Inlining(int loopThreshold, int room) {
     /** What any partition may gain; a large one may also double. */
     private static final int BASE_GROWTH = 2000;
 
+    /** Bounds compile time where the instruction memory bounds nothing. */
     private static final int MAX_ROOM = 1 << 14;
+
+    /** Deeper nests are not told apart, which also ends the count in recursive functions. */
     private static final int MAX_DEPTH = 4;
+
+    /** With fewer registers, merged bodies only spill. */
+    private static final int FEW_REGISTERS = 12;
+
+    /** A call ends a superblock, which wastes more than it does on an ordinary processor. */
+    private static final int LOOP_THRESHOLD = 525;
+
+    /**
+     * It wastes still more of a machine with at least {@link #WIDE_BUSES} buses and {@link #WIDE_REGISTERS} registers.
+     */
+    private static final int WIDE_LOOP_THRESHOLD = 900;
+
+    /** Enough buses to run two operations at once. */
+    private static final int WIDE_BUSES = 4;
+
+    /** Enough registers for the values of two functions. */
+    private static final int WIDE_REGISTERS = 24;
+
+    /** An IR instruction takes about so many moves. */
+    private static final int MOVES_PER_INSTRUCTION = 3;
+
+    /** Inlining gets one such part of the instruction memory. */
+    private static final int MEMORY_SHARE = 4;
+
+    /** A loop is taken to make two to the power of this many trips. */
+    private static final int LOG_TRIPS = 3;
 
     /** The values are coarse, so that similar machines share optimized IR. */
     static Inlining of(Target target) {
         int buses = target.network().busCount();
         int registers = target.convention().limit();
-        // A call ends a superblock, which wastes more of a wider machine; with few registers, merged bodies only spill.
-        int threshold = registers < 12 ? CodeOptions.DEFAULT : buses >= 4 && registers >= 24 ? 900 : 525;
+        int threshold = registers < FEW_REGISTERS
+                ? CodeOptions.DEFAULT
+                : buses >= WIDE_BUSES && registers >= WIDE_REGISTERS ? WIDE_LOOP_THRESHOLD : LOOP_THRESHOLD;
         long words = target.machine().codeWords();
-        // An IR instruction takes about three moves, and inlining gets a quarter of the memory.
-        long fitting = Math.min(words, 1L << 24) * Math.min(buses, 3) / 3 / 4;
+        long fitting = Math.min(words, 1L << 24)
+                * Math.min(buses, MOVES_PER_INSTRUCTION)
+                / MOVES_PER_INSTRUCTION
+                / MEMORY_SHARE;
         return new Inlining(
                 threshold, words <= 0 ? MAX_ROOM : Integer.highestOneBit((int) Math.min(fitting, MAX_ROOM)));
     }
@@ -62,8 +94,8 @@ record Inlining(int loopThreshold, int room) {
                 copying.add(call);
             }
         }
-        copying.sort(Comparator.comparingDouble(
-                call -> sizeWithCallees(call.callee(), sizes) / (double) (1 << (3 * depths.getOrDefault(call, 0)))));
+        copying.sort(Comparator.comparingDouble(call ->
+                sizeWithCallees(call.callee(), sizes) / (double) (1 << (LOG_TRIPS * depths.getOrDefault(call, 0)))));
         long left = Math.min(
                 room,
                 BASE_GROWTH

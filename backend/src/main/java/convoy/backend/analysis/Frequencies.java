@@ -8,9 +8,19 @@ import java.util.Arrays;
 
 /** Guesses which way branches go and how often blocks run. */
 public final class Frequencies {
+    /** A loop of unknown length is taken to make twelve trips, enough to outweigh the code around it. */
     private static final double LEAVES_LOOP = 1.0 / 12;
+
+    /**
+     * Two values are more often different than equal, as Ball and Larus found; the same bias serves for skipping a
+     * loop.
+     */
     private static final double EQUAL = 0.35;
+
+    /** A path that never returns reports an error. */
     private static final double DEAD_END = 0.002;
+
+    /** Keeps one long loop from taking all of the scheduler's search. */
     private static final double MAX_TRIPS = 4096;
 
     private Frequencies() {}

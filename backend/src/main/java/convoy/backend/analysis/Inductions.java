@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Values as linear functions of a loop's counters and of what does not change in it. */
 public final class Inductions {
+    /** Enough for an element of an array of several dimensions, and keeps the sums of long expressions small. */
     private static final int MAX_TERMS = 6;
 
     /** The loop ends after the iteration in which {@code difference}, which grows by {@code step}, is zero. */

@@ -25,8 +25,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads, stores and small copies, split into accesses of at most a word. */
 final class MemoryLowering {
+    /** A copy of up to so many accesses is done before a call of the library would have started. */
     private static final int MAX_INLINE_ACCESSES = 8;
+
+    /** More are longer than the call. */
     private static final int MAX_INLINE_ACCESSES_FOR_SIZE = 3;
+
+    /** Keeps the search from taking quadratic time in a web of phis. */
     private static final int MAX_ORIGIN_SEARCH = 64;
 
     private final Lowering lowering;

@@ -24,8 +24,13 @@ import java.util.function.IntFunction;
 
 /** Lowers a switch to jump tables for its dense parts and a search tree over the rest. */
 final class Switches {
+    /** With fewer, the comparisons are done before a table's load and jump would be. */
     private static final int MIN_TABLE_CASES = 4;
+
+    /** A sparser table wastes too much data memory. */
     private static final int MAX_ENTRIES_PER_CASE = 4;
+
+    /** So few cases are tested in turn, which takes no more tests on average than halving them. */
     private static final int MAX_CHAIN = 3;
 
     /** Values from {@code low} to {@code high} that go to one block. */

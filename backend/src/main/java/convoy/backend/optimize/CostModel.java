@@ -16,7 +16,17 @@ public final class CostModel {
     /** With bypassing, an operation takes a little more than its two operands' moves. */
     private static final double MOVES_PER_OPERATION = 2.4;
 
+    /** A call takes about as long as so many operations, with its arguments, its delay slots and what it spills. */
     private static final int CALL_SIZE = 12;
+
+    /** Loads and stores add to what the adders can do, by about so many operations a cycle. */
+    private static final double BESIDE_ADDERS = 0.7;
+
+    /** An operation reads about one register, and a few read none. */
+    private static final double WITHOUT_READS = 0.3;
+
+    /** One loop may grow for speed to one such part of the instruction memory. */
+    private static final int LOOPS_IN_MEMORY = 16;
 
     final InstructionInfo machine;
 
@@ -33,7 +43,8 @@ public final class CostModel {
                 .map(file -> machine.target.network().banks()[file].reads().length)
                 .sum();
         width = Math.min(
-                machine.target.network().busCount() / MOVES_PER_OPERATION, Math.min(adders + 0.7, readPorts + 0.3));
+                machine.target.network().busCount() / MOVES_PER_OPERATION,
+                Math.min(adders + BESIDE_ADDERS, readPorts + WITHOUT_READS));
     }
 
     /** How many values can be in registers at once. */
@@ -41,10 +52,10 @@ public final class CostModel {
         return machine.target.convention().limit();
     }
 
-    /** How many operations fill a sixteenth of the instruction memory, which is all that one loop may grow to for speed. */
+    /** How many operations one loop may grow to for speed. */
     int roomForALoop() {
         long words = machine.target.machine().codeWords();
-        return words <= 0 ? Integer.MAX_VALUE : (int) (words * Math.min(1, width) / 16);
+        return words <= 0 ? Integer.MAX_VALUE : (int) (words * Math.min(1, width) / LOOPS_IN_MEMORY);
     }
 
     /** The cycles from a condition's result to the first instruction behind its jump. */

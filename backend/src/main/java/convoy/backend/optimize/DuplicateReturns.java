@@ -9,6 +9,7 @@ import java.util.function.Predicate;
 
 /** Gives paths a return of their own where that saves a jump, or lets a call become a tail call. */
 public final class DuplicateReturns {
+    /** About as many as hide in the return's delay slots. */
     private static final int MAX_COPIED_NODES = 4;
 
     private DuplicateReturns() {}

@@ -21,6 +21,9 @@ public final class EliminateRedundantLoads {
     /** How many loads are remembered, which keeps the time linear in a long block. */
     private static final int MEMORY = 32;
 
+    /** Values that are kept for a later load get one such part of the registers; the computation needs the rest. */
+    private static final int REGISTER_SHARE = 3;
+
     private final Block block;
     private final CostModel costModel;
     private final Deque<Node> available = new ArrayDeque<>();
@@ -88,7 +91,7 @@ public final class EliminateRedundantLoads {
 
     /** Takes a register for a stretch of the block if one is to spare. A spill would cost more than the load. */
     private boolean keep(int from, int to) {
-        int spare = costModel.registers() / 3;
+        int spare = costModel.registers() / REGISTER_SHARE;
         for (int at = from; at < to; at++) {
             if (kept[at] >= spare) {
                 return false;

@@ -21,7 +21,29 @@ import java.util.function.Supplier;
 
 /** Replaces a branch around short arms by guards and selects, where that is likely to be faster. */
 public final class IfConversion {
+    /** In operations. No machine hides a longer arm, and each is measured anew as arms are merged. */
     private static final int MAX_ARM = 40;
+
+    /** A loop of at most so many blocks has about two conditions, and may well become one block. */
+    private static final int TIGHT_LOOP_BLOCKS = 8;
+
+    /** How much more a branch costs in such a loop, where it prevents pipelining. */
+    private static final double TIGHT_LOOP_PENALTY = 1.6;
+
+    /** A select in operations: two moves, of which one is often needless. */
+    private static final double GUARDED_SELECT_SIZE = 0.7;
+
+    /** Without guards it is a mask and two logical operations. */
+    private static final double MASKED_SELECT_SIZE = 3;
+
+    /** The part of a branch's latency that even the narrowest machine cannot fill. */
+    private static final double IDLE_WHEN_NARROW = 0.35;
+
+    /** How much more of it stays idle for each operation that the machine can run in a cycle. */
+    private static final double IDLE_PER_WIDTH = 0.5;
+
+    /** The cycles that a join costs, because it ends a superblock. */
+    private static final int JOIN_CYCLES = 2;
 
     private final Builder build;
     private final InstructionInfo machine;
@@ -48,7 +70,7 @@ public final class IfConversion {
                         head,
                         loop != loops.root
                                 && loop.children.isEmpty()
-                                && loop.blocks.size() <= 2 * 4
+                                && loop.blocks.size() <= TIGHT_LOOP_BLOCKS
                                 && !loop.hasCall());
             }
             if (changed) {
@@ -145,7 +167,7 @@ public final class IfConversion {
             long selects,
             boolean inTightLoop,
             boolean joinDisappears) {
-        double selectSize = machine.hasGuardedMoves() ? 0.7 : 3;
+        double selectSize = machine.hasGuardedMoves() ? GUARDED_SELECT_SIZE : MASKED_SELECT_SIZE;
         int jumps = ifTrue.isEmpty() || ifFalse.isEmpty() ? 1 : 2;
         if (forSize) {
             return selects * selectSize / costModel.width <= jumps * (costModel.branchLatency() + 1);
@@ -154,10 +176,11 @@ public final class IfConversion {
         double lengthTrue = Math.max(costModel.size(ifTrue) / costModel.width, costModel.latency(ifTrue));
         double lengthFalse = Math.max(costModel.size(ifFalse) / costModel.width, costModel.latency(ifFalse));
         // A narrow machine can fill its delay slots; a wide one mostly waits.
-        double overhead = costModel.branchLatency() * Math.min(1, 0.35 + 0.5 * costModel.width)
-                + (joinDisappears ? 2 : 0)
+        double overhead = costModel.branchLatency() * Math.min(1, IDLE_WHEN_NARROW + IDLE_PER_WIDTH * costModel.width)
+                + (joinDisappears ? JOIN_CYCLES : 0)
                 + (jumps - 1);
-        double branching = chance * lengthTrue + (1 - chance) * lengthFalse + overhead * (inTightLoop ? 1.6 : 1);
+        double branching =
+                chance * lengthTrue + (1 - chance) * lengthFalse + overhead * (inTightLoop ? TIGHT_LOOP_PENALTY : 1);
         double work = (costModel.size(ifTrue) + costModel.size(ifFalse) + selects * selectSize) / costModel.width;
         double waiting = Math.max(costModel.latency(ifTrue), costModel.latency(ifFalse));
         return Math.max(work, inTightLoop ? 0 : waiting) <= branching;

@@ -29,7 +29,10 @@ public final class LoopUnrolling {
     /** The size, in operations, up to which a loop on a machine that runs one operation a cycle is unrolled. */
     private static final int BASE_SIZE = 44;
 
+    /** By then the loop's overhead is too small a part to matter. */
     private static final int MAX_FACTOR = 16;
+
+    /** A loop with more trips loses little by being entered and left. */
     private static final int MAX_WHOLE_FACTOR = 64;
 
     /** How many times larger than other loops one may become if it then disappears. */
@@ -37,6 +40,9 @@ public final class LoopUnrolling {
 
     /** Unrolling must save at least about this many iterations' overhead in each call of the function. */
     private static final int MIN_ITERATIONS = 12;
+
+    /** Peeling trips to make the rest divisible pays only if the unrolled loop still makes so many passes. */
+    private static final long MIN_PASSES_IF_PEELED = 8;
 
     private final MirFunction function;
     private final Block body;
@@ -131,7 +137,7 @@ public final class LoopUnrolling {
                 return factor;
             }
         }
-        return trips >= 8L * most ? most : 1;
+        return trips >= MIN_PASSES_IF_PEELED * most ? most : 1;
     }
 
     /** The copies go in front of the original nodes, which thus remain the ones that code after the loop refers to. */

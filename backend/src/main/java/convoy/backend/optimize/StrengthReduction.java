@@ -29,6 +29,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Computes a loop's addresses and products by adding, and tests for its end on a value that it has anyway. */
 public final class StrengthReduction {
+    /** A counter is stepped in every iteration, so it pays only for a block that runs in this part of them. */
+    private static final double MIN_SHARE = 0.5;
+
+    /** Counters may take about one such part of the registers before the loop counts as crowded. */
+    private static final int REGISTER_SHARE = 2;
+
+    /** Testing a counter that is otherwise dead keeps it alive, which outweighs a few operations before the loop. */
+    private static final int KEPT_ALIVE_COST = 8;
+
     /** A counter that stands for {@code form}; it starts at {@code initial} and gains {@code step}. */
     private record Counter(Node phi, Linear form, Linear initial, Linear step, boolean staysInMemory) {}
 
@@ -87,7 +96,7 @@ public final class StrengthReduction {
 
     private void collect(InstructionInfo machine) {
         for (Block block : blocks) {
-            for (Node node : block.frequency < 0.5 * loop.header.frequency ? List.<Node>of() : block.nodes) {
+            for (Node node : block.frequency < MIN_SHARE * loop.header.frequency ? List.<Node>of() : block.nodes) {
                 boolean product = node.op == Op.MUL && (!machine.has(Op.MUL) || loop.children.isEmpty());
                 Linear form =
                         node.access != null ? inductions.form(node.input(0)) : product ? inductions.form(node) : null;
@@ -108,7 +117,7 @@ public final class StrengthReduction {
     private void reduce(boolean shortAddresses, int registers) {
         Map<List<Linear.Term>, Integer> sharers = new HashMap<>();
         groups.keySet().forEach(terms -> sharers.merge(withoutSymbols(terms), 1, Integer::sum));
-        boolean crowded = 2 * (groups.size() + loop.header.phis.size()) > registers + 2;
+        boolean crowded = REGISTER_SHARE * (groups.size() + loop.header.phis.size() - 1) > registers;
         Map<Node, Counter> chosen = new HashMap<>();
         groups.forEach((terms, group) -> {
             // Arrays that are walked in step can share one offset, at the price of an address in each addition.
@@ -221,7 +230,7 @@ public final class StrengthReduction {
             Linear last = lastValue(counter, exit, trips);
             int cost = last == null
                     ? least
-                    : (needed.contains(counter.phi) ? 0 : 8)
+                    : (needed.contains(counter.phi) ? 0 : KEPT_ALIVE_COST)
                             + last.terms().stream()
                                     .mapToInt(term -> term.node().op.isConstant() ? 1 : 2)
                                     .sum();

@@ -22,6 +22,7 @@ import java.util.Set;
  * do. Such a value is then needed several times in a row, so {@link EliminateRedundantLoads} can afford to keep it.
  */
 public final class UnrollAndJam {
+    /** Each further iteration needs its own registers, and shares fewer new loads. */
     private static final int MAX_FACTOR = 4;
 
     /** An iteration has about an accumulator, an operand and an address in flight. */
@@ -33,7 +34,11 @@ public final class UnrollAndJam {
     /** One operation in this many must be a load that can be shared. */
     private static final int WORTHWHILE = 16;
 
+    /** The body is long, so its copies pay only in a loop that runs this often in each call. */
     private static final int MIN_ITERATIONS = 100;
+
+    /** Invariants beyond one such part of the registers are likely to be loaded from the stack in each iteration. */
+    private static final int REGISTER_SHARE = 2;
 
     private UnrollAndJam() {}
 
@@ -57,7 +62,7 @@ public final class UnrollAndJam {
             Aliases.locate(body, sums, function.word);
             // What finds no register is fetched in each iteration too.
             int shared = sharedLoads(body)
-                    + Math.max(0, SinkOffsets.invariantsOf(loop).size() - costModel.registers() / 2);
+                    + Math.max(0, SinkOffsets.invariantsOf(loop).size() - costModel.registers() / REGISTER_SHARE);
             if (shared == 0 || shared * WORTHWHILE < size || readsOwnStores(body)) {
                 continue;
             }

@@ -23,6 +23,9 @@ final class ConventionChoice {
     /** With this few registers, it is worth a transit register not to lose one to spill addresses. */
     private static final int FEW_REGISTERS = 8;
 
+    /** Three fifths of the registers are caller-saved, rounded up: most calls go to leaves, which then save nothing. */
+    private static final double CALLER_SAVED_SHARE = 3.0 / 5;
+
     private final Machine machine;
     private final Network network;
     private final Bank[] banks;
@@ -76,7 +79,8 @@ final class ConventionChoice {
         int overhead = 1
                 + spare
                 + (implementations.stream().anyMatch(each -> each.operation().equals("call")) ? 0 : 1);
-        int callerSaved = Math.min(order.size() - 1, Math.max(2 + overhead, (order.size() * 3 + 4) / 5));
+        int callerSaved =
+                Math.min(order.size() - 1, Math.max(2 + overhead, (int) Math.ceil(order.size() * CALLER_SAVED_SHARE)));
         int arguments = Math.min(MAX_ARGUMENTS, callerSaved - overhead);
         return new Convention(
                 stackPointer,

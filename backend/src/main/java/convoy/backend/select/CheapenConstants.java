@@ -26,6 +26,9 @@ public final class CheapenConstants {
     /** What a constant that has to be built from pieces costs, in moves. */
     private static final int BUILT_COST = 8;
 
+    /** However many buses a long immediate takes, it costs no more than a load would. */
+    private static final int MAX_IMMEDIATE_COST = 3;
+
     private final MirFunction function;
     private final InstructionInfo machine;
     private final CodeModel codeModel;
@@ -113,7 +116,7 @@ public final class CheapenConstants {
         }
         for (Immediates.LongForm form : immediates.longForms()) {
             if (form.range().covers(least, most, function.word.bits())) {
-                return Math.max(1, Math.min(Long.bitCount(form.buses()), 3));
+                return Math.max(1, Math.min(Long.bitCount(form.buses()), MAX_IMMEDIATE_COST));
             }
         }
         return BUILT_COST;

@@ -24,6 +24,7 @@ public final class FormHardwareLoops {
     private static final int MAX_NODES = 120;
 
     private static final int LENGTH_BITS = 12;
+    /** Setting the loop up costs more than two or three trips save. */
     private static final double MIN_CHANCE_OF_REPEATING = 0.7;
 
     private FormHardwareLoops() {}

@@ -14,6 +14,7 @@ final class Products {
     /** A divider that takes longer than this is slower than multiplying by the reciprocal. */
     private static final int SLOW_DIVIDER = 12;
 
+    /** More shifts and additions are longer than a call of the multiplication routine. */
     private static final int MAX_TERMS_FOR_SIZE = 2;
 
     private final Legalizer build;

@@ -25,6 +25,9 @@ final class Shifts {
     /** From here on, two shifts of which one goes through the stack beat a rotation bit by bit. */
     private static final int SHORT_ROTATION = 5;
 
+    /** So many doublings take no longer than a multiplier's usual latency. */
+    private static final int MAX_DOUBLINGS = 3;
+
     private final Legalizer build;
     private final MemoryShifts memory;
 
@@ -81,7 +84,7 @@ final class Shifts {
             Node negative = build.make(Op.GT, build.number(0), value);
             return op == Op.SHRU ? negative : build.negate(negative);
         }
-        if (op == Op.SHL && distance > 3 && machine.has(Op.MUL)) {
+        if (op == Op.SHL && distance > MAX_DOUBLINGS && machine.has(Op.MUL)) {
             return build.as(
                     machine.of(Op.MUL),
                     new Node[] {value, build.number(1L << distance)},
