@@ -46,14 +46,14 @@ final class Declarations {
                 function.jumpTables.add(
                         new MirFunction.JumpTable(symbolName(line.onlyOperand()), in.takeList("labels", this::label)));
             case "assembly" -> {
-                latest = AssemblyText.declare(in);
+                latest = InlineAssemblyText.declare(in);
                 define(assemblies, line.onlyOperand(), latest);
             }
             case "move", "immediate" -> {
                 if (latest == null) {
                     throw new IllegalArgumentException("a move must follow the declaration of its assembly");
                 }
-                AssemblyText.add(line, latest, machine);
+                InlineAssemblyText.add(line, latest, machine);
             }
             default ->
                 throw new IllegalArgumentException(

@@ -61,7 +61,7 @@ public final class MirPrinter {
             if (assembly != null && !assemblyNames.containsKey(assembly)) {
                 String name = "asm" + assemblyNames.size();
                 assemblyNames.put(assembly, name);
-                declarations.addAll(AssemblyText.print(name, assembly));
+                declarations.addAll(InlineAssemblyText.print(name, assembly));
             }
         });
     }

@@ -50,7 +50,7 @@ final class AllocationChecker {
         for (Sequence sequence : sequences) {
             try {
                 new SuperblockProof(function, sequence, kept).run();
-            } catch (Fault fault) {
+            } catch (Mismatch fault) {
                 problems.add("in " + superblockOf(sequence) + ": " + fault.getMessage());
             }
         }

@@ -64,7 +64,7 @@ final class Frame {
     /** The address of a word that passes between a call and its callee on the stack. */
     Term outgoing(Term stackPointer, long index) {
         if ((index + 1) * wordBytes > layout.outgoingBytes()) {
-            throw new Fault("the frame has no room for word " + index + " of a call");
+            throw new Mismatch("the frame has no room for word " + index + " of a call");
         }
         return terms.offset(stackPointer, index * wordBytes);
     }
@@ -72,7 +72,7 @@ final class Frame {
     /** The offset of the word slot at an address. */
     long slotAt(Term address) {
         if (!root(address).equals(root(base))) {
-            throw new Fault("a spill or reload uses " + address + ", which is not in the frame");
+            throw new Mismatch("a spill or reload uses " + address + ", which is not in the frame");
         }
         long offset = displacement(address) - displacement(base);
         if (slots.add(offset)) {
@@ -95,7 +95,8 @@ final class Frame {
                 || start + size > layout.size()
                 || start % alignment != 0
                 || (below != null && below.getValue() > start)) {
-            throw new Fault("the " + size + " bytes at offset " + start + " are no free and aligned part of the frame");
+            throw new Mismatch(
+                    "the " + size + " bytes at offset " + start + " are no free and aligned part of the frame");
         }
         parts.put(start, start + size);
     }

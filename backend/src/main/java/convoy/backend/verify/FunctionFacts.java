@@ -76,7 +76,7 @@ final class FunctionFacts {
     Superblock superblockAt(Block head) {
         Superblock superblock = byHead.get(head);
         if (superblock == null) {
-            throw new Fault("no superblock starts with " + head);
+            throw new Mismatch("no superblock starts with " + head);
         }
         return superblock;
     }

@@ -43,7 +43,7 @@ final class PathChecker {
         SymbolicExecution actual = new SymbolicExecution(hardware, terms, expected, problems);
         try {
             new Walk(hardware, terms, expected, actual).follow(legs);
-        } catch (Fault fault) {
+        } catch (Mismatch fault) {
             problems.add(String.valueOf(fault.getMessage()));
             return problems;
         }

@@ -70,7 +70,7 @@ final class SequenceRun {
         while (instrs.hasNext()) {
             MachineInstr instr = instrs.next();
             if (overtaken.get(instr.id)) {
-                throw new Fault(instr + " comes after an instruction that must follow it");
+                throw new Mismatch(instr + " comes after an instruction that must follow it");
             }
             instr.after.forEach(dependence -> overtaken.set(dependence.instr()));
             if (instr.kind == MachineInstr.Kind.EXIT) {
@@ -82,7 +82,7 @@ final class SequenceRun {
                 values[instr.outputs[i].id] = outputs[i];
             }
         }
-        throw new Fault("an exit is missing");
+        throw new Mismatch("an exit is missing");
     }
 
     boolean hasEnded() {
@@ -108,7 +108,8 @@ final class SequenceRun {
         for (; settled < actions.size(); settled++) {
             Action action = actions.get(settled);
             if (action.effect().isObservable() && !done.get(settled)) {
-                throw new Fault(action.operation() + Arrays.toString(action.inputs()) + " is not done before an exit");
+                throw new Mismatch(
+                        action.operation() + Arrays.toString(action.inputs()) + " is not done before an exit");
             }
         }
     }
@@ -122,7 +123,7 @@ final class SequenceRun {
             return act(instr, inputs);
         }
         if (instr.guard != null) {
-            throw new Fault(instr + " has a guard that the MIR does not give it");
+            throw new Mismatch(instr + " has a guard that the MIR does not give it");
         }
         if (instr.kind != MachineInstr.Kind.OPERATION) {
             return inputs;
@@ -135,19 +136,19 @@ final class SequenceRun {
     private Term[] act(MachineInstr instr, Term[] inputs) {
         int index = actionOf[instr.id];
         if (index < 0 || index >= actions.size() || done.get(index)) {
-            throw new Fault(instr + " runs where the MIR does not run it");
+            throw new Mismatch(instr + " runs where the MIR does not run it");
         }
         done.set(index);
         Action action = actions.get(index);
         if (!action.operation().equals(instr.operation())
                 || action.effect() != instr.effect
                 || action.effect().isObservable() != instr.observable) {
-            throw new Fault(instr + " stands where the MIR has " + action.operation());
+            throw new Mismatch(instr + " stands where the MIR has " + action.operation());
         }
         for (int i = 0; i < inputs.length; i++) {
-            Fault.unlessEqual(instr, action.inputs()[i], inputs[i]);
+            Mismatch.unlessEqual(instr, action.inputs()[i], inputs[i]);
         }
-        Fault.unlessEqual(instr, action.condition(), guardOf(instr));
+        Mismatch.unlessEqual(instr, action.condition(), guardOf(instr));
         return action.outputs();
     }
 
@@ -158,11 +159,11 @@ final class SequenceRun {
             return new Term[] {content == null ? terms.garbage() : content};
         }
         if (!instr.operation().equals(function.storeWord)) {
-            throw new Fault(instr + " is no load or store of a word of the stack");
+            throw new Mismatch(instr + " is no load or store of a word of the stack");
         }
         // The scheduler may move any other store across exits, and the moves are not held to its outcome.
         if (!instr.observable && function.homeSlots.contains(offset)) {
-            throw new Fault(instr + " writes a slot that outlasts the superblock, but may move across its exits");
+            throw new Mismatch(instr + " writes a slot that outlasts the superblock, but may move across its exits");
         }
         slots.put(offset, inputs[1]);
         return new Term[0];

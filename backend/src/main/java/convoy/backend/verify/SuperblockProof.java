@@ -96,11 +96,11 @@ final class SuperblockProof {
             if (next == null && onward != null) {
                 goTo(block, onward);
             } else if (next != null && (!next.equals(onward) || next.predecessors.size() > 1)) {
-                throw new Fault(next + " is not entered from " + block + " alone");
+                throw new Mismatch(next + " is not entered from " + block + " alone");
             }
         }
         if (!code.hasEnded()) {
-            throw new Fault("there are instructions after the last exit");
+            throw new Mismatch("there are instructions after the last exit");
         }
     }
 
@@ -158,14 +158,14 @@ final class SuperblockProof {
 
     private static void require(boolean fits, MachineInstr exit) {
         if (!fits) {
-            throw new Fault(exit + " is not the exit that the MIR has there");
+            throw new Mismatch(exit + " is not the exit that the MIR has there");
         }
     }
 
     /** A jump on no condition. */
     private void jump(MachineInstr exit, Term target) {
         require(exit.operation != null && exit.operation.name().equals("jump"), exit);
-        Fault.unlessEqual(exit, target, code.valueOf(exit.inputs[0]));
+        Mismatch.unlessEqual(exit, target, code.valueOf(exit.inputs[0]));
     }
 
     /** The address that a jump to a block must have. Its offset is proved when the moves are. */
@@ -186,7 +186,7 @@ final class SuperblockProof {
                             && exit.operation != null
                             && exit.operation.name().equals(Meaning.HARDWARE_LOOP),
                     exit);
-            Fault.unlessEqual(exit, mir.valueOf(from.end.input(0)), code.valueOf(exit.inputs[0]));
+            Mismatch.unlessEqual(exit, mir.valueOf(from.end.input(0)), code.valueOf(exit.inputs[0]));
             require(
                     exit.inputs[1].immediate instanceof Constant.Reference length
                             && length.symbol().equals(CodeAddresses.SYMBOL)
@@ -217,7 +217,7 @@ final class SuperblockProof {
         MachineInstr exit = nextExit(false);
         Superblock target = exit.exit().target();
         if (target == null || exit.operation == null || !block.successors.contains(target.head())) {
-            throw new Fault(exit + " follows no edge of " + block);
+            throw new Mismatch(exit + " follows no edge of " + block);
         }
         Meaning meaning = function.hardware.meaning(exit.operation.name());
         Term[] inputs = code.inputsOf(exit);
@@ -227,10 +227,10 @@ final class SuperblockProof {
         Term condition = mir.valueOf(block.end.input(0));
         if (!BranchCondition.matches(
                 terms, taken, condition, block.successors.get(0).equals(target.head()))) {
-            throw new Fault(exit + " is taken if " + taken + ", but " + block + " branches on " + condition);
+            throw new Mismatch(exit + " is taken if " + taken + ", but " + block + " branches on " + condition);
         }
         Term address = addressFor(exit, target.head());
-        Fault.unlessEqual(
+        Mismatch.unlessEqual(
                 exit, meaning.relative ? function.algebra.distanceTo(address) : address, inputs[inputs.length - 1]);
         enter(block, target.head());
         return target.head();
@@ -249,7 +249,7 @@ final class SuperblockProof {
                             .definition
                             .has(Operation.Property.CALL),
                     exit);
-            Fault.unlessEqual(exit, mir.valueOf(node.input(0)), code.valueOf(exit.inputs[0]));
+            Mismatch.unlessEqual(exit, mir.valueOf(node.input(0)), code.valueOf(exit.inputs[0]));
         } else {
             jump(exit, mir.valueOf(node.input(0)));
             expect(
@@ -288,7 +288,7 @@ final class SuperblockProof {
     /** An edge other than the two of a hardware loop. */
     private void enter(Block from, Block to) {
         if (to.counted) {
-            throw new Fault(from + " enters the hardware loop " + to + " without starting it");
+            throw new Mismatch(from + " enters the hardware loop " + to + " without starting it");
         }
         establish(from, function.superblockAt(to));
     }
@@ -330,8 +330,8 @@ final class SuperblockProof {
         }
     }
 
-    private static Fault mismatch(String place, Term expected, @Nullable Term actual) {
-        return new Fault("after an exit, " + place + " holds " + (actual == null ? "nothing known" : actual)
+    private static Mismatch mismatch(String place, Term expected, @Nullable Term actual) {
+        return new Mismatch("after an exit, " + place + " holds " + (actual == null ? "nothing known" : actual)
                 + " instead of " + expected);
     }
 }

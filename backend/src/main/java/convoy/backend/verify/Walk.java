@@ -70,7 +70,7 @@ final class Walk {
             throw fault(pending, "is taken too late");
         }
         if (exit.instr.operation != null || position != end) {
-            throw new Fault("the code does not end with the exit " + exit.instr);
+            throw new Mismatch("the code does not end with the exit " + exit.instr);
         }
     }
 
@@ -131,7 +131,7 @@ final class Walk {
         return jump.meaning().definition.has(Operation.Property.CALL);
     }
 
-    private static Fault fault(Start jump, String problem) {
-        return new Fault("cycle " + jump.time() + ": " + jump.application() + " " + problem);
+    private static Mismatch fault(Start jump, String problem) {
+        return new Mismatch("cycle " + jump.time() + ": " + jump.application() + " " + problem);
     }
 }

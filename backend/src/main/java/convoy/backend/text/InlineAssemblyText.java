@@ -14,11 +14,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Prints and parses inline assembly: a declaration, and then a line for each move and long immediate. */
-final class AssemblyText {
+final class InlineAssemblyText {
     /** Keeps a mistyped length from taking all memory. */
     private static final int MAX_LENGTH = 1 << 20;
 
-    private AssemblyText() {}
+    private InlineAssemblyText() {}
 
     static List<Statement> print(String name, InlineAssembly assembly) {
         List<Instruction> code = assembly.instructions();

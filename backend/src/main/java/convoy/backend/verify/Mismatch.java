@@ -3,17 +3,17 @@ package convoy.backend.verify;
 import java.io.Serial;
 
 /** Ends a check at a mismatch after which the two sides can no longer be followed in step. */
-final class Fault extends RuntimeException {
+final class Mismatch extends RuntimeException {
     @Serial
     private static final long serialVersionUID = 1;
 
-    Fault(String problem) {
+    Mismatch(String problem) {
         super(problem);
     }
 
     static void unlessEqual(Object place, Term expected, Term actual) {
         if (!expected.equals(actual)) {
-            throw new Fault(place + " is " + actual + " instead of " + expected);
+            throw new Mismatch(place + " is " + actual + " instead of " + expected);
         }
     }
 }
