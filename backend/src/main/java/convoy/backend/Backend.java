@@ -3,7 +3,6 @@ package convoy.backend;
 import convoy.backend.emit.FunctionCode;
 import convoy.backend.emit.ObjectWriter;
 import convoy.backend.flow.FunctionPlan;
-import convoy.backend.flow.Sequence;
 import convoy.backend.lower.PlacedException;
 import convoy.backend.mir.InstructionInfo;
 import convoy.backend.plugin.Target;
@@ -100,7 +99,7 @@ public final class Backend {
         for (int i = 0; i < plans.size(); i++) {
             IrFunction function = source.functions().get(i);
             FunctionPlan plan = plans.get(i);
-            List<Sequence> chosen = new ArrayList<>();
+            List<PlanPrinter.Scheduled> chosen = new ArrayList<>();
             long start = System.nanoTime();
             FunctionCode code = about("function " + function.name(), () -> scheduler.write(plan, chosen::add));
             listener.after(

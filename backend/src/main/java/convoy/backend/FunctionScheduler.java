@@ -9,7 +9,6 @@ import convoy.backend.flow.CodeAddresses;
 import convoy.backend.flow.DependenceGraph;
 import convoy.backend.flow.Exit;
 import convoy.backend.flow.FunctionPlan;
-import convoy.backend.flow.Sequence;
 import convoy.backend.plugin.Target;
 import convoy.backend.schedule.Budget;
 import convoy.backend.schedule.DelaySlots;
@@ -17,6 +16,7 @@ import convoy.backend.schedule.PipelinedLoop;
 import convoy.backend.schedule.Pipelining;
 import convoy.backend.schedule.Schedule;
 import convoy.backend.schedule.Search;
+import convoy.backend.text.PlanPrinter;
 import convoy.backend.verify.ScheduleChecker;
 import convoy.backend.verify.SuperblockCode;
 import convoy.common.ConvoyException;
@@ -92,14 +92,14 @@ final class FunctionScheduler {
                         : StrictMath.pow(dependences.superblock.frequency(), FREQUENCY_EXPONENT));
     }
 
-    /** {@code chosen} is given the sequence from which each superblock's code was made. */
-    FunctionCode write(FunctionPlan plan, Consumer<Sequence> chosen) {
+    /** {@code chosen} is told how each superblock's code was made. */
+    FunctionCode write(FunctionPlan plan, Consumer<PlanPrinter.Scheduled> chosen) {
         Map<Superblock, Schedule> schedules = new LinkedHashMap<>();
         Map<Superblock, SuperblockCode> pieces = new LinkedHashMap<>();
         for (DependenceGraph dependences : plan.dependenceGraphs()) {
             Budget budget = new Budget(rate * weight(dependences));
             Search search = new Search(dependences);
-            boolean pipelines = !plan.forSize && Pipelining.applies(dependences);
+            boolean pipelines = runs(Passes.PIPELINE_LOOPS) && !plan.forSize && Pipelining.applies(dependences);
             Budget plain = budget.split(pipelines ? PLAIN_SHARE : 1);
             Schedule schedule = search.improve(plain, options.effort());
             budget.merge(plain);
@@ -112,8 +112,12 @@ final class FunctionScheduler {
                 schedules.put(dependences.superblock, schedule);
             }
             pieces.put(dependences.superblock, loop == null ? codeOf(schedule) : codeOf(loop));
+            chosen.accept(
+                    loop == null
+                            ? new PlanPrinter.Scheduled(schedule.sequence(), 0, 0)
+                            : new PlanPrinter.Scheduled(loop.sequence(), loop.initiationInterval(), loop.stages()));
         }
-        if (options.level() != OptimizationLevel.O0) {
+        if (options.level() != OptimizationLevel.O0 && runs(Passes.FILL_DELAY_SLOTS)) {
             schedules.forEach((superblock, schedule) -> {
                 if (fillDelaySlots(schedule, schedules)) {
                     pieces.put(
@@ -122,12 +126,15 @@ final class FunctionScheduler {
             });
         }
         List<SuperblockCode> inOrder = plan.layout.stream().map(pieces::get).toList();
-        inOrder.forEach(piece -> chosen.accept(piece.sequence()));
         FunctionCode code = Assembly.assemble(
                 plan, inOrder.stream().map(SuperblockCode::instructions).toList());
         refuseIfAny(checker.check(inOrder, code));
         refuseIfAny(legality.check(plan.name(), code.instructions()));
         return code;
+    }
+
+    private boolean runs(String pass) {
+        return !options.disabledPasses().contains(pass);
     }
 
     private static SuperblockCode codeOf(Schedule schedule) {

@@ -62,6 +62,10 @@ public final class Passes {
     private static final String SPILL = "spill";
     static final String SCHEDULE = "schedule";
 
+    // The parts of scheduling that can be switched off.
+    static final String PIPELINE_LOOPS = "pipeline-loops";
+    static final String FILL_DELAY_SLOTS = "fill-delay-slots";
+
     private enum Need {
         /** Code is wrong, or cannot be scheduled, without it. */
         INDISPENSABLE,
@@ -146,9 +150,11 @@ public final class Passes {
 
     /** The passes that can be switched off, in order. */
     public static List<String> optional() {
-        return TABLE.stream()
-                .filter(pass -> pass.need != Need.INDISPENSABLE)
-                .map(Pass::name)
+        return Stream.concat(
+                        TABLE.stream()
+                                .filter(pass -> pass.need != Need.INDISPENSABLE)
+                                .map(Pass::name),
+                        Stream.of(PIPELINE_LOOPS, FILL_DELAY_SLOTS))
                 .toList();
     }
 

@@ -28,6 +28,12 @@ public final class CostModel {
     /** One loop may grow for speed to one such part of the instruction memory. */
     private static final int LOOPS_IN_MEMORY = 16;
 
+    /** A shift put together from fixed ones, or a rotation from two shifts, takes about so many operations. */
+    private static final int COMPOSED_SHIFT_SIZE = 3;
+
+    /** Any other operation that the machine lacks, such as a minimum, takes about so many. */
+    private static final int EXPANSION_SIZE = 2;
+
     final InstructionInfo machine;
 
     /** Operations per cycle. */
@@ -78,11 +84,12 @@ public final class CostModel {
         return switch (node.op) {
             case SHL, SHR, SHRU ->
                 last.isNumber()
-                        ? (int) Math.min(last.number, machine.fixedShift(node.op, 2) != null ? 3 : Long.SIZE)
+                        ? (int) Math.min(
+                                last.number, machine.fixedShift(node.op, 2) != null ? COMPOSED_SHIFT_SIZE : Long.SIZE)
                         : CALL_SIZE;
-            case ROTL -> machine.has(Op.SHL) ? 3 : machine.target.wordBits();
+            case ROTL -> machine.has(Op.SHL) ? COMPOSED_SHIFT_SIZE : machine.target.wordBits();
             case MUL, DIV, DIVU, MOD, MODU, MULHU -> CALL_SIZE;
-            default -> 2;
+            default -> EXPANSION_SIZE;
         };
     }
 

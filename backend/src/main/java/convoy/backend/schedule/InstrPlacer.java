@@ -64,7 +64,7 @@ final class InstrPlacer {
             case SELECT ->
                 search(
                         instr,
-                        selects.options(instr),
+                        SelectPlacer.options(instr, work),
                         (option, time) -> selects.attempt(instr, option, time) ? selects.cost() : FAILED);
             case GUARD -> search(instr, 1, (option, time) -> guard(instr, time));
             case ASSIGN -> assign(instr);

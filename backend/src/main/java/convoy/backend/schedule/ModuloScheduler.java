@@ -220,9 +220,7 @@ final class ModuloScheduler {
     }
 
     private boolean search(MachineInstr instr, int first, int last) {
-        int options = instr.operation != null
-                ? instr.operation.choices().size()
-                : work.target.guards().canWrite(!instr.inverted) ? 4 : 2;
+        int options = instr.operation != null ? instr.operation.choices().size() : SelectPlacer.options(instr, work);
         int mark = work.undoLog.mark();
         int moves = work.table.moves();
         int bestCost = FAILED;

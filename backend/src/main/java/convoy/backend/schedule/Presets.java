@@ -15,13 +15,21 @@ final class Presets {
             double urgency, boolean conditionFirst, double chaining, int room, boolean sparesCopies, Tactics tactics) {}
 
     private static final List<Preset> ALL = List.of(
+            // A compromise between registers and latency, which is all that most superblocks get.
             new Preset(0.5, true, 3, 1, true, Tactics.PLAIN),
+            // The fewest registers, for small files.
             new Preset(0, true, 0, 1, true, Tactics.PLAIN),
+            // Longest path first, for wide machines; results do not wait for their registers.
             new Preset(1, true, 0, 2, false, new Tactics(3, false, 0)),
+            // The fewest moves, for machines that are short of buses.
             new Preset(0, false, 0, 1, true, new Tactics(5, true, 0)),
+            // Keeps chains together, so that their results are bypassed.
             new Preset(0.8, true, 8, 1, false, new Tactics(3, true, 0)),
+            // Few registers, but moves are cheap.
             new Preset(0.25, true, 1, 2, false, new Tactics(2, false, 0)),
+            // Longest path first, but moves are dear.
             new Preset(1, true, 3, 1, true, new Tactics(5, true, 0)),
+            // Time alone counts, with many registers left to the scheduler.
             new Preset(0.6, false, 0, 3, true, new Tactics(1, true, 0)));
 
     static final int COUNT = ALL.size();

@@ -31,7 +31,7 @@ final class SelectPlacer {
     /**
      * In place or in a new register, and each of those with the inputs' roles exchanged if the guard can be inverted.
      */
-    int options(MachineInstr instr) {
+    static int options(MachineInstr instr, Workspace work) {
         return work.target.guards().canWrite(!instr.inverted) ? 4 : 2;
     }
 

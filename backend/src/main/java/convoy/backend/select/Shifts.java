@@ -28,6 +28,12 @@ final class Shifts {
     /** So many doublings take no longer than a multiplier's usual latency. */
     private static final int MAX_DOUBLINGS = 3;
 
+    /** Moving one bit from the top to the bottom takes a comparison and two additions. */
+    private static final int OPERATIONS_PER_BIT = 3;
+
+    /** And so many moves, with their results bypassed. */
+    private static final int MOVES_PER_BIT = 5;
+
     private final Legalizer build;
     private final MemoryShifts memory;
 
@@ -107,7 +113,7 @@ final class Shifts {
         int jump = memory.reach(op, distance);
         int throughMemory =
                 jump == 0 || build.forSize ? Integer.MAX_VALUE : MEMORY_MOVES + moves(op, steps(op, distance - jump));
-        if (op == Op.SHRU && 3 * kept < steps.size() + 2 && 5 * kept <= throughMemory) {
+        if (op == Op.SHRU && OPERATIONS_PER_BIT * kept < steps.size() + 2 && MOVES_PER_BIT * kept <= throughMemory) {
             return topBits(value, kept);
         }
         if (throughMemory < moves(op, steps)) {
@@ -180,7 +186,7 @@ final class Shifts {
                 && !machine.has(Op.SHL)
                 && machine.fixedShift(Op.SHRU, 2) == null
                 && !machine.has(Op.SHRU)
-                && 3 * distance.number < mask
+                && OPERATIONS_PER_BIT * distance.number < mask
                 && (distance.number < SHORT_ROTATION || memory.reach(Op.SHRU, mask + 1 - (int) distance.number) == 0)) {
             Node result = value;
             for (int i = 0; i < distance.number; i++) {

@@ -25,6 +25,9 @@ import java.util.stream.Collectors;
 
 /** Lists a function after allocation, spilling and scheduling. These texts are for reading; nothing parses them. */
 public final class PlanPrinter {
+    /** The order that a superblock was scheduled in. The numbers are 0 unless it is a pipelined loop. */
+    public record Scheduled(Sequence sequence, int initiationInterval, int stages) {}
+
     private final InstructionInfo machine;
     private final StringBuilder text = new StringBuilder();
 
@@ -70,18 +73,22 @@ public final class PlanPrinter {
     }
 
     /** For each superblock, the spilled order that the search chose, and then its moves, by offset in the function and bus. */
-    public static String schedule(FunctionPlan plan, List<Sequence> chosen, FunctionCode code) {
+    public static String schedule(FunctionPlan plan, List<Scheduled> chosen, FunctionCode code) {
         Machine machine = plan.machine.target.machine();
         List<Instruction> instructions = code.instructions();
         PlanPrinter out =
                 new PlanPrinter(plan.name(), plan.machine, new Attributes().put("instructions", instructions.size()));
-        Map<Integer, List<Sequence>> starting = chosen.stream()
+        Map<Integer, List<Scheduled>> starting = chosen.stream()
                 .collect(Collectors.groupingBy(
-                        sequence -> code.starts().getOrDefault(sequence.dependences().superblock, 0)));
+                        each -> code.starts().getOrDefault(each.sequence.dependences().superblock, 0)));
         for (int offset = 0; offset < instructions.size(); offset++) {
-            for (Sequence sequence : starting.getOrDefault(offset, List.of())) {
-                out.sequence(sequence);
-                out.text.append("  moves:\n");
+            for (Scheduled each : starting.getOrDefault(offset, List.of())) {
+                out.sequence(each.sequence);
+                out.text.append(
+                        each.stages == 0
+                                ? "  moves:\n"
+                                : "  moves: [initiation_interval=" + each.initiationInterval + " stages=" + each.stages
+                                        + "]\n");
             }
             List<String> slots = new ArrayList<>();
             Instruction instruction = instructions.get(offset);

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -51,7 +52,7 @@ class OptimizationTest {
                                 + " its lower bound is [\\d.]+, set by (unit|bus|the jump).*"));
     }
 
-    /** Its loop that carries digits is a chain of short regions, each with delay slots filled from the next. */
+    /** Its loop that carries digits is a chain of short superblocks, each with delay slots filled from the next. */
     @ParameterizedTest
     @ValueSource(strings = {"minimal", "dsp", "wide"})
     void theDemoIsRight(String machine) throws Exception {
@@ -79,6 +80,25 @@ class OptimizationTest {
         without.passesItsChecks();
         assertThat(with.run(Long.MAX_VALUE).cycles())
                 .isLessThan(without.run(Long.MAX_VALUE).cycles());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pipeline-loops", "fill-delay-slots"})
+    void thePartsOfSchedulingSaveCycles(String pass, @TempDir Path directory) throws Exception {
+        String program = """
+                int a[256], b[256]; volatile int n = 256;
+                int main(void) {
+                    for (int i = 0, count = n; i < count; i++) b[i] = a[i] * a[i] * a[i];
+                    for (int i = 0; i < n; i++) if (b[i] == a[i]) putchar('.');
+                }""";
+        Build.Run with = Build.ofText(Build.example("wide"), OperationSet.BASE, directory, program)
+                .run(Long.MAX_VALUE);
+        Build.Run without = Build.ofText(
+                        Build.example("wide"), OperationSet.BASE, directory, program, "--disable-pass=" + pass)
+                .run(Long.MAX_VALUE);
+
+        assertThat(without.output()).isEqualTo(with.output());
+        assertThat(with.cycles()).isLessThan(without.cycles());
     }
 
     /** A pass that can be switched off must be one that no other depends on for being right. */

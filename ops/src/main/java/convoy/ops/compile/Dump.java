@@ -17,7 +17,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,22 +37,37 @@ final class Dump implements PassListener {
     private final StringBuilder rows = new StringBuilder();
     private @Nullable ConvoyException fault;
 
-    /** Makes the directory, or clears it of an earlier dump, so that a bad one is reported before any work. */
+    /** Makes the directory, or clears it of an earlier dump, so that a bad one is reported before code is generated. */
     Dump(Path directory) {
         this.directory = directory;
+        if (directory.toString().isEmpty()) {
+            throw new ConvoyException("the directory for the dump has an empty name");
+        }
         try {
             Files.createDirectories(directory);
             if (Files.exists(directory.resolve(TIMES))) {
+                // The table names the functions. Any other directory is the user's, even a copy of one of ours.
+                Set<String> dumped = new String(FileFaults.read(directory.resolve(TIMES)), StandardCharsets.UTF_8)
+                        .lines()
+                        .skip(1)
+                        .map(row -> row.split("\t", -1)[0])
+                        .collect(Collectors.toSet());
                 for (Path entry : list(directory)) {
-                    clear(entry);
+                    if (dumped.contains(String.valueOf(entry.getFileName()))) {
+                        clear(entry);
+                    }
                 }
             }
         } catch (FileAlreadyExistsException e) {
-            throw new ConvoyException(directory + ": cannot write: it is not a directory", e);
+            throw notADirectory(e);
         } catch (IOException e) {
             throw FileFaults.cannot("write", directory, e);
         }
         finish();
+    }
+
+    private static ConvoyException notADirectory(FileAlreadyExistsException cause) {
+        return new ConvoyException(cause.getFile() + ": cannot write: it is not a directory", cause);
     }
 
     private static List<Path> list(Path directory) throws IOException {
@@ -104,6 +121,8 @@ final class Dump implements PassListener {
                 Files.createDirectories(directory.resolve(name));
                 Files.writeString(file, text.get());
             }
+        } catch (FileAlreadyExistsException e) {
+            fault = notADirectory(e);
         } catch (IOException e) {
             // Thrown here, it would pass for a fault of the function.
             fault = FileFaults.cannot("write", file, e);

@@ -57,6 +57,17 @@ class DumpTest {
         return own.resolve(names(own).get(passesOf(function).indexOf(pass)));
     }
 
+    @Test
+    void aCopyOfAnEarlierDumpIsTheUsers() throws IOException {
+        program(LOOP, "--dump", dump());
+        Path copy = Files.move(dump().resolve("count"), dump().resolve("count-before"));
+        List<String> before = names(copy);
+
+        program(LOOP, "--dump", dump());
+
+        assertThat(names(copy)).isEqualTo(before);
+    }
+
     @ParameterizedTest
     @CsvSource({"-O3", "--disable-gvn-loadpre"})
     void aCachedProgramIsDumpedAndKeepsItsBytes(String option) throws IOException {
