@@ -88,6 +88,7 @@ class OptimizationTest {
         String program = """
                 int a[256], b[256]; volatile int n = 256;
                 int main(void) {
+                    a[n - 1] = 2;
                     for (int i = 0, count = n; i < count; i++) b[i] = a[i] * a[i] * a[i];
                     for (int i = 0; i < n; i++) if (b[i] == a[i]) putchar('.');
                 }""";
