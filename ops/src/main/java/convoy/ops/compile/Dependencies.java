@@ -26,9 +26,13 @@ record Dependencies(
         List<String> command, List<String> files, @Nullable ToolRun drained) {
     private static final String TARGET = "convoy-dependencies";
 
-    /** Puts a rule for {@code make} among Clang's messages. A file for it would need a disk with room. */
+    /**
+     * Puts a rule for {@code make} among Clang's messages. A file for it would need a disk with room. Clang deletes the
+     * rule's file when a header is missing, so the name must be one that not even root can delete, unlike {@code
+     * /dev/stderr}.
+     */
     private static final List<String> RULE_AMONG_MESSAGES =
-            List.of("-MT", TARGET, "-MF", "/dev/stderr", "-Xclang", "-module-file-deps");
+            List.of("-MT", TARGET, "-MF", "/dev/fd/2", "-Xclang", "-module-file-deps");
 
     /** Has a compile tell which files it read. */
     static final List<String> REPORT =

@@ -2,10 +2,12 @@ package convoy.ops.cli;
 
 import static convoy.ops.cli.Invocation.cc;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import convoy.common.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
@@ -127,6 +129,18 @@ class SourceCacheTest {
             assertThat(run(source)).isEqualTo(letter);
             Threads.await(written);
         }
+    }
+
+    /** Only root could delete the link, as in a container. */
+    @Test
+    void aMissingHeaderLeavesTheSystemsLinksAlone() throws IOException {
+        Path link = Path.of("/dev/stderr");
+        assumeTrue(Files.exists(link, LinkOption.NOFOLLOW_LINKS));
+        Object before = Files.getAttribute(link, "lastModifiedTime", LinkOption.NOFOLLOW_LINKS);
+
+        assertThat(cc(printing("#include \"missing.h\""), "--run").errors()).contains("'missing.h' file not found");
+        assertThat(Files.getAttribute(link, "lastModifiedTime", LinkOption.NOFOLLOW_LINKS))
+                .isEqualTo(before);
     }
 
     /** As {@code mv} does, with a file that was written long ago. */
