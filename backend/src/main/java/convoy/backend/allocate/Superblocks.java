@@ -78,15 +78,24 @@ public final class Superblocks {
     /** Ends a block after each call, and wherever it is too long. */
     private static void splitBlocks(MirFunction function) {
         for (Block block : List.copyOf(function.blocks)) {
+            // What the caller passed is in its registers only until the first superblock ends.
+            int lastIncoming = block.nodes.size() - 1;
+            while (lastIncoming > 0 && !isIncoming(block.nodes.get(lastIncoming))) {
+                lastIncoming--;
+            }
             for (int i = block.nodes.size() - 1, length = 0; i >= 0; i--, length++) {
                 boolean beforeResult = i + 1 < block.nodes.size() && block.nodes.get(i + 1).op == Op.RESULT;
-                if (block.nodes.get(i).op == Op.CALL || (length >= MAX_NODES && !beforeResult)) {
+                if (block.nodes.get(i).op == Op.CALL || (length >= MAX_NODES && !beforeResult && i >= lastIncoming)) {
                     function.splitBlock(block, i + 1);
                     length = 0;
                 }
             }
         }
         function.tidy();
+    }
+
+    private static boolean isIncoming(Node node) {
+        return node.op == Op.PARAMETER || node.op == Op.RETURN_ADDRESS || node.op == Op.ENTRY_STACK;
     }
 
     /** Gives the less likely edges into a join a block for their copies, so that the likelier path does not pay. */

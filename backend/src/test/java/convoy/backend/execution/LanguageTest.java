@@ -2,6 +2,7 @@ package convoy.backend.execution;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.common.operation.OperationSet;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
@@ -56,6 +57,26 @@ class LanguageTest {
 
         assertThat(Build.of(Build.example("wide"), source.toString()).hasty().output())
                 .isEqualTo("0");
+    }
+
+    /** A block is cut every 600 nodes from its end, which for these lengths falls among the parameters. */
+    @Test
+    void aLongFirstBlockIsCutBehindItsParameters() throws Exception {
+        String functions = IntStream.range(594, 600)
+                .mapToObj(length -> "__attribute__((noinline)) int f" + length + "(int a, int b, int c) {"
+                        + "v = 1;".repeat(length) + "return a - b - c; }\n")
+                .collect(Collectors.joining());
+        String calls = IntStream.range(594, 600)
+                .mapToObj(length -> "CHECK(f" + length + "(50 * v, 20 * v, v) == 29);")
+                .collect(Collectors.joining());
+
+        Build.ofText(
+                        Build.example("dsp"),
+                        OperationSet.BASE,
+                        directory,
+                        "volatile int v = 1;\n" + functions + "int main(void) {" + calls + "DONE(); }")
+                .hasty()
+                .passesItsChecks();
     }
 
     @Test
