@@ -47,10 +47,12 @@ final class PortWidths {
         if (index == 1 && SHIFT.matcher(name).matches()) {
             return Integer.numberOfTrailingZeros(wordBits);
         }
-        if (BYTE_DATA.matcher(name).matches()) {
+        // The data comes last. A base and an offset are no address until they are added, and so need all their bits.
+        boolean data = index == operation.inputs().size() + operation.outputs().size() - 1;
+        if (data && BYTE_DATA.matcher(name).matches()) {
             return Byte.SIZE;
         }
-        if (HALF_DATA.matcher(name).matches()) {
+        if (data && HALF_DATA.matcher(name).matches()) {
             return Short.SIZE;
         }
         boolean wide = name.endsWith("64")

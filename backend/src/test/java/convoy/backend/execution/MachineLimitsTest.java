@@ -78,6 +78,25 @@ class MachineLimitsTest {
         assertThat(fault(machine, LARGE_ARRAY)).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"aldu8, unsigned char", "aldu16, unsigned short"})
+    void aBaseOnANarrowPortIsNotTakenForNarrowData(String operation, String type) throws Exception {
+        Machine machine = Sketch.edited(
+                sketch -> sketch.additions = builder ->
+                        builder.unit("near", "data", MachineBuilder.pipelined(1, operation), Sketch.EVERY_BUS),
+                "(near_in1t</connects-to><width>)32",
+                "$116",
+                "(\"data\">.*?<max-address>)65535",
+                "$11048575");
+
+        assertThat(fault(
+                        machine,
+                        "__attribute__((noinline)) int third(volatile " + type + " *p) { return p[3]; }"
+                                + "int main(void) { volatile " + type
+                                + " a[4] = {1, 2, 3, 4}; return third(a) != 4; }"))
+                .isEmpty();
+    }
+
     @Test
     void aSecondSpaceThatCannotBeReadIsRefusedWithItsPort() throws Exception {
         Machine machine = Sketch.edited(
