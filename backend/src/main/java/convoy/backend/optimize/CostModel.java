@@ -1,5 +1,6 @@
 package convoy.backend.optimize;
 
+import convoy.backend.mir.Effect;
 import convoy.backend.mir.InstructionInfo;
 import convoy.backend.mir.MachineOp;
 import convoy.backend.mir.Node;
@@ -39,6 +40,9 @@ public final class CostModel {
     /** Operations per cycle. */
     final double width;
 
+    /** The copies through register files that a result needs on its way to an operand, if nothing bypasses them. */
+    private final int copies;
+
     public CostModel(InstructionInfo machine) {
         this.machine = machine;
         long adders = machine.of(Op.ADD).implementations().stream()
@@ -48,6 +52,14 @@ public final class CostModel {
         int readPorts = Arrays.stream(machine.target.network().files())
                 .map(file -> machine.target.network().banks()[file].reads().length)
                 .sum();
+        List<Implementation> units = machine.of(Op.ADD).implementations();
+        copies = units.stream()
+                        .flatMapToInt(from -> units.stream()
+                                .mapToInt(to ->
+                                        machine.target.network().hops()[from.outputs()[0]][to.inputs()[to.trigger()]]))
+                        .min()
+                        .orElse(1)
+                - 1;
         width = Math.min(
                 machine.target.network().busCount() / MOVES_PER_OPERATION,
                 Math.min(adders + BESIDE_ADDERS, readPorts + WITHOUT_READS));
@@ -66,8 +78,13 @@ public final class CostModel {
 
     /** The cycles from a condition's result to the first instruction behind its jump. */
     int branchLatency() {
+        return machine.target.delaySlots() + 1 + guardLatency();
+    }
+
+    /** The cycles from a condition's result to the first move that it can guard. */
+    int guardLatency() {
         Guards guards = machine.target.guards();
-        return machine.target.delaySlots() + 1 + (guards.locations().length == 0 ? 0 : 1 + guards.latencies()[0]);
+        return guards.locations().length == 0 ? 0 : 1 + guards.latencies()[0];
     }
 
     /** How many operations generic nodes will become. */
@@ -109,18 +126,22 @@ public final class CostModel {
         return latency(nodes) > Math.max(size(nodes) / width, branchLatency()) + branchLatency();
     }
 
-    /** The longest chain of latencies through the nodes. */
+    /** The longest chain of latencies through the nodes, along values and through memory. */
     int latency(List<Node> nodes) {
         Map<Node, Integer> finish = new HashMap<>();
         int longest = 0;
+        int afterEffects = 0;
         for (Node node : nodes) {
-            int start = 0;
+            // Alias analysis has not run yet, so only a volatile access is known to wait for those before it.
+            int start = node.effect() == Effect.ORDERED ? afterEffects : 0;
             for (Node input : node.inputs) {
                 start = Math.max(start, finish.getOrDefault(input.resolved(), 0));
             }
             MachineOp operation = machine.find(node);
             int end = start
-                    + (node.op == Op.SELECT ? 2 : operation == null ? size(node) : Math.max(1, operation.latency()));
+                    + (node.op == Op.SELECT ? 2 : operation == null ? size(node) : Math.max(1, operation.latency()))
+                    + copies;
+            afterEffects = node.effect() == Effect.ORDERED ? start + 1 : afterEffects;
             finish.put(node, end);
             longest = Math.max(longest, end);
         }

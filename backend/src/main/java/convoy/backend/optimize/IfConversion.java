@@ -182,8 +182,13 @@ public final class IfConversion {
         double branching =
                 chance * lengthTrue + (1 - chance) * lengthFalse + overhead * (inTightLoop ? TIGHT_LOOP_PENALTY : 1);
         double work = (costModel.size(ifTrue) + costModel.size(ifFalse) + selects * selectSize) / costModel.width;
-        double waiting = Math.max(costModel.latency(ifTrue), costModel.latency(ifFalse));
+        double waiting = Math.max(flatLatency(ifTrue), flatLatency(ifFalse));
         return Math.max(work, inTightLoop ? 0 : waiting) <= branching;
+    }
+
+    /** An arm that needs a guard waits for the condition as a jump would. */
+    private int flatLatency(List<Node> arm) {
+        return costModel.latency(arm) + (arm.stream().anyMatch(this::needsGuard) ? costModel.guardLatency() : 0);
     }
 
     private void flatten(List<Node> arm, Node condition, boolean inverted) {
