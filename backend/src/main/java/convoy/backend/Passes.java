@@ -25,6 +25,7 @@ import convoy.backend.optimize.IfConversion;
 import convoy.backend.optimize.InlineBaseCases;
 import convoy.backend.optimize.LoopInvariantCodeMotion;
 import convoy.backend.optimize.LoopUnrolling;
+import convoy.backend.optimize.LoopVersioning;
 import convoy.backend.optimize.SimplifyCfg;
 import convoy.backend.optimize.SinkOffsets;
 import convoy.backend.optimize.StrengthReduction;
@@ -86,6 +87,7 @@ public final class Passes {
             new Pass("if-convert", Need.OPTIMIZATION, (p, function) -> p.ifConvert(function, false)),
             new Pass("estimate-if-converted", Need.OPTIMIZATION, Passes::estimate),
             new Pass("unroll", Need.OPTIMIZATION, Passes::unroll),
+            new Pass("version-loops", Need.OPTIMIZATION, Passes::versionLoops),
             new Pass("simplify-unrolled", Need.OPTIMIZATION, Passes::simplify),
             new Pass("estimate-unrolled", Need.OPTIMIZATION, Passes::estimate),
             new Pass("unroll-and-jam", Need.OPTIMIZATION, Passes::unrollAndJam),
@@ -286,6 +288,10 @@ public final class Passes {
 
     private void unroll(MirFunction function) {
         LoopUnrolling.run(function, costModel, unrollThreshold());
+    }
+
+    private void versionLoops(MirFunction function) {
+        LoopVersioning.run(function, costModel, unrollThreshold());
     }
 
     private void unrollAndJam(MirFunction function) {

@@ -1,17 +1,20 @@
 package convoy.coordinator;
 
 import convoy.common.Threads;
+import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
 import convoy.common.job.LlvmOptions;
 import convoy.common.job.NativeTarget;
+import convoy.common.job.OptimizationLevel;
 import convoy.common.job.Progress;
 import convoy.common.job.TaskQueue;
 import convoy.common.job.Trust;
 import convoy.common.store.BlobStore;
 import convoy.coordinator.link.Admission;
 import convoy.coordinator.partition.Helpers;
+import convoy.coordinator.reassemble.CodeTooLarge;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -37,13 +40,28 @@ public final class Coordinator {
 
     /** Blocks until the job ends. Bad input gives a result with errors. */
     public JobResult run(Job job, TaskQueue queue, BlobStore blobs, Progress progress) throws InterruptedException {
-        return Threads.onDeepStack("coordinator", () -> {
-            try (Compilations compilations = new Compilations(job, queue, blobs, progress)) {
-                return compile(job, compilations, progress).withTemporaries(compilations.temporaries());
-            } catch (RuntimeException e) {
-                return JobResult.failure(List.of(Diagnostic.of("the linker", e)));
-            }
-        });
+        return Threads.onDeepStack("coordinator", () -> attempt(job, queue, blobs, progress));
+    }
+
+    private JobResult attempt(Job job, TaskQueue queue, BlobStore blobs, Progress progress)
+            throws InterruptedException {
+        try (Compilations compilations = new Compilations(job, queue, blobs, progress)) {
+            return compile(job, compilations, progress).withTemporaries(compilations.temporaries());
+        } catch (CodeTooLarge e) {
+            CodeOptions smaller = job.codeOptions().withoutPasses(CodeOptions.GROWING_PASSES);
+            return attempt(
+                    new Job(job.modules(), job.machine(), job.linkOptions(), smaller, job.maxCycles()),
+                    queue,
+                    blobs,
+                    progress);
+        } catch (RuntimeException e) {
+            return JobResult.failure(List.of(Diagnostic.of("the linker", e)));
+        }
+    }
+
+    private static boolean mayHaveGrown(CodeOptions options) {
+        return options.level() != OptimizationLevel.OS
+                && !options.disabledPasses().containsAll(CodeOptions.GROWING_PASSES);
     }
 
     private JobResult compile(Job job, Compilations compilations, Progress progress) throws InterruptedException {
@@ -63,6 +81,9 @@ public final class Coordinator {
                                     diagnostics)
                             .run();
         } catch (RuntimeException | StackOverflowError e) {
+            if (e instanceof CodeTooLarge tooLarge && mayHaveGrown(job.codeOptions())) {
+                throw tooLarge;
+            }
             diagnostics.add(Diagnostic.of("the linker", e));
             return JobResult.failure(diagnostics);
         }

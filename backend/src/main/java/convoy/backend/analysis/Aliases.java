@@ -55,15 +55,20 @@ public final class Aliases {
         Node address = access.input(0);
         Node base = address.op == Op.ADD ? address.input(1) : address;
         long reach = address == base ? 0 : possibleBits(address.input(0), word);
-        long size = base.op == Op.SYMBOL
-                ? base.detail(GlobalSymbol.class).size()
-                : base.op == Op.FRAME ? base.detail(FrameSlot.class).size() : 0;
+        long size = objectSize(base);
         int bytes = access.access().bytes();
         return base.number >= 0
                 && reach >= 0
                 && reach <= size - base.number - bytes
                 && ((reach | ~base.zeros) & (bytes - 1)) == 0
                 && !access.access().isVolatile();
+    }
+
+    /** The size of the variable or stack object that a constant address points into, or 0 if it is not known. */
+    public static long objectSize(Node address) {
+        return address.op == Op.SYMBOL
+                ? address.detail(GlobalSymbol.class).size()
+                : address.op == Op.FRAME ? address.detail(FrameSlot.class).size() : 0;
     }
 
     /** The bits that an index can have even if it is computed ahead of time from garbage, so only masks count. */

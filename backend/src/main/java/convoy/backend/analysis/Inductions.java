@@ -121,6 +121,11 @@ public final class Inductions {
         return step == null || (step.isConstant() && step.constant() == 0) ? null : new Exit(latch, difference, step);
     }
 
+    /** How far the difference of an exit with a constant step has to go, in the step's direction, after the first iteration. */
+    public Linear distanceTo(Exit exit) {
+        return initial(exit.difference).times(exit.step.constant() > 0 ? -1 : 1, function.word);
+    }
+
     /** How many iterations the test at the latch allows, or 0 if that is not a known number. */
     public long constantTrips() {
         if (latch == null || latch.end.op != Op.BRANCH) {

@@ -92,6 +92,10 @@ final class Build {
         return TpefReader.read("the program", result().program(), machine.machine());
     }
 
+    int length() throws InterruptedException {
+        return program().instructions().size();
+    }
+
     Run run(long maxCycles) throws InterruptedException {
         ByteArrayOutputStream output = new ByteArrayOutputStream() {
             @Override

@@ -26,6 +26,9 @@ public record CodeOptions(
         List<String> disabledPasses) {
     public static final int DEFAULT = -1;
 
+    /** The passes that buy speed with much code. A program that does not fit with them is compiled again without. */
+    public static final List<String> GROWING_PASSES = List.of("version-loops");
+
     /** What can be switched off. */
     public enum Step {
         /** Functions marked {@code always_inline} are inlined regardless. */
