@@ -8,7 +8,6 @@ import convoy.common.job.JobResult;
 import convoy.common.job.LinkOptions;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.store.AtomicFile;
-import convoy.common.store.FileFaults;
 import convoy.ops.compile.Compiler;
 import convoy.ops.compile.Execution;
 import convoy.ops.compile.Request;
@@ -30,6 +29,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -46,17 +46,30 @@ import picocli.CommandLine.Option;
 public final class CodeBenchmark implements Callable<Integer> {
     private static final Duration TOOL_LIMIT = Duration.ofMinutes(5);
 
-    /** A program that takes this many times oacc's cycles is taken to be stuck. */
-    private static final long CYCLE_LIMIT_FACTOR = 100;
+    /** A program that takes longer is taken to be stuck. */
+    private static final long MAX_CYCLES = 2_000_000_000;
 
     private final Path root = Path.of(System.getProperty("convoy.root", "."));
-    private final Path programs = root.resolve("benchmarks/programs");
+
+    @Option(
+            names = "--suite",
+            paramLabel = "DIR",
+            description =
+                    "Measure these programs, with --abi=c99, instead of the twelve kernels. Each is NAME.c beside NAME.expected, or a folder of C files and one called expected.")
+    private @Nullable Path suite;
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "TSV",
+            description =
+                    "For --suite: the pairs to measure, in the columns machine, program and oacc_cycles. Without it, every program runs on every machine.")
+    private @Nullable Path baseline;
 
     @Option(
             names = "--machines",
             paramLabel = "DIR",
-            description = "Where OpenASIP's ADF files are (../shared/machines).")
-    private Path machines = root.resolve("../shared/machines");
+            description = "Where OpenASIP's ADF files are (../shared/machines); may be repeated.")
+    private List<Path> machines = List.of(root.resolve("../shared/machines"));
 
     @Option(names = "-m", paramLabel = "REGEX", description = "Only machines whose name contains this.")
     private Pattern machineFilter = Pattern.compile("");
@@ -72,6 +85,9 @@ public final class CodeBenchmark implements Callable<Integer> {
 
     @Option(names = "--effort", paramLabel = "N", description = "As for cc.")
     private int effort = 1;
+
+    @Option(names = "--disable-pass", paramLabel = "NAME", split = ",", description = "As for cc.")
+    private List<String> disabledPasses = List.of();
 
     @Option(names = "--remarks", description = "As for cc.")
     private boolean remarks;
@@ -89,16 +105,21 @@ public final class CodeBenchmark implements Callable<Integer> {
     private boolean summaryOnly;
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new CodeBenchmark()).execute(arguments));
+        System.exit(new CommandLine(new CodeBenchmark())
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    System.err.println(Diagnostic.of("benchmark", failure).message());
+                    return ExitCode.SOFTWARE;
+                })
+                .execute(arguments));
     }
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        List<Baseline> pairs = Baseline.read(programs.resolve("oacc-2.2.tsv")).stream()
+        List<Baseline> pairs = pairs().stream()
                 .filter(pair -> machineFilter.matcher(pair.machine()).find())
                 .filter(pair -> programFilter.matcher(pair.program()).find())
                 .toList();
-        if (!Files.isDirectory(machines) || pairs.isEmpty() || !level.matches("[0-3s]")) {
+        if (pairs.isEmpty() || !level.matches("[0-3s]")) {
             System.err.println("nothing to measure: check --machines (" + machines + "), -m, -p and -O");
             return ExitCode.USAGE;
         }
@@ -126,9 +147,28 @@ public final class CodeBenchmark implements Callable<Integer> {
         printMeans(good, row -> row.baseline().program());
         System.out.println("\n" + Measurement.summary("all: " + good.size() + " of " + pairs.size() + " right", good));
         good.stream()
+                .filter(row -> row.baseline().cycles() > 0)
                 .max(Comparator.comparingDouble(Measurement::cycleRatio))
                 .ifPresent(worst -> System.out.println("\nweakest:\n" + worst.row()));
         return good.size() == pairs.size() ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    private Suite programs() {
+        return new Suite(suite != null ? suite : root.resolve("benchmarks/programs"));
+    }
+
+    private List<Baseline> pairs() {
+        if (suite == null || baseline != null) {
+            return Baseline.read(
+                    baseline != null ? baseline : programs().directory().resolve("oacc-2.2.tsv"));
+        }
+        return machines.stream()
+                .flatMap(folder -> Suite.list(folder).stream())
+                .map(file -> String.valueOf(file.getFileName()))
+                .filter(name -> name.endsWith(".adf"))
+                .flatMap(name -> programs().programs().stream()
+                        .map(program -> new Baseline(FilenameUtils.removeExtension(name), program, 0, 0)))
+                .toList();
     }
 
     private static void printMeans(List<Measurement> rows, java.util.function.Function<Measurement, String> key) {
@@ -141,14 +181,18 @@ public final class CodeBenchmark implements Callable<Integer> {
     }
 
     private Measurement measure(Compiler compiler, Baseline pair) throws InterruptedException {
-        Path adf = machines.resolve(pair.machine() + ".adf");
+        List<Path> places = machines.stream()
+                .map(folder -> folder.resolve(pair.machine() + ".adf"))
+                .toList();
+        Path adf = places.stream().filter(Files::exists).findFirst().orElse(places.get(0));
         try {
             OptimizationLevel chosen = OptimizationLevel.valueOf("O" + level.toUpperCase(Locale.ROOT));
             Request request = new Request(
                     Request.readMachine(adf),
-                    Sources.of(List.of(programs.resolve(pair.program() + ".c"))),
-                    new LinkOptions(partitions).withWideTypes(false),
-                    new CodeOptions(chosen, effort, CodeOptions.DEFAULT, CodeOptions.DEFAULT, remarks));
+                    Sources.of(programs().sources(pair.program()), "-w"),
+                    new LinkOptions(partitions).withWideTypes(suite != null),
+                    new CodeOptions(chosen, effort, CodeOptions.DEFAULT, CodeOptions.DEFAULT, remarks)
+                            .withoutPasses(disabledPasses));
             long start = System.nanoTime();
             JobResult result = compiler.compile(request);
             double seconds = (System.nanoTime() - start) / 1e9;
@@ -158,7 +202,7 @@ public final class CodeBenchmark implements Callable<Integer> {
                 keep.toFile().mkdirs();
                 AtomicFile.write(keep.resolve(pair.machine() + "." + pair.program() + ".tpef"), tpef);
             }
-            Execution run = Execution.of(request.machine(), tpef, pair.cycles() * CYCLE_LIMIT_FACTOR);
+            Execution run = Execution.of(request.machine(), tpef, MAX_CYCLES);
             check(pair, adf, tpef, run);
             return new Measurement(pair, run.cycles(), run.instructions(), seconds, "");
         } catch (RuntimeException e) {
@@ -167,8 +211,7 @@ public final class CodeBenchmark implements Callable<Integer> {
     }
 
     private void check(Baseline pair, Path adf, byte[] tpef, Execution run) throws InterruptedException {
-        String expected =
-                new String(FileFaults.read(programs.resolve(pair.program() + ".expected")), StandardCharsets.UTF_8);
+        String expected = programs().expected(pair.program());
         if (!run.output().equals(expected)) {
             throw new ConvoyException("printed " + oneLine(run.output()) + ", not " + oneLine(expected));
         }

@@ -8,7 +8,6 @@ import convoy.ops.testing.TargetRunner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -18,6 +17,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CodeQualityTest {
     private static final Path ROOT = Path.of(System.getProperty("convoy.root"));
     private static final Path TABLE = ROOT.resolve("benchmarks/recorded.tsv");
+    private static final Suite KERNELS = new Suite(ROOT.resolve("benchmarks/programs"));
+    private static final Suite LIBRARIES = new Suite(ROOT.resolve("benchmarks/libraries"));
     private static final double TOLERANCE = 1.02;
 
     static Stream<Arguments> rows() throws IOException {
@@ -28,16 +29,17 @@ class CodeQualityTest {
     @MethodSource("rows")
     void codeIsNoWorseThanRecorded(String machine, String program, String level, long cycles, long instructions)
             throws Exception {
-        Path programs = ROOT.resolve("benchmarks/programs");
+        Suite suite = LIBRARIES.programs().contains(program) ? LIBRARIES : KERNELS;
         Request request = TargetRunner.request(
                 TargetRunner.exampleMachine(machine),
-                List.of(level, programs.resolve(program + ".c").toString()));
+                Stream.concat(Stream.of(level), suite.sources(program).stream().map(Path::toString))
+                        .toList());
 
         Execution run = Execution.of(
                 request.machine(), TargetRunner.shared().compile(request).program(), 100 * cycles);
 
         String row = String.join("\t", machine, program, level, "" + run.cycles(), "" + run.instructions());
-        assertThat(run.output()).isEqualTo(Files.readString(programs.resolve(program + ".expected")));
+        assertThat(run.output()).isEqualTo(suite.expected(program));
         assertThat(run.cycles() <= cycles * TOLERANCE && run.instructions() <= instructions * TOLERANCE)
                 .as("no worse than %d cycles and %d instructions; the row is now: %s", cycles, instructions, row)
                 .isTrue();
