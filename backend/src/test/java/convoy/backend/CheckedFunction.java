@@ -30,7 +30,7 @@ record CheckedFunction(Target target, List<SuperblockCode> pieces, FunctionCode 
                     module,
                     target,
                     recorder,
-                    CodeOptions.of(level),
+                    CodeOptions.of(level).withoutPasses(CodeOptions.GROWING_PASSES),
                     new CodeModel(12, 12),
                     unused -> {},
                     PassListener.NONE);

@@ -29,7 +29,10 @@ class FactsTest {
     void boundsChecksThatFollowFromEarlierComparisonsGo() throws Exception {
         assertThat(build(Path.of("bounds.c")).procedures()).doesNotContain("abort");
         assertThat(build(Path.of("bounds.c"), "-DUNKNOWN").procedures()).contains("abort");
-        assertThat(cycles(build(Path.of("bounds.c")))).isLessThan(cycles(build(Path.of("bounds.c"), "-DUNKNOWN")));
+        // The checks cost little, and versioning changes the two loops by more than that.
+        String rolled = "--disable-pass=version-loops";
+        assertThat(cycles(build(Path.of("bounds.c"), rolled)))
+                .isLessThan(cycles(build(Path.of("bounds.c"), rolled, "-DUNKNOWN")));
     }
 
     @Test
