@@ -12,6 +12,7 @@ import convoy.backend.flow.FunctionPlan;
 import convoy.backend.plugin.Target;
 import convoy.backend.schedule.Budget;
 import convoy.backend.schedule.DelaySlots;
+import convoy.backend.schedule.LoopPaths;
 import convoy.backend.schedule.PipelinedLoop;
 import convoy.backend.schedule.Pipelining;
 import convoy.backend.schedule.Schedule;
@@ -95,6 +96,7 @@ final class FunctionScheduler {
     /** {@code chosen} is told how each superblock's code was made. */
     FunctionCode write(FunctionPlan plan, Consumer<PlanPrinter.Scheduled> chosen) {
         Map<Superblock, Schedule> schedules = new LinkedHashMap<>();
+        Map<Superblock, PipelinedLoop> pipelined = new LinkedHashMap<>();
         Map<Superblock, SuperblockCode> pieces = new LinkedHashMap<>();
         for (DependenceGraph dependences : plan.dependenceGraphs()) {
             Budget budget = new Budget(rate * weight(dependences));
@@ -104,12 +106,11 @@ final class FunctionScheduler {
             Schedule schedule = search.improve(plain, options.effort());
             budget.merge(plain);
             PipelinedLoop loop = pipelines ? Pipelining.improve(schedule, budget) : null;
-            if (options.remarks()) {
-                Remarks.about(schedule, loop).ifPresent(diagnostics);
-            }
             if (loop == null) {
                 schedule.noteJumps(0);
                 schedules.put(dependences.superblock, schedule);
+            } else {
+                pipelined.put(dependences.superblock, loop);
             }
             pieces.put(dependences.superblock, loop == null ? codeOf(schedule) : codeOf(loop));
             chosen.accept(
@@ -130,6 +131,9 @@ final class FunctionScheduler {
                 plan, inOrder.stream().map(SuperblockCode::instructions).toList());
         refuseIfAny(checker.check(inOrder, code));
         refuseIfAny(legality.check(plan.name(), code.instructions()));
+        if (options.remarks()) {
+            Remarks.about(plan, new LoopPaths(plan, schedules, pipelined)).forEach(diagnostics);
+        }
         return code;
     }
 

@@ -37,6 +37,9 @@ public final class Block {
     /** Whether those iterations run side by side, in an order that needs few registers. */
     public boolean interleaved;
 
+    /** Whether the block is a loop that only runs the trips which its fast version leaves to it. */
+    public boolean remainder;
+
     /** Set on the target of a computed jump, which is that jump's alone and has no phis. */
     public @Nullable Label label;
 

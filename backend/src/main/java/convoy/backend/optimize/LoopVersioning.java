@@ -138,6 +138,7 @@ public final class LoopVersioning {
         Cloner cloner = new Cloner(function);
         cloner.cloneBlocks(List.of(body));
         Block fast = cloner.blockOf(body);
+        body.remainder = true;
         Block exit = body.successors.get(body.successors.get(0) == body ? 1 : 0);
         Block resume = function.splitEdge(preheader, body);
         Map<Node, Node> initial = new HashMap<>();

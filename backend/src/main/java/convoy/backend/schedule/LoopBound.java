@@ -1,7 +1,6 @@
 package convoy.backend.schedule;
 
 import convoy.backend.flow.MachineInstr;
-import convoy.backend.flow.Sequence;
 import convoy.backend.flow.Value;
 import convoy.backend.mir.Word;
 import convoy.backend.plugin.Implementation;
@@ -14,33 +13,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
- * The minimum initiation interval: the fewest cycles that an iteration of a loop could take, by its resources and its
- * recurrences, and what sets them.
+ * The fewest cycles that an iteration of a loop could take, by its resources and its recurrences, and what sets them.
+ * Unrolling shares out the jump's delay slots and fills a last cycle, so those are no part of it and it may be a fraction.
  */
-public record LoopBound(int cycles, String cause) {
-    static LoopBound of(Target target, List<MachineInstr> body, Map<Value, Value> carried, Predicate<Value> isFixed) {
-        return Stream.of(
-                        units(body),
-                        buses(target, body, carried.size(), isFixed),
-                        recurrence(body, carried),
-                        new LoopBound(target.delaySlots() + 1, "the jump and its delay slots"))
-                .reduce(LoopBound::larger)
-                .orElseThrow();
+public record LoopBound(double cycles, String cause) {
+    private static final LoopBound NONE = new LoopBound(0, "nothing");
+
+    /** The bound if no value were spilled and no two pointers were suspected of overlapping. */
+    public static LoopBound of(Iteration iteration) {
+        return of(iteration, iteration.ownWork(), false);
     }
 
-    /** The bound of a superblock that is one iteration of a loop. */
-    public static LoopBound of(Sequence sequence) {
-        LoopShape shape = LoopShape.of(sequence);
-        Target target = sequence.dependences().plan.machine.target;
-        return shape == null
-                ? of(target, sequence.instrs(), Map.of(), value -> value.producer == null)
-                : of(target, shape.body(), shape.carried, shape::isFixed);
+    /** The minimum initiation interval of the loop as it stands. */
+    static int initiationInterval(Iteration iteration) {
+        return Math.max(
+                iteration.target.delaySlots() + 1, (int) Math.ceil(of(iteration, iteration.instrs, true).cycles));
+    }
+
+    private static LoopBound of(Iteration iteration, List<MachineInstr> instrs, boolean withSuspects) {
+        // Falling into the next superblock takes no move.
+        List<MachineInstr> body = instrs.stream()
+                .filter(instr -> instr.kind != MachineInstr.Kind.EXIT || instr.operation != null)
+                .toList();
+        return units(body).larger(buses(iteration, body)).larger(recurrence(iteration.recurrence(withSuspects)));
     }
 
     private LoopBound larger(LoopBound other) {
@@ -59,15 +58,14 @@ public record LoopBound(int cycles, String cause) {
                         Integer::sum);
             }
         }
-        LoopBound bound = new LoopBound(1, "nothing");
+        LoopBound bound = NONE;
         for (Set<String> units : demand.keySet()) {
             int total = demand.entrySet().stream()
                     .filter(entry -> units.containsAll(entry.getKey()))
                     .mapToInt(Map.Entry::getValue)
                     .sum();
             bound = bound.larger(new LoopBound(
-                    (total + units.size() - 1) / units.size(),
-                    (units.size() > 1 ? "units " : "unit ") + String.join(", ", units)));
+                    (double) total / units.size(), (units.size() > 1 ? "units " : "unit ") + String.join(", ", units)));
         }
         return bound;
     }
@@ -82,9 +80,10 @@ public record LoopBound(int cycles, String cause) {
     }
 
     /** Counts the moves that no bypass and no operand left in its port can remove. */
-    private static LoopBound buses(Target target, List<MachineInstr> body, int carried, Predicate<Value> isFixed) {
+    private static LoopBound buses(Iteration iteration, List<MachineInstr> body) {
+        Target target = iteration.target;
         Map<Long, Integer> demand =
-                new LinkedHashMap<>(Map.of(Word.ones(target.network().busCount()), carried));
+                new LinkedHashMap<>(Map.of(Word.ones(target.network().busCount()), 0));
         Set<Value> fed = new HashSet<>();
         for (MachineInstr instr : body) {
             long triggers = 0;
@@ -98,12 +97,12 @@ public record LoopBound(int cycles, String cause) {
                         .reduce(0, (a, b) -> a | b);
             }
             int changing = (int) Arrays.stream(instr.inputs)
-                    .filter(input -> !isFixed.test(input) && fed.add(input))
+                    .filter(input -> iteration.changes(input) && fed.add(input))
                     .count();
             demand.merge(triggers == 0 ? any : triggers, 1, Integer::sum);
             demand.merge(any, instr.operation == null ? 0 : Math.max(0, changing - 1), Integer::sum);
         }
-        LoopBound bound = new LoopBound(1, "nothing");
+        LoopBound bound = NONE;
         for (long buses : demand.keySet()) {
             int total = demand.entrySet().stream()
                     .filter(entry -> (entry.getKey() & ~buses) == 0)
@@ -114,29 +113,14 @@ public record LoopBound(int cycles, String cause) {
                     .filter(bus -> (buses >>> bus & 1) != 0)
                     .mapToObj(bus -> target.machine().buses().get(bus).name())
                     .collect(Collectors.joining(", "));
-            bound = bound.larger(new LoopBound((total + count - 1) / count, (count > 1 ? "buses " : "bus ") + names));
+            bound = bound.larger(new LoopBound((double) total / count, (count > 1 ? "buses " : "bus ") + names));
         }
         return bound;
     }
 
-    private static LoopBound recurrence(List<MachineInstr> body, Map<Value, Value> carried) {
-        LoopBound bound = new LoopBound(1, "nothing");
-        for (Map.Entry<Value, Value> entry : carried.entrySet()) {
-            Map<Value, Integer> ready = new HashMap<>(Map.of(entry.getKey(), 0));
-            for (MachineInstr instr : body) {
-                int start = Stream.concat(Arrays.stream(instr.inputs), Stream.ofNullable(instr.guard))
-                        .mapToInt(input -> ready.getOrDefault(input, -1))
-                        .max()
-                        .orElse(-1);
-                Arrays.stream(instr.outputs)
-                        .filter(unused -> start >= 0)
-                        .forEach(output -> ready.put(output, start + instr.latency()));
-            }
-            MachineInstr last = entry.getValue().producer;
-            String name = last == null || last.operation == null ? "a select" : last.operation.name();
-            bound = bound.larger(new LoopBound(
-                    ready.getOrDefault(entry.getValue(), 0), "a dependence between iterations that ends in " + name));
-        }
-        return bound;
+    private static LoopBound recurrence(Iteration.Chain chain) {
+        MachineInstr last = chain.last();
+        String name = last == null || last.operation == null ? "a select" : last.operation.name();
+        return new LoopBound(chain.cycles(), "a recurrence through " + name);
     }
 }

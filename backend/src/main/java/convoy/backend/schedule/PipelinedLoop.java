@@ -95,6 +95,20 @@ public final class PipelinedLoop {
         return stages;
     }
 
+    /** The moves of one iteration. */
+    public int moves() {
+        return kernel.work.table.moves();
+    }
+
+    /** The jump that repeats the kernel, and then the other exits as a single trip reaches them. */
+    public List<Schedule.Leave> leaves() {
+        List<Schedule.Leave> leaves = new ArrayList<>();
+        leaves.add(new Schedule.Leave(kernel.shape.jump(), initiationInterval));
+        rest.leaves()
+                .forEach(each -> leaves.add(new Schedule.Leave(each.instr(), preload.size() + length + each.time())));
+        return leaves;
+    }
+
     /** The cycles that so many iterations take, with a little added for the code's size. */
     double cost(double trips) {
         int early = runsLong ? 0 : stages - kernel.decidedAfter;

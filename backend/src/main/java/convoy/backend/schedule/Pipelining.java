@@ -79,7 +79,7 @@ public final class Pipelining {
                 trips,
                 WORTHWHILE * (trips * iteration + (1 + PipelinedLoop.SIZE_WEIGHT) * plain.length() - iteration),
                 budget);
-        search.run(LoopBound.of(plain.sequence()).cycles(), iteration);
+        search.run(LoopBound.initiationInterval(Iteration.of(shape)), iteration);
         return search.best;
     }
 

@@ -131,6 +131,7 @@ public final class MirParser {
         block.frequency = in.take("frequency", Double::parseDouble, 1.0);
         block.trips = in.take("trips", Long::parseLong, 0L);
         block.unrolled = in.takeInt("unrolled", 1);
+        block.remainder = in.takeFlag("remainder");
         block.interleaved = in.takeFlag("interleaved");
         block.counted = in.takeFlag("counted");
         block.label = in.has("label") ? declarations.label(in.take("label")) : null;

@@ -85,6 +85,7 @@ public final class MirPrinter {
                     .put("trips", block.trips, 0)
                     .put("unrolled", block.unrolled, 1)
                     .flag("interleaved", block.interleaved)
+                    .flag("remainder", block.remainder)
                     .flag("counted", block.counted)
                     .put("label", block.label == null ? "" : block.label.number(), "");
             text.append(block).append(':').append(out).append('\n');

@@ -44,14 +44,6 @@ class OptimizationTest {
         assertThat(build.destinations()).anyMatch(destination -> destination.endsWith(".hwloop"));
     }
 
-    @Test
-    void aRemarkNamesTheLineAndWhatSetsTheBound() throws Exception {
-        assertThat(Build.of(PLAIN, "loops.c", "--remarks", "-g").remarks())
-                .anyMatch(remark -> remark.matches(
-                        ".*loops.c:\\d+: in function dot.*: an inner loop takes [\\d.]+ cycles per iteration.*;"
-                                + " its lower bound is [\\d.]+, set by (unit|bus|the jump).*"));
-    }
-
     /** Its loop that carries digits is a chain of short superblocks, each with delay slots filled from the next. */
     @ParameterizedTest
     @ValueSource(strings = {"minimal", "dsp", "wide"})

@@ -37,7 +37,7 @@ class MirParserTest {
                 jump_to label(-2) -> b1
             b1: [from=b0 label=-2]
                 jump 5 -> b2
-            b2: [from=b2,b1 frequency=0.1 trips=5 unrolled=2 interleaved counted]
+            b2: [from=b2,b1 frequency=0.1 trips=5 unrolled=2 interleaved remainder counted]
                 %4 = phi b2:%7, b1:-1
                 %5 = load.s16 %4 [align=1 space=other volatile origin=global:0 tbaa=1,2 scopes=1:2 noalias=1:3,4:5 groups=6 position=0:-8 stride=2 valid parallel item=b2:1]
                 %6 = machine.ld32@data %5 [access=u32 tbaa= item=1:0]

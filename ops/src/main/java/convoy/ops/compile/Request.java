@@ -49,9 +49,11 @@ public record Request(MachineFiles machine, Sources sources, LinkOptions linkOpt
         return new Request(machine, sources, linkOptions, other);
     }
 
-    /** LLVM can only place a remark if Clang has noted the positions. */
+    /** A remark can only be placed if Clang has noted the positions. */
     public Sources sourcesForClang() {
-        return LlvmOptions.askForRemarks(codeOptions.llvmOptions()) ? sources.withFlag(Clang.KEEP_POSITIONS) : sources;
+        return codeOptions.remarks() || LlvmOptions.askForRemarks(codeOptions.llvmOptions())
+                ? sources.withFlag(Clang.KEEP_POSITIONS)
+                : sources;
     }
 
     public Request with(OptimizationLevel level) {
