@@ -1,7 +1,10 @@
 package convoy.backend;
 
+import static java.util.Objects.requireNonNull;
+
 import convoy.backend.emit.FunctionCode;
 import convoy.backend.emit.ObjectWriter;
+import convoy.backend.emit.Probes;
 import convoy.backend.flow.FunctionPlan;
 import convoy.backend.lower.PlacedException;
 import convoy.backend.mir.InstructionInfo;
@@ -15,6 +18,7 @@ import convoy.common.CrashTrail;
 import convoy.common.job.CodeModel;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
+import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.DoublePromotions;
 import convoy.common.llvm.FailurePoints;
 import convoy.common.llvm.IrReader;
@@ -22,6 +26,8 @@ import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ObjcArc;
 import convoy.common.llvm.ir.IrFunction;
 import convoy.common.llvm.ir.IrModule;
+import convoy.common.profile.ExecutionProfile;
+import convoy.common.profile.ProbeMap;
 import convoy.common.program.ObjectFile;
 import convoy.common.program.Terminal;
 import java.util.ArrayList;
@@ -72,6 +78,15 @@ public final class Backend {
             Consumer<Diagnostic> diagnostics,
             PassListener listener) {
         Passes.checkOptional(options.disabledPasses());
+        if (options.training()) {
+            // The IR is optimized already. The backend's passes are what would hide its branches.
+            CodeOptions plain = options.withProfile(null).with(OptimizationLevel.O0);
+            return generate(module, target, checker, plain, codeModel, diagnostics, listener);
+        }
+        ExecutionProfile profile = options.profile();
+        if (profile != null) {
+            ProfileUse.apply(module, profile, diagnostics);
+        }
         IrModule source = IrReader.read(module);
         if (!source.assembly().isBlank()) {
             throw new ConvoyException(module.name() + ": file-scope assembly is not supported; put it in a function");
@@ -87,7 +102,7 @@ public final class Backend {
                                         customOperations,
                                         options,
                                         codeModel,
-                                        function.optimizeForSize(),
+                                        function.optimizeForSize() || function.calls() == 0,
                                         listener)
                                 .plan(function)))
                 .toList();
@@ -96,6 +111,7 @@ public final class Backend {
         ObjectWriter writer = new ObjectWriter(target, functions);
 
         List<ObjectFile.Datum> data = new ArrayList<>();
+        Map<String, ProbeMap> probes = new HashMap<>();
         for (int i = 0; i < plans.size(); i++) {
             IrFunction function = source.functions().get(i);
             FunctionPlan plan = plans.get(i);
@@ -108,6 +124,7 @@ public final class Backend {
                     System.nanoTime() - start,
                     () -> PlanPrinter.schedule(plan, chosen, code));
             functions.put(function.name(), code);
+            probes.put(function.name(), Probes.map(function, plan, code));
             code.jumpTables().forEach(table -> data.add(writer.jumpTable(function.name(), table)));
         }
         source.variables()
@@ -116,7 +133,12 @@ public final class Backend {
                 .map(alias -> about("alias " + alias.name(), () -> writer.alias(alias)))
                 .toList();
         return new ObjectFile(
-                source.functions().stream().map(writer::procedure).toList(), data, aliases, (Terminal.Register)
+                source.functions().stream()
+                        .map(function -> writer.procedure(function, requireNonNull(probes.get(function.name()))))
+                        .toList(),
+                data,
+                aliases,
+                (Terminal.Register)
                         target.network().terminal(target.convention().stackPointer(), null));
     }
 

@@ -5,6 +5,7 @@ import convoy.backend.plugin.Target;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.Atomics;
+import convoy.common.llvm.BranchSites;
 import convoy.common.llvm.FunctionOutline;
 import convoy.common.llvm.HugeJoins;
 import convoy.common.llvm.HugeSwitches;
@@ -49,6 +50,7 @@ record IrProfile(
 
     /** Runs LLVM's passes, after answering the runtime's questions about the machine. */
     void optimize(LlvmModule module, CodeOptions options) {
+        BranchSites.noteOrigins(module);
         IrTuning.foldCalls(module, "__convoy_has_multiplier", multiplier ? 1 : 0);
         IrTuning.foldCalls(module, "__convoy_has_shifter", shifter ? 1 : 0);
         IrTuning.foldCalls(module, "__convoy_has_divider", divider ? 1 : 0);

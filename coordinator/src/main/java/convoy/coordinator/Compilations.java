@@ -15,6 +15,7 @@ import convoy.common.job.Task;
 import convoy.common.job.TaskQueue;
 import convoy.common.job.TaskResult;
 import convoy.common.measure.Outcome;
+import convoy.common.profile.ExecutionProfile;
 import convoy.common.program.ObjectFile;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
@@ -22,6 +23,7 @@ import convoy.coordinator.partition.Partition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -60,12 +62,23 @@ final class Compilations implements AutoCloseable {
         if (job.linkOptions().saveTemporaries()) {
             saved.add(partition);
         }
-        return start(partition.label(), partition.bitcode(), job.codeOptions(), codeModel);
+        return start(partition.label(), partition.bitcode(), forPart(job.codeOptions(), partition.names()), codeModel);
+    }
+
+    /** Options for some of the job's functions: for training if the job is, or with their part of its profile. */
+    CodeOptions forPart(CodeOptions options, Set<String> names) {
+        if (job.codeOptions().training()) {
+            return options.forTraining();
+        }
+        ExecutionProfile whole = job.codeOptions().profile();
+        ExecutionProfile part = whole == null ? null : whole.about(names);
+        return options.withProfile(part == null || part.functions().isEmpty() ? null : part);
     }
 
     /** Has the workers return the optimized IR of each partition so far, if the job asked for that. */
     List<JobResult.PartitionIr> temporaries() throws InterruptedException {
-        CodeOptions options = job.codeOptions().with(CodeOptions.Product.OPTIMIZED_BITCODE);
+        CodeOptions options =
+                job.codeOptions().with(CodeOptions.Product.OPTIMIZED_BITCODE).withProfile(null);
         List<Unit> optimized = saved.stream()
                 .map(partition -> start(partition.label(), partition.bitcode(), options, CodeModel.NONE))
                 .toList();

@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of one job for a TTA. */
@@ -142,7 +143,12 @@ final class JobRun {
                 name -> compilations.start(
                         "the library's " + name,
                         jumpTables ? member.bitcode() : JumpTables.forbidIn(name, member.bitcode()),
-                        options,
+                        compilations.forPart(
+                                options,
+                                member.symbols().stream()
+                                        .filter(Symbol::isDefined)
+                                        .map(Symbol::name)
+                                        .collect(Collectors.toSet())),
                         codeModel));
     }
 

@@ -32,9 +32,10 @@ record TtaGenerator(Plugin plugin, Cache cache) implements Generator {
         }
     }
 
-    /** Similar machines, and all code models, share the optimized IR. */
+    /** Similar machines, and all code models and profiles, share the optimized IR. */
     private StepOutput optimize(Task.Compile task, byte[] bitcode) {
-        CodeOptions options = task.options().with(CodeOptions.Product.OPTIMIZED_BITCODE);
+        CodeOptions options =
+                task.options().with(CodeOptions.Product.OPTIMIZED_BITCODE).withProfile(null);
         ContentKey key = ContentKey.ofText(
                 "optimized",
                 BuildId.current().hex(),

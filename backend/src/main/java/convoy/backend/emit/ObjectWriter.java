@@ -12,6 +12,7 @@ import convoy.common.llvm.ir.IrModule;
 import convoy.common.llvm.ir.IrOpcode;
 import convoy.common.llvm.ir.IrType;
 import convoy.common.llvm.ir.IrValue;
+import convoy.common.profile.ProbeMap;
 import convoy.common.program.Instruction;
 import convoy.common.program.ObjectFile;
 import java.math.BigInteger;
@@ -87,11 +88,11 @@ public final class ObjectWriter {
     }
 
     /** A function's instructions, with the labels of other functions in place. */
-    public ObjectFile.Procedure procedure(IrFunction function) {
+    public ObjectFile.Procedure procedure(IrFunction function, ProbeMap probes) {
         List<Instruction> code = requireNonNull(functions.get(function.name())).instructions().stream()
                 .map(instruction -> instruction.withReferences(reference -> Label.resolve(reference, this::offsetOf)))
                 .toList();
-        return new ObjectFile.Procedure(function.name(), function.binding(), code);
+        return new ObjectFile.Procedure(function.name(), function.binding(), code, probes.encode());
     }
 
     private int offsetOf(String function, Label label) {

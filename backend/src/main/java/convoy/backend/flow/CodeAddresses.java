@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.backend.allocate.Superblock;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Addresses inside the function that is being compiled. Until it is laid out, constants name them by number. */
 public final class CodeAddresses {
@@ -43,6 +46,20 @@ public final class CodeAddresses {
         return requireNonNull(jumps.get(number));
     }
 
+    /** Empty if no such jump was noted, as for a pipelined loop's, whose copies have numbers of their own. */
+    public Optional<Place> findJumpTo(int number) {
+        return Optional.ofNullable(jumps.get(number));
+    }
+
+    /** The jumps from a superblock to places in itself, but for those with the given numbers. */
+    public Stream<Place> jumpsWithin(Superblock superblock, Collection<Integer> but) {
+        return IntStream.range(0, places.size())
+                .filter(number -> get(number).superblock() == superblock && !but.contains(number))
+                .mapToObj(this::findJumpTo)
+                .flatMap(Optional::stream)
+                .filter(jump -> jump.superblock() == superblock);
+    }
+
     public void setJump(int number, Place place) {
         jumps.put(number, place);
     }
@@ -57,10 +74,12 @@ public final class CodeAddresses {
         loopLengths.put(superblock, length);
     }
 
+    public int loopLength(Superblock superblock) {
+        return requireNonNull(loopLengths.get(superblock));
+    }
+
     /** The length that a number stands for, if it stands for one. */
     public Optional<Integer> loopLength(int number) {
-        return lengths.contains(number)
-                ? Optional.of(requireNonNull(loopLengths.get(get(number).superblock())))
-                : Optional.empty();
+        return lengths.contains(number) ? Optional.of(loopLength(get(number).superblock())) : Optional.empty();
     }
 }

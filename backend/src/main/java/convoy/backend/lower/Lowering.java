@@ -9,6 +9,7 @@ import convoy.backend.mir.Label;
 import convoy.backend.mir.MirFunction;
 import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
+import convoy.backend.mir.SourceEdges;
 import convoy.backend.mir.Word;
 import convoy.common.ConvoyException;
 import convoy.common.job.CodeModel;
@@ -51,6 +52,7 @@ public final class Lowering {
         this.codeModel = codeModel;
         this.forSize = forSize;
         function = new MirFunction(irFunction.name(), new Word(machine.target.wordBits()));
+        function.calls = irFunction.calls();
         function.newBlock();
         build = new Builder(function);
         integers = new Integers(build);
@@ -97,9 +99,9 @@ public final class Lowering {
                     Arrays.setAll(phis, unused -> function.newPhi(block));
                     values.put(instruction, phis);
                 }
-                case BR -> branch(instruction);
-                case SWITCH -> new Switches(this, instruction, this::block).lower();
-                case INDIRECTBR -> computedGoto(instruction);
+                case BR -> branch(instruction, index);
+                case SWITCH -> new Switches(this, instruction, index, this::block).lower();
+                case INDIRECTBR -> computedGoto(instruction, index);
                 case RET -> frame.leave(instruction.operands().isEmpty() ? new Node[0] : value(instruction.operand(0)));
                 case UNREACHABLE -> {}
                 default -> values.put(instruction, lowerAtItsLine(instruction));
@@ -118,7 +120,7 @@ public final class Lowering {
         }
     }
 
-    private void branch(IrValue instruction) {
+    private void branch(IrValue instruction, int index) {
         int[] targets = instruction.blocks();
         if (targets.length == 1) {
             build.jump(block(targets[0]));
@@ -127,13 +129,14 @@ public final class Lowering {
         build.branch(word(instruction.operand(0)), block(targets[0]), block(targets[1]));
         IrDetail.Branch facts = instruction.detail(IrDetail.Branch.class);
         build.block().end.parallelGroups = facts.parallelGroups();
+        build.block().end.sourceEdges = new SourceEdges(index, List.of(0, 1));
         long[] weights = facts.weights();
         if (weights.length == 2) {
             build.block().probability = (weights[0] + 1.0) / (weights[0] + weights[1] + 2.0);
         }
     }
 
-    private void computedGoto(IrValue instruction) {
+    private void computedGoto(IrValue instruction, int index) {
         // Clang sends all of a function's computed gotos through one instruction.
         if (hasComputedGoto) {
             throw new ConvoyException("more than one indirectbr in a function is not supported; merge them");
@@ -145,6 +148,9 @@ public final class Lowering {
                 .mapToObj(target -> landing(new Label(target), block(target)))
                 .toList();
         build.end(landings.isEmpty() ? Op.UNREACHABLE : Op.JUMP_TO, landings, address);
+        List<Integer> targets = Arrays.stream(instruction.blocks()).boxed().toList();
+        build.block().end.sourceEdges = new SourceEdges(
+                index, targets.stream().distinct().map(targets::indexOf).toList());
     }
 
     /** A block for a computed jump to land on, on its way to the target. */

@@ -11,10 +11,13 @@ import convoy.backend.mir.Label;
 import convoy.backend.mir.MirFunction;
 import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
+import convoy.backend.mir.SourceEdges;
 import convoy.common.llvm.ir.IrOpcode;
 import convoy.common.llvm.ir.IrValue;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,15 +42,20 @@ final class Switches {
     private final Lowering lowering;
     private final Builder build;
     private final IrValue instruction;
+    private final int position;
     private final IntFunction<Block> blocks;
     private final boolean defaultUnreachable;
     private final Block otherwise;
 
-    Switches(Lowering lowering, IrValue instruction, IntFunction<Block> blocks) {
+    /** For each target, the first of the switch's ways that leads there. */
+    private final Map<Block, Integer> ways = new HashMap<>();
+
+    Switches(Lowering lowering, IrValue instruction, int position, IntFunction<Block> blocks) {
         this.lowering = lowering;
         this.build = lowering.build;
         this.instruction = instruction;
         this.blocks = blocks;
+        this.position = position;
         this.otherwise = blocks.apply(instruction.blocks()[0]);
         this.defaultUnreachable =
                 lowering.irFunction.blocks().get(instruction.blocks()[0]).get(0).opcode() == IrOpcode.UNREACHABLE;
@@ -57,13 +65,16 @@ final class Switches {
         IrValue selector = instruction.operand(0);
         int bits = selector.type().bits();
         int[] targets = instruction.blocks();
+        for (int i = 0; i < targets.length; i++) {
+            ways.putIfAbsent(blocks.apply(targets[i]), i);
+        }
         if (bits > build.word.bits()) {
             for (int i = 1; i < targets.length; i++) {
                 Node equal = lowering.integers.compare(
                         "eq", lowering.value(selector), lowering.value(instruction.operand(i)), bits);
                 test(equal, blocks.apply(targets[i]), 1.0 / (targets.length - i + 1));
             }
-            build.jump(otherwise);
+            finish(otherwise);
             return;
         }
         SortedMap<Long, Block> sorted = new TreeMap<>();
@@ -95,12 +106,13 @@ final class Switches {
                 Case each = cases.get(i);
                 test(within(value, each.low, each.high), each.target, 1.0 / (tested - i + 1));
             }
-            build.jump(tested < cases.size() ? cases.get(tested).target : otherwise);
+            finish(tested < cases.size() ? cases.get(tested).target : otherwise);
         } else {
             int middle = cases.size() / 2;
             Block lower = build.function.newBlock();
             Block upper = build.function.newBlock();
             build.branch(build.make(Op.GT, build.number(cases.get(middle).low), value), lower, upper);
+            nameEdges(List.of(lower, upper));
             build.in(lower);
             search(value, cases.subList(0, middle));
             build.in(upper);
@@ -119,7 +131,29 @@ final class Switches {
         Block next = build.function.newBlock();
         build.branch(condition, target, next);
         build.block().probability = chance;
+        nameEdges(List.of(target, next));
         build.in(next);
+    }
+
+    /** Goes to the target that is left after a chain of tests. */
+    private void finish(Block target) {
+        Block rest = build.block();
+        ways.put(rest, requireNonNull(ways.get(target)));
+        for (Block test : rest.predecessors) {
+            if (test.end.sourceEdges != null && test.end.sourceEdges.block() == position) {
+                build.in(test);
+                nameEdges(test.successors);
+            }
+        }
+        build.in(rest).jump(target);
+    }
+
+    private void nameEdges(Collection<Block> targets) {
+        build.block().end.sourceEdges = new SourceEdges(
+                position,
+                targets.stream()
+                        .map(target -> ways.getOrDefault(target, SourceEdges.NONE))
+                        .toList());
     }
 
     private void table(Node value, List<Case> cases, int span) {
@@ -148,5 +182,6 @@ final class Switches {
         Node entry = build.make(Op.ADD, build.make(Op.MUL, index, bytes), table);
         Node address = build.load(entry, lowering.memory.word(new Access.Origin(Access.Origin.Kind.READ_ONLY, table)));
         build.end(Op.JUMP_TO, List.copyOf(landings.values()), address);
+        nameEdges(landings.keySet());
     }
 }

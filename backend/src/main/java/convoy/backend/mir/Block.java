@@ -64,6 +64,7 @@ public final class Block {
     /** Exchanges a branch's successors, for a caller that has negated its condition. */
     public void swapSuccessors() {
         Collections.reverse(successors);
+        end.sourceEdges = end.sourceEdges == null ? null : end.sourceEdges.swapped();
         probability = probability < 0 ? probability : 1 - probability;
     }
 

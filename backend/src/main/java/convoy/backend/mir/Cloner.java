@@ -100,6 +100,7 @@ public final class Cloner {
             Node twin = function.copy(node, node.op == Op.PHI ? Node.NO_INPUTS : node.inputs);
             twin.block = copy;
             twin.parallelGroups = node.parallelGroups;
+            twin.sourceEdges = node.sourceEdges;
             map(node, twin);
             if (node == original.end) {
                 copy.end = twin;

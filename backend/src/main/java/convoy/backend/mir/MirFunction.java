@@ -38,6 +38,9 @@ public final class MirFunction {
     private int labelCount;
     private @Nullable FrameSlot scratch;
 
+    /** How often a profile saw the function called, or -1 without one. Times a block's frequency, it gives that block's runs. */
+    public long calls = -1;
+
     public MirFunction(String name, Word word) {
         this.name = name;
         this.word = word;

@@ -43,6 +43,9 @@ public final class Node {
     /** For a loop's branch, the access groups whose members do not depend on those of another iteration. */
     public List<Integer> parallelGroups = List.of();
 
+    /** For a branch or a computed jump, what a profile calls its edges. */
+    public @Nullable SourceEdges sourceEdges;
+
     private @Nullable Node replacement;
 
     Node(int id, Op op, Node[] inputs, long number, @Nullable Object detail) {

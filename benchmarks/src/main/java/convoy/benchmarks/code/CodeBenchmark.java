@@ -89,6 +89,9 @@ public final class CodeBenchmark implements Callable<Integer> {
     @Option(names = "--disable-pass", paramLabel = "NAME", split = ",", description = "As for cc.")
     private List<String> disabledPasses = List.of();
 
+    @Option(names = "--pgo", description = "As for cc.")
+    private boolean pgo;
+
     @Option(names = "--remarks", description = "As for cc.")
     private boolean remarks;
 
@@ -194,7 +197,7 @@ public final class CodeBenchmark implements Callable<Integer> {
                     new CodeOptions(chosen, effort, CodeOptions.DEFAULT, CodeOptions.DEFAULT, remarks)
                             .withoutPasses(disabledPasses));
             long start = System.nanoTime();
-            JobResult result = compiler.compile(request);
+            JobResult result = pgo ? compiler.compileTrained(request, MAX_CYCLES) : compiler.compile(request);
             double seconds = (System.nanoTime() - start) / 1e9;
             byte[] tpef = result.program();
             result.diagnostics().forEach(diagnostic -> System.out.println(diagnostic.message()));

@@ -1,8 +1,10 @@
 package convoy.common.job;
 
+import convoy.common.profile.ExecutionProfile;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every option that a worker reads. The whole record goes into cache keys, so a new option cannot be left out of them.
@@ -13,6 +15,8 @@ import java.util.stream.Stream;
  * @param remarks whether to explain each inner loop's schedule
  * @param llvmOptions LLVM's own options, of those that {@link LlvmOptions} admits
  * @param disabledPasses the names of the backend's passes that are switched off, sorted
+ * @param profile what a run of the program counted; a task holds only the part about its partition
+ * @param training whether the backend leaves every branch to be seen, for a run that is to give a profile
  */
 public record CodeOptions(
         OptimizationLevel level,
@@ -23,7 +27,9 @@ public record CodeOptions(
         List<Step> disabled,
         List<String> llvmOptions,
         Product product,
-        List<String> disabledPasses) {
+        List<String> disabledPasses,
+        @Nullable ExecutionProfile profile,
+        boolean training) {
     public static final int DEFAULT = -1;
 
     /** The passes that buy speed with much code. A program that does not fit with them is compiled again without. */
@@ -59,6 +65,31 @@ public record CodeOptions(
         this(level, effort, inlineThreshold, unrollThreshold, remarks, disabled, llvmOptions, product, List.of());
     }
 
+    /** Without a profile. */
+    public CodeOptions(
+            OptimizationLevel level,
+            int effort,
+            int inlineThreshold,
+            int unrollThreshold,
+            boolean remarks,
+            List<Step> disabled,
+            List<String> llvmOptions,
+            Product product,
+            List<String> disabledPasses) {
+        this(
+                level,
+                effort,
+                inlineThreshold,
+                unrollThreshold,
+                remarks,
+                disabled,
+                llvmOptions,
+                product,
+                disabledPasses,
+                null,
+                false);
+    }
+
     public CodeOptions(OptimizationLevel level, int effort, int inlineThreshold, int unrollThreshold, boolean remarks) {
         this(level, effort, inlineThreshold, unrollThreshold, remarks, List.of(), List.of(), Product.OBJECT);
     }
@@ -81,12 +112,54 @@ public record CodeOptions(
                 disabled,
                 llvmOptions,
                 product,
-                disabledPasses);
+                disabledPasses,
+                profile,
+                training);
     }
 
     public CodeOptions with(Product other) {
         return new CodeOptions(
-                level, effort, inlineThreshold, unrollThreshold, remarks, disabled, llvmOptions, other, disabledPasses);
+                level,
+                effort,
+                inlineThreshold,
+                unrollThreshold,
+                remarks,
+                disabled,
+                llvmOptions,
+                other,
+                disabledPasses,
+                profile,
+                training);
+    }
+
+    public CodeOptions withProfile(@Nullable ExecutionProfile other) {
+        return new CodeOptions(
+                level,
+                effort,
+                inlineThreshold,
+                unrollThreshold,
+                remarks,
+                disabled,
+                llvmOptions,
+                product,
+                disabledPasses,
+                other,
+                false);
+    }
+
+    public CodeOptions forTraining() {
+        return new CodeOptions(
+                level,
+                effort,
+                inlineThreshold,
+                unrollThreshold,
+                remarks,
+                disabled,
+                llvmOptions,
+                product,
+                disabledPasses,
+                null,
+                true);
     }
 
     public CodeOptions without(Collection<Step> steps) {
@@ -95,7 +168,17 @@ public record CodeOptions(
                 .sorted()
                 .toList();
         return new CodeOptions(
-                level, effort, inlineThreshold, unrollThreshold, remarks, all, llvmOptions, product, disabledPasses);
+                level,
+                effort,
+                inlineThreshold,
+                unrollThreshold,
+                remarks,
+                all,
+                llvmOptions,
+                product,
+                disabledPasses,
+                profile,
+                training);
     }
 
     /** Their order does not matter, so it does not get into cache keys. */
@@ -105,13 +188,33 @@ public record CodeOptions(
                 .sorted()
                 .toList();
         return new CodeOptions(
-                level, effort, inlineThreshold, unrollThreshold, remarks, disabled, llvmOptions, product, all);
+                level,
+                effort,
+                inlineThreshold,
+                unrollThreshold,
+                remarks,
+                disabled,
+                llvmOptions,
+                product,
+                all,
+                profile,
+                training);
     }
 
     /** Adds to those that are there. */
     public CodeOptions withLlvmOptions(List<String> more) {
         List<String> all = Stream.concat(llvmOptions.stream(), more.stream()).toList();
         return new CodeOptions(
-                level, effort, inlineThreshold, unrollThreshold, remarks, disabled, all, product, disabledPasses);
+                level,
+                effort,
+                inlineThreshold,
+                unrollThreshold,
+                remarks,
+                disabled,
+                all,
+                product,
+                disabledPasses,
+                profile,
+                training);
     }
 }

@@ -48,6 +48,10 @@ public record Diagnostic(Severity severity, String message) {
                 .collect(Collectors.joining("\n")));
     }
 
+    public static Diagnostic warning(String message) {
+        return new Diagnostic(Severity.WARNING, message);
+    }
+
     public static Diagnostic error(String message) {
         return new Diagnostic(Severity.ERROR, message);
     }

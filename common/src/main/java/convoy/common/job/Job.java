@@ -13,6 +13,10 @@ public record Job(
         this(modules, machine, linkOptions, codeOptions, 0);
     }
 
+    public Job with(CodeOptions other) {
+        return new Job(modules, machine, linkOptions, other, maxCycles);
+    }
+
     /** The same job, asking for a {@link JobResult#run}. */
     public Job simulated(long cycles) {
         return new Job(modules, machine, linkOptions, codeOptions, cycles);

@@ -9,6 +9,9 @@ import convoy.common.measure.Outcome;
 import convoy.common.operation.Dag;
 import convoy.common.operation.Operation;
 import convoy.common.operation.OperationSet;
+import convoy.common.profile.BranchSite;
+import convoy.common.profile.ExecutionProfile;
+import convoy.common.profile.Origin;
 import convoy.common.program.Constant;
 import convoy.common.program.Instruction;
 import convoy.common.program.Move;
@@ -60,6 +63,12 @@ public final class JobCodec {
                 .add(21, Profile.Count.class)
                 .add(22, Task.Compile.class)
                 .add(23, Task.Simulate.class)
+                // Profiles.
+                .add(30, ExecutionProfile.class)
+                .add(31, ExecutionProfile.Function.class)
+                .add(32, ExecutionProfile.Branch.class)
+                .add(33, BranchSite.class)
+                .add(34, Origin.class)
                 // Objects.
                 .add(40, ObjectFile.class)
                 .add(41, ObjectFile.Procedure.class)

@@ -75,7 +75,8 @@ public record PackedObject(
     private static ObjectFile withCode(ObjectFile object, Supplier<List<Instruction>> bodies) {
         List<ObjectFile.Procedure> procedures = new ArrayList<>();
         for (ObjectFile.Procedure procedure : object.procedures()) {
-            procedures.add(new ObjectFile.Procedure(procedure.name(), procedure.binding(), bodies.get()));
+            procedures.add(new ObjectFile.Procedure(
+                    procedure.name(), procedure.binding(), bodies.get(), procedure.probeMap()));
         }
         return new ObjectFile(procedures, object.data(), object.aliases(), object.stackPointer());
     }

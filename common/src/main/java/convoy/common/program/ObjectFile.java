@@ -16,8 +16,16 @@ public record ObjectFile(
         WEAK
     }
 
-    /** Jumps inside a procedure refer to its own name plus an instruction offset. */
-    public record Procedure(String name, Binding binding, List<Instruction> instructions) {}
+    /**
+     * Jumps inside a procedure refer to its own name plus an instruction offset.
+     *
+     * @param probeMap an encoded {@code ProbeMap}, or nothing
+     */
+    public record Procedure(String name, Binding binding, List<Instruction> instructions, String probeMap) {
+        public Procedure(String name, Binding binding, List<Instruction> instructions) {
+            this(name, binding, instructions, "");
+        }
+    }
 
     /**
      * A variable or constant.

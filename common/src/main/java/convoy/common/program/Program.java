@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param procedures by ascending address; each runs to the next
  * @param stackPointer known for compiled programs, so that the simulator can watch the stack
+ * @param probeMaps of compiled programs: at the start of each procedure, its encoded {@code ProbeMap}
  */
 public record Program(
         List<Instruction> instructions,
@@ -16,12 +17,23 @@ public record Program(
         List<CodeLabel> codeLabels,
         List<DataSection> data,
         List<DataLabel> dataLabels,
-        Terminal.@Nullable Register stackPointer) {
+        Terminal.@Nullable Register stackPointer,
+        List<CodeLabel> probeMaps) {
     /** A data label by which a program says that a store or a jump to null is an error. Its address means nothing. */
     public static final String NULL_IS_RESERVED = "__null_is_reserved";
 
     /** How many addresses count as null in such a program, so that a small offset from a null pointer does too. */
     public static final int NULL_UNITS = 16;
+
+    public Program(
+            List<Instruction> instructions,
+            List<CodeLabel> procedures,
+            List<CodeLabel> codeLabels,
+            List<DataSection> data,
+            List<DataLabel> dataLabels,
+            Terminal.@Nullable Register stackPointer) {
+        this(instructions, procedures, codeLabels, data, dataLabels, stackPointer, List.of());
+    }
 
     public record CodeLabel(String name, int address) {}
 

@@ -1,5 +1,6 @@
 package convoy.common.sim;
 
+import convoy.common.profile.JumpCounts;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,24 +16,38 @@ final class Engine {
     private final boolean[] exits;
     private final Supplier<Translator> translators;
     private final int threshold;
+    private final @Nullable JumpCounts jumps;
     private final @Nullable Block[] blocks;
     private final int[] entries;
     private @Nullable Translator translator;
 
-    Engine(Processor processor, MicroOp[][] code, boolean[] exits, Supplier<Translator> translators, int threshold) {
+    Engine(
+            Processor processor,
+            MicroOp[][] code,
+            boolean[] exits,
+            Supplier<Translator> translators,
+            int threshold,
+            @Nullable JumpCounts jumps) {
         this.processor = processor;
         this.code = code;
         this.exits = exits;
         this.translators = translators;
         this.threshold = threshold;
+        this.jumps = jumps;
         blocks = new Block[code.length];
         entries = new int[code.length];
     }
 
     void run(long maxCycles) {
         boolean running = code.length > 0;
-        while (running) {
-            running = runStretch(maxCycles);
+        try {
+            while (running) {
+                running = runStretch(maxCycles);
+            }
+        } finally {
+            if (jumps != null) {
+                jumps.finish(processor.pc, processor.cycle);
+            }
         }
     }
 
@@ -46,13 +61,17 @@ final class Engine {
         } else {
             interpret(maxCycles);
         }
-        long next = state.cycle == state.transferCycle ? state.transfer() : state.pc + 1L;
+        boolean transfers = state.cycle == state.transferCycle;
+        long next = transfers ? state.transfer() : state.pc + 1L;
         if (exits[state.pc] || next == code.length) {
             state.cycle++;
             return false;
         }
         if (next < 0 || next > code.length) {
             throw new Fault("jump to address " + next + ", outside the program's " + code.length + " instructions");
+        }
+        if (jumps != null && transfers) {
+            jumps.transfer(state.pc, next);
         }
         state.cycle++;
         state.pc = (int) next;

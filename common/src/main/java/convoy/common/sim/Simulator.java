@@ -7,6 +7,7 @@ import convoy.common.machine.ControlUnit;
 import convoy.common.machine.Machine;
 import convoy.common.machine.MachineIndex;
 import convoy.common.operation.OperationSet;
+import convoy.common.profile.JumpCounts;
 import convoy.common.program.Instruction;
 import convoy.common.program.Program;
 import convoy.common.program.legality.Legality;
@@ -37,6 +38,7 @@ public final class Simulator {
     private @Nullable OutputStream busTrace;
     private long maxCycles = Long.MAX_VALUE;
     private boolean profile;
+    private @Nullable JumpCounts jumps;
     private ClassLoader behaviourLoader = requireNonNull(Simulator.class.getClassLoader());
     private int translationThreshold = HOT_ENTRIES;
 
@@ -72,6 +74,12 @@ public final class Simulator {
 
     public Simulator profile(boolean wanted) {
         profile = wanted;
+        return this;
+    }
+
+    /** Counts the run's jumps, from which a profile for the compiler follows. A run that fails counts up to there. */
+    public Simulator countJumps(JumpCounts counts) {
+        jumps = counts;
         return this;
     }
 
@@ -147,7 +155,7 @@ public final class Simulator {
 
         boolean[] exits = procedures.exits(environment);
         Supplier<Translator> translator = () -> new Translator(environment, code, exits, longestDelay);
-        new Engine(processor, code, exits, translator, translationThreshold).run(maxCycles);
+        new Engine(processor, code, exits, translator, translationThreshold, jumps).run(maxCycles);
 
         long status = RuntimeGlobals.variable(environment, program, RuntimeGlobals.EXIT_STATUS, 32)
                 .apply(0, 0, 0);

@@ -3,6 +3,7 @@ package convoy.common.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.ContentKey;
+import convoy.common.profile.ExecutionProfile;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
 import convoy.common.store.MemoryBlobStore;
@@ -37,6 +38,9 @@ class TaskTest {
                         key(CODE, MACHINE, new CodeOptions(OptimizationLevel.O3, 1, unset, 5, false), SIZE),
                         key(CODE, MACHINE, new CodeOptions(OptimizationLevel.O3, 1, unset, unset, true), SIZE),
                         key(CODE, MACHINE, OPTIONS.withLlvmOptions(List.of("-unroll-count=2")), SIZE),
+                        key(CODE, MACHINE, OPTIONS.forTraining(), SIZE),
+                        key(CODE, MACHINE, OPTIONS.withProfile(new ExecutionProfile(1, List.of())), SIZE),
+                        key(CODE, MACHINE, OPTIONS.withProfile(new ExecutionProfile(2, List.of())), SIZE),
                         key(CODE, MACHINE, OPTIONS.with(CodeOptions.Product.OPTIMIZED_BITCODE), SIZE),
                         key(CODE, MACHINE, OPTIONS.without(List.of(CodeOptions.Step.INLINING)), SIZE),
                         key(CODE, MACHINE, OPTIONS.without(List.of(CodeOptions.Step.LOAD_PRE)), SIZE)))

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Cuts a program, as a function of the program and the options alone. */
 public final class Partitioner {
@@ -110,7 +111,11 @@ public final class Partitioner {
     }
 
     private void handOverWhole(List<Symbol> symbols) {
-        receiver.accept(new Partition(Partition.label(symbols.stream()), module.toBitcode(), size(symbols)));
+        receiver.accept(new Partition(
+                Partition.label(symbols.stream()),
+                module.toBitcode(),
+                size(symbols),
+                symbols.stream().map(Symbol::name).collect(Collectors.toSet())));
     }
 
     private static long size(List<Symbol> symbols) {
@@ -168,7 +173,7 @@ public final class Partitioner {
 
     private static Partition takeOut(ModuleSplitter splitter, Plan plan) {
         try (LlvmModule part = splitter.extract(plan.exported(), plan.internal(), plan.copies())) {
-            return new Partition(plan.label(), part.toBitcode(), plan.size());
+            return new Partition(plan.label(), part.toBitcode(), plan.size(), plan.contents());
         }
     }
 }

@@ -52,6 +52,10 @@ final class Definition {
         return requireNonNull(owner);
     }
 
+    String probeMap() {
+        return procedure == null ? "" : procedure.probeMap();
+    }
+
     boolean isProcedure() {
         return procedure != null;
     }

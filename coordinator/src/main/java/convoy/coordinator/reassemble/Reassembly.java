@@ -124,7 +124,11 @@ public final class Reassembly {
                 List.of(),
                 sections,
                 dataLabels,
-                procedures.get(0).owner().file().stackPointer());
+                procedures.get(0).owner().file().stackPointer(),
+                procedures.stream()
+                        .filter(procedure -> !procedure.probeMap().isEmpty())
+                        .map(procedure -> new Program.CodeLabel(procedure.probeMap(), (int) procedure.address()))
+                        .toList());
         List<Diagnostic> diagnostics = new ArrayList<>();
         if (relocator.splitCodeAddress() && codeSpace.minAddress() != 0) {
             diagnostics.add(new Diagnostic(

@@ -75,7 +75,9 @@ final class IrReaderInstructions extends IrReaderValues {
                 LLVMIsFunctionVarArg(LLVMGlobalGetValueType(source)) != 0,
                 LLVMGetEnumAttributeAtIndex(source, FUNCTION, OPTIMIZE_FOR_SIZE) != null,
                 JumpTables.areAllowedIn(source),
-                blocks);
+                blocks,
+                BranchSites.origin(source),
+                ProfiledFunction.calls(source).orElse(-1));
     }
 
     @Override

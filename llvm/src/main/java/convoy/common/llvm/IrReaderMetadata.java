@@ -26,12 +26,14 @@ final class IrReaderMetadata {
     private final int profileKind;
     private final int groupKind;
     private final int loopKind;
+    private final BranchSites sites;
     private final Map<Long, Integer> numbers = new HashMap<>();
     private final Map<Long, int[]> typePaths = new HashMap<>();
     private final Map<Long, List<IrDetail.Scope>> scopeLists = new HashMap<>();
 
     IrReaderMetadata(LLVMContextRef context) {
         MetadataNodes nodes = new MetadataNodes(context);
+        sites = new BranchSites(context);
         tbaaKind = nodes.kind("tbaa");
         scopeKind = nodes.kind("alias.scope");
         noAliasKind = nodes.kind("noalias");
@@ -96,7 +98,7 @@ final class IrReaderMetadata {
                 .flatMap(hint -> operands(hint).stream().skip(1))
                 .map(this::number)
                 .toList();
-        return new IrDetail.Branch(weights, parallelGroups);
+        return new IrDetail.Branch(weights, parallelGroups, sites.site(terminator));
     }
 
     static Move.@Nullable SourceLine line(LLVMValueRef instruction) {

@@ -2,8 +2,10 @@ package convoy.common.llvm;
 
 import static org.bytedeco.llvm.global.LLVM.*;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.javacpp.PointerPointer;
 import org.bytedeco.llvm.LLVM.LLVMContextRef;
@@ -51,7 +53,14 @@ final class MetadataNodes {
     }
 
     LLVMValueRef tagged(String tag) {
-        return node(List.of(LLVMMetadataAsValue(context, LLVMMDStringInContext2(context, tag, tag.length()))));
+        return node(List.of(string(tag)));
+    }
+
+    LLVMValueRef string(String text) {
+        try (BytePointer bytes = NativeText.of(text)) {
+            return LLVMMetadataAsValue(
+                    context, LLVMMDStringInContext2(context, bytes, text.getBytes(StandardCharsets.UTF_8).length));
+        }
     }
 
     LLVMValueRef node(List<LLVMValueRef> operands) {

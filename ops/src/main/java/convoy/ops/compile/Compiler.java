@@ -61,10 +61,17 @@ public final class Compiler implements AutoCloseable {
 
     /** Takes sources to a program. Bad input gives a result with errors. */
     public JobResult compile(Request request) throws InterruptedException {
+        return compile(request, 0);
+    }
+
+    private JobResult compile(Request request, long trainingCycles) throws InterruptedException {
         List<Diagnostic> diagnostics = new ArrayList<>();
         Job job;
         try {
             job = prepare(request, diagnostics::add, Progress.NONE);
+            if (trainingCycles > 0) {
+                job = Training.train(job, training -> run(training, Progress.NONE), trainingCycles, diagnostics::add);
+            }
         } catch (ConvoyException e) {
             diagnostics.add(Diagnostic.of("", e));
             return JobResult.failure(diagnostics);
@@ -72,6 +79,11 @@ public final class Compiler implements AutoCloseable {
         JobResult result = run(job, Progress.NONE);
         diagnostics.addAll(result.diagnostics());
         return result.withDiagnostics(diagnostics);
+    }
+
+    /** As {@code cc --pgo}: compiles, simulates for at most so many cycles, and compiles again for that run's profile. */
+    public JobResult compileTrained(Request request, long maxCycles) throws InterruptedException {
+        return compile(request, maxCycles);
     }
 
     /** Checks the machine and runs the front end. Reports warnings, and throws errors. */

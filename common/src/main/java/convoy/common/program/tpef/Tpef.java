@@ -64,5 +64,8 @@ final class Tpef {
     /** Starts the name of a file symbol, which OpenASIP ignores. The register file follows; the value is the index. */
     static final String STACK_POINTER_PREFIX = "convoy.stack-pointer.1:";
 
+    /** Starts the names of the file symbols that hold, in pieces, the probe map of the procedure at their value. */
+    static final String PROBE_MAP_PREFIX = "convoy.probes:";
+
     private Tpef() {}
 }

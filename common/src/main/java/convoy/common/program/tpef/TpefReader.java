@@ -25,6 +25,7 @@ public final class TpefReader {
     private final List<Program.CodeLabel> procedures = new ArrayList<>();
     private final List<Program.CodeLabel> codeLabels = new ArrayList<>();
     private final List<Program.DataLabel> dataLabels = new ArrayList<>();
+    private final Map<Integer, StringBuilder> probeMaps = new LinkedHashMap<>();
     private Terminal.@Nullable Register stackPointer;
 
     private TpefReader(SectionTable file, Machine machine) {
@@ -66,7 +67,10 @@ public final class TpefReader {
                 List.copyOf(codeLabels),
                 List.copyOf(data.values()),
                 List.copyOf(dataLabels),
-                stackPointer);
+                stackPointer,
+                probeMaps.entrySet().stream()
+                        .map(map -> new Program.CodeLabel(map.getValue().toString(), map.getKey()))
+                        .toList());
     }
 
     private List<Relocation> relocationsOf(Section section) {
@@ -126,6 +130,10 @@ public final class TpefReader {
                 throw entry.error("label '" + name + "' is not at the start of an instruction");
             }
             (type == Tpef.CODE_SYMBOL ? codeLabels : procedures).add(new Program.CodeLabel(name, address));
+        } else if (type == Tpef.FILE_SYMBOL && name.startsWith(Tpef.PROBE_MAP_PREFIX)) {
+            probeMaps
+                    .computeIfAbsent((int) value, address -> new StringBuilder())
+                    .append(name, Tpef.PROBE_MAP_PREFIX.length(), name.length());
         } else if (type == Tpef.FILE_SYMBOL && name.startsWith(Tpef.STACK_POINTER_PREFIX)) {
             stackPointer = new Terminal.Register(name.substring(Tpef.STACK_POINTER_PREFIX.length()), (int) value);
         }

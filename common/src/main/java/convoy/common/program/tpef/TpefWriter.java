@@ -29,6 +29,9 @@ public final class TpefWriter {
     private static final int SYMBOLS_ID = 5;
     private static final int FIRST_DATA_ID = 6;
 
+    /** Readers limit the length of a name. */
+    private static final int PROBE_MAP_PIECE = 4096;
+
     private final Program program;
     private final Machine machine;
     private final AddressSpace codeSpace;
@@ -156,6 +159,15 @@ public final class TpefWriter {
                     (label.address() - section.start()) * Bits.unitBytes(DataSections.space(machine, label.space()));
             int binding = label.global() && globals.add(label.name()) ? Tpef.GLOBAL : 0;
             symbol(table, label.name(), offset, binding | Tpef.DATA_SYMBOL, dataId(section));
+        }
+        for (Program.CodeLabel map : program.probeMaps()) {
+            for (int from = 0; from < map.name().length(); from += PROBE_MAP_PIECE) {
+                String piece = map.name()
+                        .substring(
+                                from,
+                                Math.min(from + PROBE_MAP_PIECE, map.name().length()));
+                symbol(table, Tpef.PROBE_MAP_PREFIX + piece, map.address(), Tpef.FILE_SYMBOL, 0);
+            }
         }
         Terminal.Register stackPointer = program.stackPointer();
         if (stackPointer != null) {

@@ -1,7 +1,9 @@
 package convoy.common.llvm.ir;
 
+import convoy.common.profile.BranchSite;
 import java.math.BigInteger;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a value carries besides its operands. */
 public sealed interface IrDetail {
@@ -84,8 +86,12 @@ public sealed interface IrDetail {
      *
      * @param weights the profile weight of each target; empty when there is none
      * @param parallelGroups the access groups that carry no dependence around the loop that it closes
+     * @param site its name in profiles, if it has a choice
      */
-    record Branch(long[] weights, List<Integer> parallelGroups) implements IrDetail {}
+    record Branch(
+            long[] weights,
+            List<Integer> parallelGroups,
+            @Nullable BranchSite site) implements IrDetail {}
 
     record Unsupported(String text) implements IrDetail {}
 }

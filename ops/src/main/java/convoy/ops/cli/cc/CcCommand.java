@@ -12,6 +12,7 @@ import convoy.ops.cli.console.Console;
 import convoy.ops.cli.console.Overwriting;
 import convoy.ops.cli.options.CompileOptions;
 import convoy.ops.cli.options.CompilerDialect;
+import convoy.ops.cli.options.ProfileOptions;
 import convoy.ops.cli.options.TargetOptions;
 import convoy.ops.compile.Compiler;
 import convoy.ops.compile.Outputs;
@@ -60,6 +61,9 @@ public final class CcCommand implements Callable<Integer> {
 
     @Mixin
     private final RunOptions runOptions = new RunOptions();
+
+    @Mixin
+    private final ProfileOptions profile = new ProfileOptions();
 
     @Mixin
     private final ClusterOptions clusterOptions = new ClusterOptions();
@@ -114,6 +118,7 @@ public final class CcCommand implements Callable<Integer> {
         refuseOverwritingInputs(output);
         runOptions.validate();
         target.validate(options);
+        profile.validate(target);
         if (dump != null && (target.isNative() || partialBuild.isRequested(output))) {
             throw wrong(
                     "--dump shows the TTA backend, which --target, -c, -E and --emit-llvm do not run; see --save-temps");
@@ -150,6 +155,10 @@ public final class CcCommand implements Callable<Integer> {
             if (report != null) {
                 timing.endFrontEnd();
             }
+            job = profile.apply(
+                    job,
+                    training -> cluster == null ? compiler.run(training, console) : cluster.run(training, console),
+                    console::print);
             if (dump != null) {
                 if (cluster != null) {
                     console.print(new Diagnostic(
@@ -191,7 +200,8 @@ public final class CcCommand implements Callable<Integer> {
             if (written != null) {
                 Overwriting.refuse(
                         requireNonNull(command),
-                        Stream.concat(options.inputs(), Stream.ofNullable(target.adf())),
+                        Stream.of(options.inputs(), profile.inputs(), Stream.ofNullable(target.adf()))
+                                .flatMap(files -> files),
                         written);
             }
         }

@@ -5,6 +5,7 @@ import convoy.common.cluster.message.JobId;
 import convoy.common.job.Job;
 import convoy.ops.cli.console.Console;
 import convoy.ops.cli.options.CompileOptions;
+import convoy.ops.cli.options.ProfileOptions;
 import convoy.ops.cli.options.TargetOptions;
 import convoy.ops.client.ConvoyClient;
 import convoy.ops.client.Submission;
@@ -33,6 +34,9 @@ public final class SubmitCommand extends ConnectingCommand {
     private final QueueOptions queue = new QueueOptions();
 
     @Mixin
+    private final ProfileOptions profile = new ProfileOptions();
+
+    @Mixin
     private final TargetOptions target = new TargetOptions();
 
     @Option(names = "--name", paramLabel = "TEXT", description = "What 'convoy status' calls the job.")
@@ -48,6 +52,7 @@ public final class SubmitCommand extends ConnectingCommand {
     public Integer call() throws InterruptedException {
         Endpoint kafka = kafka();
         target.validate(options);
+        profile.validate(target);
         Request request = options.request(target.read());
         JobId id;
         try (Console console = newConsole();
@@ -55,6 +60,7 @@ public final class SubmitCommand extends ConnectingCommand {
                 ConvoyClient client = ConvoyClient.connect(kafka)) {
             Job job = compiler.prepare(request, console::print, console);
             Submission submission = name == null ? queue.submission(job) : queue.submission(name);
+            job = profile.apply(job, training -> client.await(client.submit(training, submission)), console::print);
             console.report("submit", 0, 0);
             id = client.submit(job, requestId == null ? submission : submission.withRequestId(requestId));
         }

@@ -14,6 +14,10 @@ final class MachineOption {
             description = "The machine.")
     private Path adf = Path.of("");
 
+    Path path() {
+        return adf;
+    }
+
     Machine read() {
         return AdfReader.read(adf);
     }

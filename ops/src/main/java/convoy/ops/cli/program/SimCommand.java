@@ -5,18 +5,25 @@ import static java.util.Objects.requireNonNull;
 import convoy.common.io.UserFiles;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSearchPath;
+import convoy.common.profile.JumpCounts;
+import convoy.common.profile.ProbeMap;
+import convoy.common.profile.ProfileFile;
 import convoy.common.program.Program;
 import convoy.common.program.tpef.TpefReader;
 import convoy.common.sim.Profile;
+import convoy.common.sim.SimulationException;
 import convoy.common.sim.SimulationResult;
 import convoy.common.sim.Simulator;
+import convoy.common.store.AtomicFile;
 import convoy.common.store.FileFaults;
+import convoy.ops.cli.console.Overwriting;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -56,6 +63,12 @@ public final class SimCommand implements Callable<Integer> {
                     "Print cycles by function and line, and the use of each bus, unit and connection, on standard error.")
     private boolean profile;
 
+    @Option(
+            names = "--profile-out",
+            paramLabel = "FILE",
+            description = "Write the counts of calls and branches, for 'cc --profile-use'.")
+    private @Nullable Path profileOut;
+
     @Option(names = "--bus-trace", paramLabel = "FILE", description = "Write the value on each bus in each cycle.")
     private @Nullable Path busTrace;
 
@@ -70,6 +83,9 @@ public final class SimCommand implements Callable<Integer> {
         if (maxCycles < 1) {
             throw new ParameterException(requireNonNull(command).commandLine(), "--max-cycles must be at least 1");
         }
+        if (profileOut != null) {
+            Overwriting.refuse(requireNonNull(command), Stream.of(file, machineOption.path()), profileOut);
+        }
         Machine machine = machineOption.read();
         Program program = TpefReader.read(file.toString(), UserFiles.read(file), machine);
         Simulator simulator = new Simulator(
@@ -77,7 +93,7 @@ public final class SimCommand implements Callable<Integer> {
                 .output(new BufferedOutputStream(System.out))
                 .maxCycles(maxCycles)
                 .profile(profile);
-        SimulationResult result = busTrace == null ? simulator.run() : runTraced(simulator, busTrace);
+        SimulationResult result = profileOut == null ? run(simulator) : runCounted(simulator, program, profileOut);
         if (stats) {
             System.err.println("cycles: " + result.cycles());
             System.err.println("instructions: " + program.instructions().size());
@@ -87,6 +103,26 @@ public final class SimCommand implements Callable<Integer> {
             System.err.print(counts.report());
         }
         return exitStatus ? result.exitStatus() & 0xFF : ExitCode.OK;
+    }
+
+    private SimulationResult run(Simulator simulator) {
+        return busTrace == null ? simulator.run() : runTraced(simulator, busTrace);
+    }
+
+    /** A run that fails gives a profile too, so that a program that never ends can be cut off by {@code --max-cycles}. */
+    private SimulationResult runCounted(Simulator simulator, Program program, Path destination) {
+        ProbeMap.requireIn(program);
+        JumpCounts counts = new JumpCounts(program.instructions().size());
+        Runnable write = () -> AtomicFile.write(destination, ProfileFile.write(ProbeMap.profile(program, counts)));
+        SimulationResult result;
+        try {
+            result = run(simulator.countJumps(counts));
+        } catch (SimulationException e) {
+            write.run();
+            throw e;
+        }
+        write.run();
+        return result;
     }
 
     /** A run that fails keeps its trace, which shows how it got there. */

@@ -1,0 +1,23 @@
+package convoy.backend.mir;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Which ways of a branch in the IR a block's edges stand for, so that a run of the code can be told as a profile. A pass
+ * that gives a block's end another meaning makes a new end, or clears this.
+ *
+ * @param block the position of the IR's block
+ * @param ways for each successor, the position of the IR's successor, or {@link #NONE}
+ */
+public record SourceEdges(int block, List<Integer> ways) {
+    /** Of an edge between two tests of one switch. */
+    public static final int NONE = -1;
+
+    SourceEdges swapped() {
+        List<Integer> reversed = new ArrayList<>(ways);
+        Collections.reverse(reversed);
+        return new SourceEdges(block, reversed);
+    }
+}
