@@ -85,7 +85,7 @@ public final class Backend {
         }
         ExecutionProfile profile = options.profile();
         if (profile != null) {
-            ProfileUse.apply(module, profile, diagnostics);
+            ProfileUse.apply(module, profile, target, options, diagnostics);
         }
         IrModule source = IrReader.read(module);
         if (!source.assembly().isBlank()) {

@@ -9,6 +9,7 @@ import convoy.backend.flow.CodeAddresses;
 import convoy.backend.flow.DependenceGraph;
 import convoy.backend.flow.Exit;
 import convoy.backend.flow.FunctionPlan;
+import convoy.backend.mir.MirFunction;
 import convoy.backend.plugin.Target;
 import convoy.backend.schedule.Budget;
 import convoy.backend.schedule.DelaySlots;
@@ -55,6 +56,12 @@ final class FunctionScheduler {
      */
     private static final double FREQUENCY_EXPONENT = 0.7;
 
+    /** With a profile, the routes for a superblock that takes the whole run. It is shared by the whole program. */
+    private static final double PROFILED_BUDGET = 400_000;
+
+    /** Below this part of the run, one try will do. */
+    private static final double MIN_SHARE = 0.0001;
+
     private final CodeOptions options;
     private final ScheduleChecker checker;
     private final Legality legality;
@@ -86,6 +93,21 @@ final class FunctionScheduler {
         rate = options.level() == OptimizationLevel.O0 ? 0 : options.effort() * Math.min(BUDGET / demand, most);
     }
 
+    private double routes(DependenceGraph dependences) {
+        MirFunction function = dependences.plan.function();
+        if (!function.isProfiled()
+                || options.level() == OptimizationLevel.OS
+                || options.level() == OptimizationLevel.O0) {
+            return rate * weight(dependences);
+        }
+        // The profiled program took about a cycle for each machine instruction.
+        double share = Math.min(
+                1,
+                function.shareOfRun(dependences.superblock.head())
+                        * dependences.ordering().size());
+        return share < MIN_SHARE ? 0 : options.effort() * PROFILED_BUDGET * StrictMath.pow(share, FREQUENCY_EXPONENT);
+    }
+
     private static double weight(DependenceGraph dependences) {
         return dependences.ordering().size()
                 * (dependences.plan.forSize
@@ -99,7 +121,7 @@ final class FunctionScheduler {
         Map<Superblock, PipelinedLoop> pipelined = new LinkedHashMap<>();
         Map<Superblock, SuperblockCode> pieces = new LinkedHashMap<>();
         for (DependenceGraph dependences : plan.dependenceGraphs()) {
-            Budget budget = new Budget(rate * weight(dependences));
+            Budget budget = new Budget(routes(dependences));
             Search search = new Search(dependences);
             boolean pipelines = runs(Passes.PIPELINE_LOOPS) && !plan.forSize && Pipelining.applies(dependences);
             Budget plain = budget.split(pipelines ? PLAIN_SHARE : 1);

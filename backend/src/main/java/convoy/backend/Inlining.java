@@ -64,6 +64,9 @@ record Inlining(int loopThreshold, int room) {
     /** A loop is taken to make two to the power of this many trips. */
     private static final int LOG_TRIPS = 3;
 
+    /** With few registers, only a hot callee of up to so many IR instructions saves more than it spills. */
+    private static final int SMALL = 60;
+
     /** The values are coarse, so that similar machines share optimized IR. */
     static Inlining of(Target target) {
         int buses = target.network().busCount();
@@ -78,6 +81,11 @@ record Inlining(int loopThreshold, int room) {
                 / MEMORY_SHARE;
         return new Inlining(
                 threshold, words <= 0 ? MAX_ROOM : Integer.highestOneBit((int) Math.min(fitting, MAX_ROOM)));
+    }
+
+    /** In IR instructions. */
+    int largestHotCallee() {
+        return loopThreshold == CodeOptions.DEFAULT ? SMALL : room;
     }
 
     /** Gives the room to the calls that run most for their size, and forbids the others. Returns the threshold. */

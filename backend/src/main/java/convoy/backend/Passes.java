@@ -45,6 +45,7 @@ import convoy.common.job.CodeModel;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.ir.IrFunction;
+import convoy.common.profile.ExecutionProfile;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -66,6 +67,9 @@ public final class Passes {
     // The parts of scheduling that can be switched off.
     static final String PIPELINE_LOOPS = "pipeline-loops";
     static final String FILL_DELAY_SLOTS = "fill-delay-slots";
+
+    /** Works on IR, and only with a profile. */
+    static final String INLINE_HOT_CALLS = "inline-hot-calls";
 
     private enum Need {
         /** Code is wrong, or cannot be scheduled, without it. */
@@ -156,7 +160,7 @@ public final class Passes {
                         TABLE.stream()
                                 .filter(pass -> pass.need != Need.INDISPENSABLE)
                                 .map(Pass::name),
-                        Stream.of(PIPELINE_LOOPS, FILL_DELAY_SLOTS))
+                        Stream.of(INLINE_HOT_CALLS, PIPELINE_LOOPS, FILL_DELAY_SLOTS))
                 .toList();
     }
 
@@ -194,6 +198,10 @@ public final class Passes {
     MirFunction lower(IrFunction source) {
         long start = System.nanoTime();
         MirFunction function = Lowering.lower(source, machine, codeModel, forSize);
+        ExecutionProfile profile = options.profile();
+        if (profile != null && source.calls() >= 0) {
+            function.callsPerCycle = source.calls() / Math.max(1.0, profile.cycles());
+        }
         finish(LOWER, function, start);
         return function;
     }

@@ -48,7 +48,10 @@ public final class Coordinator {
         try (Compilations compilations = new Compilations(job, queue, blobs, progress)) {
             return compile(job, compilations, progress).withTemporaries(compilations.temporaries());
         } catch (CodeTooLarge e) {
-            CodeOptions smaller = job.codeOptions().withoutPasses(CodeOptions.GROWING_PASSES);
+            CodeOptions options = job.codeOptions();
+            CodeOptions smaller = mayHaveGrown(options)
+                    ? options.withoutPasses(CodeOptions.GROWING_PASSES)
+                    : options.withProfile(null);
             return attempt(
                     new Job(job.modules(), job.machine(), job.linkOptions(), smaller, job.maxCycles()),
                     queue,
@@ -81,7 +84,8 @@ public final class Coordinator {
                                     diagnostics)
                             .run();
         } catch (RuntimeException | StackOverflowError e) {
-            if (e instanceof CodeTooLarge tooLarge && mayHaveGrown(job.codeOptions())) {
+            if (e instanceof CodeTooLarge tooLarge
+                    && (mayHaveGrown(job.codeOptions()) || job.codeOptions().profile() != null)) {
                 throw tooLarge;
             }
             diagnostics.add(Diagnostic.of("the linker", e));

@@ -15,6 +15,8 @@ import convoy.common.job.Progress;
 import convoy.common.llvm.JumpTables;
 import convoy.common.llvm.Symbol;
 import convoy.common.machine.Machine;
+import convoy.common.profile.ExecutionProfile;
+import convoy.common.profile.Origin;
 import convoy.common.program.LocalNames;
 import convoy.common.program.tpef.TpefWriter;
 import convoy.coordinator.library.LibraryMember;
@@ -35,6 +37,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of one job for a TTA. */
@@ -76,6 +79,7 @@ final class JobRun {
         Abi abi = TargetCheck.abiOf(
                 job.modules(), Abi.of(machine, job.linkOptions().wideTypes()), job.linkOptions());
         LinkedProgram program = Linker.link(job, abi, RuntimeLibrary.of(abi), diagnostics::add);
+        warnOfMissingFunctions(program, RuntimeLibrary.of(abi));
         double link = clock.lap();
         CodeModel guess;
         try {
@@ -110,6 +114,30 @@ final class JobRun {
                 libraryCached);
         return JobResult.ofProgram(tpef, List.copyOf(messages), statistics, done.map())
                 .withRun(compilations.simulate(tpef).orElse(null));
+    }
+
+    /** The workers report functions that have changed. Only here is it known which are gone. */
+    private void warnOfMissingFunctions(LinkedProgram program, RuntimeLibrary library) {
+        ExecutionProfile profile = job.codeOptions().profile();
+        if (profile == null) {
+            return;
+        }
+        Set<String> known = Stream.concat(
+                        program.symbols().stream(),
+                        library.members().stream().flatMap(member -> member.symbols().stream()))
+                .map(Symbol::name)
+                .collect(Collectors.toSet());
+        List<String> gone = profile.functions().stream()
+                .flatMap(ExecutionProfile.Function::origins)
+                .map(Origin::function)
+                .filter(name -> !known.contains(name) && !program.units().containsKey(name))
+                .distinct()
+                .sorted()
+                .toList();
+        if (!gone.isEmpty()) {
+            diagnostics.add(Diagnostic.warning(
+                    "the profile is stale, or of another program: this one does not have " + LocalNames.listed(gone)));
+        }
     }
 
     private CodeModel startCompiling(LinkedProgram program) throws InterruptedException {

@@ -23,6 +23,9 @@ public final class Frequencies {
     /** Keeps one long loop from taking all of the scheduler's search. */
     private static final double MAX_TRIPS = 4096;
 
+    /** With a profile, trips are real, and the code after a long loop must not look as if it were seldom reached. */
+    private static final double MAX_PROFILED_TRIPS = 1 << 26;
+
     private Frequencies() {}
 
     public static void estimate(MirFunction function, Loops loops) {
@@ -40,7 +43,8 @@ public final class Frequencies {
             for (Block predecessor : loop.header.predecessors) {
                 back += loop.contains(predecessor) ? predecessor.frequency * predecessor.chanceOf(loop.header) : 0;
             }
-            trips[loop.header.id] = 1 / Math.max(1 - back, 1 / MAX_TRIPS);
+            trips[loop.header.id] =
+                    1 / Math.max(1 - back, 1 / (function.isProfiled() ? MAX_PROFILED_TRIPS : MAX_TRIPS));
         }
         propagate(loops.root, trips);
     }

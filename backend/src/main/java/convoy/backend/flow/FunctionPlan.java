@@ -90,7 +90,7 @@ public final class FunctionPlan {
         return labelled.getOrDefault(label, layout.get(0));
     }
 
-    MirFunction function() {
+    public MirFunction function() {
         return allocation.superblocks().function;
     }
 }

@@ -52,7 +52,7 @@ public final class Lowering {
         this.codeModel = codeModel;
         this.forSize = forSize;
         function = new MirFunction(irFunction.name(), new Word(machine.target.wordBits()));
-        function.calls = irFunction.calls();
+
         function.newBlock();
         build = new Builder(function);
         integers = new Integers(build);

@@ -43,6 +43,9 @@ public final class Block {
     /** Set on the target of a computed jump, which is that jump's alone and has no phis. */
     public @Nullable Label label;
 
+    /** Of such a target: the chance that its jump comes here, or a negative number if that is not known. */
+    public double landingChance = -1;
+
     Block(int id, Node end) {
         this.id = id;
         this.end = end;
@@ -55,6 +58,9 @@ public final class Block {
 
     /** The chance of leaving by the edge to a successor. */
     public double chanceOf(Block successor) {
+        if (end.op == Op.JUMP_TO && successor.landingChance >= 0) {
+            return successor.landingChance;
+        }
         if (end.op != Op.BRANCH || probability < 0) {
             return 1.0 / successors.size();
         }

@@ -16,6 +16,9 @@ public final class MirFunction {
 
     private record ConstantKey(Op op, long number, @Nullable Object detail) {}
 
+    /** A block that runs once in so many cycles costs at most a few parts in ten thousand. */
+    private static final double COLD_SHARE = 1.0 / 50_000;
+
     public final String name;
     public final Word word;
 
@@ -38,12 +41,26 @@ public final class MirFunction {
     private int labelCount;
     private @Nullable FrameSlot scratch;
 
-    /** How often a profile saw the function called, or -1 without one. Times a block's frequency, it gives that block's runs. */
-    public long calls = -1;
+    /** The function's calls in a profile, for each cycle of the whole run; negative without a profile. */
+    public double callsPerCycle = -1;
 
     public MirFunction(String name, Word word) {
         this.name = name;
         this.word = word;
+    }
+
+    public boolean isProfiled() {
+        return callsPerCycle >= 0;
+    }
+
+    /** With a profile, the part of the whole run that one cycle in a block would take. It needs estimated frequencies. */
+    public double shareOfRun(Block block) {
+        return callsPerCycle * block.frequency;
+    }
+
+    /** Whether a profile shows that a block runs too seldom to be worth more code. */
+    public boolean isCold(Block block) {
+        return isProfiled() && shareOfRun(block) < COLD_SHARE;
     }
 
     public Block entry() {

@@ -68,6 +68,7 @@ public final class LoopUnrolling {
             List<Node> nodes = loop.header.nodes;
             if (loop.blocks.size() > 1
                     || loop.header.frequency < MIN_ITERATIONS
+                    || function.isCold(loop.header)
                     || nodes.stream().anyMatch(costModel::becomesCall)) {
                 continue;
             }

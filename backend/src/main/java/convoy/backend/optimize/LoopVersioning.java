@@ -29,6 +29,9 @@ public final class LoopVersioning {
     /** One pass of the fast loop. With fewer trips, the tests around it would cost more than it saves. */
     private static final int MIN_TRIPS = MAX_FACTOR;
 
+    /** If a profile shows fewer, most runs of a loop would only pay for the test. */
+    private static final int MIN_AVERAGE_TRIPS = 5;
+
     /** A loop through a shorter array seldom walks far enough, since many cover only a part of theirs. */
     private static final int MIN_ARRAY_LENGTH = 32;
 
@@ -71,6 +74,8 @@ public final class LoopVersioning {
             if (limit == 0
                     || loop.blocks.size() > 1
                     || body.frequency < MIN_FREQUENCY
+                    || function.isCold(body)
+                    || (function.isProfiled() && 1 - body.chanceOf(body) > 1.0 / MIN_AVERAGE_TRIPS)
                     || size > MAX_SIZE
                     || body.nodes.stream().anyMatch(costModel::becomesCall)) {
                 continue;
@@ -194,6 +199,7 @@ public final class LoopVersioning {
         if (fast.successors.get(0) == fast) {
             fast.swapSuccessors();
         }
-        fast.probability = Math.min(fast.chanceOf(fast.successors.get(0)), 1 / FAST_TRIPS);
+        fast.probability =
+                Math.min(fast.chanceOf(fast.successors.get(0)), 1 / (function.isProfiled() ? MIN_TRIPS : FAST_TRIPS));
     }
 }

@@ -53,6 +53,7 @@ public final class UnrollAndJam {
             if (loop.blocks.size() > 1
                     || body.unrolled > 1
                     || body.frequency < MIN_ITERATIONS
+                    || function.isCold(body)
                     || size > limit
                     || body.nodes.stream().anyMatch(node -> !canMove(node) || costModel.becomesCall(node))) {
                 continue;

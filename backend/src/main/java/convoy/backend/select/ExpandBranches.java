@@ -20,6 +20,7 @@ public final class ExpandBranches {
                 for (int i = 0; i < 2; i++) {
                     Block landing = function.splitEdge(block, block.successors.get(i));
                     landing.label = function.newLabel();
+                    landing.landingChance = function.isProfiled() ? block.chanceOf(landing) : -1;
                     addresses[i] = function.constant(Op.LABEL, 0, landing.label);
                 }
                 build.in(block)

@@ -56,6 +56,7 @@ public final class MirParser {
         function = new MirFunction(Declarations.symbolName(header.onlyOperand()), new Word(machine.target.wordBits()));
         function.growsStack = header.attributes().takeFlag("grows_stack");
         function.hasUnrolledLoops = header.attributes().takeFlag("has_unrolled_loops");
+        function.callsPerCycle = header.attributes().take("calls_per_cycle", Double::parseDouble, -1.0);
         function.frameAlignment = header.attributes().takeInt("frame_align", 1);
         declarations = new Declarations(function, machine.target.machine());
         accesses = new AccessText(function, machine.target.space(0));
@@ -129,6 +130,7 @@ public final class MirParser {
         Declarations.define(blocks, header.head().substring(0, header.head().length() - 1), block);
         Attributes in = header.attributes();
         block.frequency = in.take("frequency", Double::parseDouble, 1.0);
+        block.landingChance = in.take("landing_chance", Double::parseDouble, -1.0);
         block.trips = in.take("trips", Long::parseLong, 0L);
         block.unrolled = in.takeInt("unrolled", 1);
         block.remainder = in.takeFlag("remainder");

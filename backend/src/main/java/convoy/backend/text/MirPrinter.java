@@ -75,6 +75,7 @@ public final class MirPrinter {
                 .append(new Attributes()
                         .flag("grows_stack", function.growsStack)
                         .flag("has_unrolled_loops", function.hasUnrolledLoops)
+                        .put("calls_per_cycle", function.callsPerCycle, -1.0)
                         .put("frame_align", function.frameAlignment, 1))
                 .append('\n');
         declarations.forEach(line -> text.append("    ").append(line).append('\n'));
@@ -82,6 +83,7 @@ public final class MirPrinter {
             Attributes out = new Attributes()
                     .putList("from", block.predecessors)
                     .put("frequency", block.frequency, 1.0)
+                    .put("landing_chance", block.landingChance, -1.0)
                     .put("trips", block.trips, 0)
                     .put("unrolled", block.unrolled, 1)
                     .flag("interleaved", block.interleaved)

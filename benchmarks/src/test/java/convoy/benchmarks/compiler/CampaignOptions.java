@@ -30,6 +30,9 @@ final class CampaignOptions {
     @Option(names = "-j", paramLabel = "THREADS", description = "Run this many cases at once (default: all cores).")
     int threads = Runtime.getRuntime().availableProcessors();
 
+    @Option(names = "--pgo", description = "Compile each program for the profile of its own run.")
+    boolean pgo;
+
     List<Path> machines() {
         return machines;
     }
@@ -39,7 +42,7 @@ final class CampaignOptions {
     }
 
     TargetRunner newRunner() throws IOException {
-        return new TargetRunner(work().resolve("cache"), threads);
+        return new TargetRunner(work().resolve("cache"), threads, pgo);
     }
 
     <T> void forEach(List<T> inputs, Case<T> action) throws InterruptedException {

@@ -33,7 +33,7 @@ public record CodeOptions(
     public static final int DEFAULT = -1;
 
     /** The passes that buy speed with much code. A program that does not fit with them is compiled again without. */
-    public static final List<String> GROWING_PASSES = List.of("version-loops");
+    public static final List<String> GROWING_PASSES = List.of("inline-hot-calls", "version-loops");
 
     /** What can be switched off. */
     public enum Step {

@@ -17,6 +17,9 @@ import org.bytedeco.llvm.LLVM.LLVMValueRef;
  * for blocks in source order and good enough otherwise. Valid until a pass runs.
  */
 public final class FunctionOutline {
+    /** Marks a {@code noinline} on a call that is not the source's. */
+    private static final String NO_ROOM = "convoy.no-room";
+
     /** A direct call of a function that has a body. */
     public static final class CallSite {
         private final LLVMValueRef call;
@@ -38,6 +41,12 @@ public final class FunctionOutline {
         }
 
         public void forbidInlining() {
+            if (!sourceForbidsInlining(call)) {
+                LLVMAddCallSiteAttribute(
+                        call,
+                        LLVMAttributeFunctionIndex,
+                        LLVMCreateStringAttribute(callee.context, NO_ROOM, NO_ROOM.length(), "", 0));
+            }
             LLVMAddCallSiteAttribute(
                     call,
                     LLVMAttributeFunctionIndex,
@@ -73,6 +82,11 @@ public final class FunctionOutline {
                         all.put(each, new FunctionOutline(module.context().ref(), each)));
         all.values().forEach(outline -> outline.read(all));
         return List.copyOf(all.values());
+    }
+
+    static boolean sourceForbidsInlining(LLVMValueRef call) {
+        return LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, Globals.attributeKind("noinline")) != null
+                && LLVMGetCallSiteStringAttribute(call, LLVMAttributeFunctionIndex, NO_ROOM, NO_ROOM.length()) == null;
     }
 
     private void read(Map<LLVMValueRef, FunctionOutline> all) {

@@ -13,6 +13,8 @@ import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
 /** Steers LLVM's optimization, which has no cost model for a TTA. */
 public final class IrTuning {
+    private static final String SKIPPED = "convoy.skipped";
+
     private IrTuning() {}
 
     /** Replaces every call of an integer function by a number. */
@@ -71,7 +73,15 @@ public final class IrTuning {
     /** Lets passes at every function again, also at those that their source marks {@code optnone}. */
     public static void skipNone(LlvmModule module) {
         for (LLVMValueRef function : IrWalk.definedFunctions(module)) {
+            if (Globals.hasAttribute(function, Globals.attributeKind("optnone"))) {
+                TextAttributes.set(function, SKIPPED, "");
+            }
             LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, Globals.attributeKind("optnone"));
         }
+    }
+
+    /** Whether the passes left a function as it was, before {@link #skipNone}. */
+    static boolean wasSkipped(LLVMValueRef function) {
+        return TextAttributes.get(function, SKIPPED).isPresent();
     }
 }

@@ -12,6 +12,7 @@ import org.bytedeco.llvm.LLVM.LLVMMemoryBufferRef;
 import org.bytedeco.llvm.LLVM.LLVMModuleRef;
 import org.bytedeco.llvm.LLVM.LLVMPassBuilderOptionsRef;
 import org.bytedeco.llvm.LLVM.LLVMTargetMachineRef;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import org.bytedeco.llvm.global.LLVM;
 import org.jspecify.annotations.Nullable;
 
@@ -117,6 +118,15 @@ public final class LlvmModule implements AutoCloseable {
         runPasses(pipeline, LLVM.LLVMCreatePassBuilderOptions());
     }
 
+    /** Runs function passes on one function, if the module has it. */
+    void runPassesOn(String function, String pipeline) {
+        LLVMValueRef found = new Globals(ref()).find(function);
+        if (found != null) {
+            LLVMPassBuilderOptionsRef options = LLVM.LLVMCreatePassBuilderOptions();
+            finish(pipeline, LLVM.LLVMRunPassesOnFunction(found, pipeline, null, options), options);
+        }
+    }
+
     /** Disposes of the options. */
     void runPasses(String pipeline, LLVMPassBuilderOptionsRef options) {
         runPasses(pipeline, null, options);
@@ -124,7 +134,10 @@ public final class LlvmModule implements AutoCloseable {
 
     void runPasses(String pipeline, @Nullable LLVMTargetMachineRef machine, LLVMPassBuilderOptionsRef options) {
         LLVM.LLVMPassBuilderOptionsSetDebugLogging(options, CrashTrail.IS_ON ? 1 : 0);
-        LLVMErrorRef error = LLVM.LLVMRunPasses(ref(), pipeline, machine, options);
+        finish(pipeline, LLVM.LLVMRunPasses(ref(), pipeline, machine, options), options);
+    }
+
+    private void finish(String pipeline, @Nullable LLVMErrorRef error, LLVMPassBuilderOptionsRef options) {
         LLVM.LLVMDisposePassBuilderOptions(options);
         if (error != null) {
             BytePointer message = LLVM.LLVMGetErrorMessage(error);

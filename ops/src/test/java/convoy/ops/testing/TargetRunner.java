@@ -27,6 +27,7 @@ public final class TargetRunner implements AutoCloseable {
     private static @Nullable TargetRunner shared;
 
     private final Compiler compiler;
+    private final boolean trains;
 
     /**
      * How a program ended.
@@ -41,6 +42,12 @@ public final class TargetRunner implements AutoCloseable {
     }
 
     public TargetRunner(Path cacheDirectory, int threads) {
+        this(cacheDirectory, threads, false);
+    }
+
+    /** One that {@code trains} compiles for TTAs as {@code --pgo} does. */
+    public TargetRunner(Path cacheDirectory, int threads, boolean trains) {
+        this.trains = trains;
         compiler = new Compiler(cacheDirectory, threads);
     }
 
@@ -68,7 +75,9 @@ public final class TargetRunner implements AutoCloseable {
     }
 
     public JobResult compile(Request request) throws InterruptedException {
-        return compiler.compile(request);
+        return trains && request.machine().nativeTarget() == null
+                ? compiler.compileTrained(request, MAX_CYCLES)
+                : compiler.compile(request);
     }
 
     public Outcome run(Request request) throws InterruptedException {
