@@ -2,6 +2,7 @@ package convoy.backend;
 
 import convoy.common.llvm.ProfiledFunction;
 import convoy.common.llvm.ProfiledFunction.Call;
+import convoy.common.profile.ExecutionProfile;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,8 +13,6 @@ import java.util.Set;
 
 /** Chooses the calls that LLVM has left and that a profile shows to be worth inlining, the most for their size first. */
 final class HotCalls {
-    /** What a call wastes: two jumps with their delay slots, its arguments, and the registers that are saved. */
-    private static final double CALL_CYCLES = 20;
 
     /** A call must waste this part of the run, so that there are few candidates. */
     private static final double MIN_SHARE = 0.001;
@@ -31,19 +30,15 @@ final class HotCalls {
 
     private HotCalls() {}
 
-    /** {@code cycles} is the length of the profiled run. The calls that are chosen form no cycle. */
-    static List<Call> choose(List<ProfiledFunction> functions, long cycles, Inlining limits) {
+    /**  The calls that are chosen form no cycle. */
+    static List<Call> choose(List<ProfiledFunction> functions, ExecutionProfile profile, Inlining limits) {
         List<Call> candidates = ProfiledFunction.inlinableCalls(functions).stream()
-                .filter(call -> share(call, cycles) >= MIN_SHARE)
+                .filter(call -> profile.shareOfCalls(call.count()) >= MIN_SHARE)
                 .sorted(Comparator.comparingDouble(call -> call.callee().size() / (double) call.count()))
                 .toList();
         HotCalls choice = new HotCalls();
-        candidates.forEach(call -> choice.consider(call, SIZE_FOR_ALL * share(call, cycles), limits));
+        candidates.forEach(call -> choice.consider(call, SIZE_FOR_ALL * profile.shareOfCalls(call.count()), limits));
         return choice.chosen;
-    }
-
-    private static double share(Call call, long cycles) {
-        return CALL_CYCLES * call.count() / Math.max(1, cycles);
     }
 
     private void consider(Call call, double worth, Inlining limits) {

@@ -38,7 +38,7 @@ final class ProfileUse {
         if (forSpeed
                 && options.inlineThreshold() == CodeOptions.DEFAULT
                 && !options.disabledPasses().contains(Passes.INLINE_HOT_CALLS)) {
-            List<ProfiledFunction.Call> hot = HotCalls.choose(functions, profile.cycles(), Inlining.of(target));
+            List<ProfiledFunction.Call> hot = HotCalls.choose(functions, profile, Inlining.of(target));
             if (!hot.isEmpty()) {
                 ProfiledFunction.inline(module, hot);
                 FailurePoints.seal(module);

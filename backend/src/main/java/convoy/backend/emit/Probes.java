@@ -19,6 +19,7 @@ import convoy.common.profile.ProbeMap;
 import convoy.common.profile.ProbeMap.Counter;
 import convoy.common.profile.ProbeMap.Event;
 import convoy.common.profile.ProbeMap.Probe;
+import convoy.common.program.Terminal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -120,6 +121,7 @@ public final class Probes {
             // A pipelined loop has a jump in each stage of its prologue. It is left as often as it is entered.
             List<Counter> tests = plan.addresses
                     .jumpsWithin(superblock, exits.stream().map(Exit::address).toList())
+                    .filter(this::holdsJump)
                     .map(jump -> new Counter(Event.RUN, lastDelaySlot(jump), 0))
                     .toList();
             // With a known count, the prologue has no tests, and there is nothing to learn.
@@ -149,6 +151,17 @@ public final class Probes {
             probes.computeIfAbsent(edges.block(), unused -> new ArrayList<>())
                     .add(new Probe(way, counter, factor, unrolled));
         }
+    }
+
+    /** The first stages of a prologue have none if the test takes longer than one. */
+    private boolean holdsJump(CodeAddresses.Place place) {
+        String control = requireNonNull(plan.machine.target.machine().controlUnit())
+                .unit()
+                .name();
+        return code.instructions().get(start(place.superblock()) + place.offset()).moves().stream()
+                .anyMatch(move -> move.destination() instanceof Terminal.UnitPort port
+                        && port.unit().equals(control)
+                        && port.operation() != null);
     }
 
     private int lastDelaySlot(CodeAddresses.Place jump) {

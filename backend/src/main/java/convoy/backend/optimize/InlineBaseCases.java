@@ -9,9 +9,11 @@ import convoy.backend.mir.GlobalSymbol;
 import convoy.backend.mir.MirFunction;
 import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
+import convoy.backend.mir.SourceEdges;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Has a function test for its base case before it calls itself. Half of the calls in a tree end there, and each would
@@ -25,6 +27,7 @@ public final class InlineBaseCases {
     private final Block entry;
     private final Block exit;
     private final Node test;
+    private final @Nullable SourceEdges edges;
     private final List<Node> results;
     private final List<Node> parameters;
 
@@ -32,6 +35,7 @@ public final class InlineBaseCases {
         this.function = function;
         this.entry = function.entry();
         this.exit = exit;
+        this.edges = entry.end.sourceEdges;
         this.test = entry.end.input(0);
         this.results = Arrays.stream(exit.end.inputs).skip(1).toList();
         this.parameters =
@@ -123,7 +127,8 @@ public final class InlineBaseCases {
                         cloner.cloneExpression(test, this::onTheWayOut, build),
                         endsIfTrue ? skipping : calling,
                         endsIfTrue ? calling : skipping);
-        before.probability = 0.5;
+        before.probability = function.isProfiled() ? entry.chanceOf(entry.successors.get(0)) : 0.5;
+        before.end.sourceEdges = edges;
         build.in(skipping).jump(after);
         for (int i = 1; i < calling.nodes.size(); i++) {
             // Users of the result now get the phi, which needs a result of its own.

@@ -1,5 +1,6 @@
 package convoy.backend.execution;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.ConvoyException;
@@ -10,11 +11,15 @@ import convoy.common.job.MachineFiles;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
+import convoy.common.profile.ExecutionProfile;
+import convoy.common.profile.JumpCounts;
+import convoy.common.profile.ProbeMap;
 import convoy.common.program.Instruction;
 import convoy.common.program.Move;
 import convoy.common.program.Notation;
 import convoy.common.program.Program;
 import convoy.common.program.tpef.TpefReader;
+import convoy.common.sim.Profile;
 import convoy.common.sim.SimulationResult;
 import convoy.common.sim.Simulator;
 import java.io.ByteArrayOutputStream;
@@ -81,6 +86,32 @@ final class Build {
         return new Build(machine, options.withEffort(0));
     }
 
+    /** As the first build of {@code --pgo}. */
+    Build training() {
+        return new Build(machine, options.with(options.code().forTraining()));
+    }
+
+    Build using(ExecutionProfile profile) {
+        return new Build(machine, options.with(options.code().withProfile(profile)));
+    }
+
+    ExecutionProfile profile() throws InterruptedException {
+        JumpCounts counts = new JumpCounts(length());
+        simulator().countJumps(counts).run();
+        return ProbeMap.profile(program(), counts);
+    }
+
+    long cyclesIn(String procedure) throws InterruptedException {
+        return requireNonNull(simulator().profile(true).run().profile()).procedures().stream()
+                .filter(count -> count.name().equals(procedure))
+                .mapToLong(Profile.Count::count)
+                .sum();
+    }
+
+    private Simulator simulator() throws InterruptedException {
+        return new Simulator(machine.machine(), machine.operations(), program()).maxCycles(MAX_CYCLES);
+    }
+
     private JobResult result() throws InterruptedException {
         if (result == null) {
             result = Pipeline.compile(machine, options);
@@ -107,10 +138,8 @@ final class Build {
         String fault;
         long cycles = 0;
         try {
-            SimulationResult end = new Simulator(machine.machine(), machine.operations(), program())
-                    .output(output)
-                    .maxCycles(maxCycles)
-                    .run();
+            SimulationResult end =
+                    simulator().output(output).maxCycles(maxCycles).run();
             fault = end.exitStatus() == 0 ? "" : "exit status " + end.exitStatus();
             cycles = end.cycles();
         } catch (ConvoyException e) {

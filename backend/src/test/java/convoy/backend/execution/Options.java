@@ -64,6 +64,10 @@ record Options(List<Path> files, List<String> clangFlags, List<String> emulated,
                         .withoutPasses(disabledPasses));
     }
 
+    Options with(CodeOptions other) {
+        return new Options(files, clangFlags, emulated, link, other);
+    }
+
     Options withEffort(int effort) {
         return new Options(
                 files,

@@ -82,13 +82,15 @@ public final class ProfileMatcher {
                 && sites.equals(function.branches().stream()
                         .map(ExecutionProfile.Branch::site)
                         .toList());
+        boolean ran = function != null && function.calls() > 0;
         Map<BranchSite, Integer> seen = new HashMap<>();
         List<List<Long>> counts = new ArrayList<>();
         for (BranchSite site : sites) {
             List<ExecutionProfile.Branch> own = before.getOrDefault(site, List.of());
             int position = seen.merge(site, 1, Integer::sum) - 1;
-            boolean paired =
-                    own.size() == copies.getOrDefault(site, 0L) && (same || site.ordinal() != BranchSite.MADE_UP);
+            boolean paired = ran
+                    && own.size() == copies.getOrDefault(site, 0L)
+                    && (same || site.ordinal() != BranchSite.MADE_UP);
             counts.add(paired ? own.get(position).counts() : totals.getOrDefault(site, List.of()));
         }
         return counts;

@@ -11,6 +11,7 @@ import convoy.common.llvm.ModuleSplitter;
 import convoy.common.llvm.SpecialLists;
 import convoy.common.llvm.Symbol;
 import convoy.common.llvm.SymbolReader;
+import convoy.common.profile.ExecutionProfile;
 import convoy.coordinator.link.LinkedProgram;
 import convoy.coordinator.link.OpenLinker;
 import java.util.Comparator;
@@ -29,11 +30,15 @@ public final class Partitioner {
     /** It also reads all debug information, which is far more. */
     private static final int MAX_PARTS_WITH_DEBUG_INFORMATION = 12;
 
+    /** In IR instructions: the largest function that is copied because a profile shows many calls. LLVM inlines none larger. */
+    private static final int MAX_HOT_COPY = 300;
+
     private final LlvmModule module;
     private final Map<String, String> units;
     private final Sizes sizes;
     private final int requested;
     private final CodeOptions options;
+    private final Set<String> calledOften;
     private final Helpers helpers;
     private final Consumer<Partition> receiver;
 
@@ -53,6 +58,8 @@ public final class Partitioner {
         this.sizes = sizes;
         this.requested = requested;
         this.options = options;
+        ExecutionProfile profile = options.profile();
+        this.calledOften = profile == null ? Set.of() : profile.calledOften();
         this.helpers = helpers;
         this.receiver = receiver;
     }
@@ -145,7 +152,8 @@ public final class Partitioner {
             return false;
         }
         return symbol.kind() == Symbol.Kind.FUNCTION
-                ? options.runs(CodeOptions.Step.INLINING) && symbol.size() <= sizes.copied()
+                ? options.runs(CodeOptions.Step.INLINING)
+                        && symbol.size() <= (calledOften.contains(symbol.name()) ? MAX_HOT_COPY : sizes.copied())
                 : symbol.size() <= Plan.MAX_COPIED_BYTES;
     }
 

@@ -121,6 +121,16 @@ class ClusterCommandsTest {
         assertThat(Invocation.cc(at, demo, "-j", 1, "-v", "-o", lab.path("again.tpef"))
                         .errors())
                 .contains("partitions: 0 compiled", "library: 0 compiled");
+        Path trained = Files.writeString(lab.path("trained.c"), ProfileCommandsTest.PROGRAM);
+        String trainedId = Invocation.of(
+                        "submit", at, "-a", Invocation.DSP, "--cache-dir", Invocation.CACHE, "--pgo", trained)
+                .succeeded()
+                .output()
+                .strip();
+        Invocation.of("wait", at, trainedId, "-o", lab.path("remote.tpef")).succeeded();
+        Invocation.cc(trained, "--pgo", "-o", lab.path("local.tpef")).succeeded();
+        assertThat(lab.path("remote.tpef")).hasSameBinaryContentAs(lab.path("local.tpef"));
+
         assertThat(get(cluster, "ready")).isEqualTo("ready\n");
         assertThat(get(cluster, "")).contains("<title>Convoy</title>");
         assertThat(get(cluster, "metrics"))

@@ -43,6 +43,8 @@ class ManualJavaTest {
             "convoy.common.machine.AdfReader",
             "convoy.common.machine.Machine",
             "convoy.common.operation.OperationSearchPath",
+            "convoy.common.profile.ExecutionProfile",
+            "convoy.common.profile.ProfileFile",
             "convoy.common.program.Program",
             "convoy.common.program.tpef.TpefReader",
             "convoy.common.sim.Fault",

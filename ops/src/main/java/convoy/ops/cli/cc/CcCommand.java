@@ -127,6 +127,10 @@ public final class CcCommand implements Callable<Integer> {
             if (runOptions.isRequested()) {
                 throw wrong("--run needs a whole program, which -c, -E and --emit-llvm do not make");
             }
+            if (profile.trains()) {
+                throw wrong(
+                        "--pgo needs a whole program, which -c, -E and --emit-llvm do not make; give it to the link");
+            }
             try (Console console = newConsole()) {
                 partialBuild.run(options, target, output, console);
             }

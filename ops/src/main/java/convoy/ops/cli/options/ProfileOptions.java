@@ -50,6 +50,10 @@ public final class ProfileOptions {
         }
     }
 
+    public boolean trains() {
+        return train;
+    }
+
     public Stream<Path> inputs() {
         return Stream.ofNullable(file);
     }

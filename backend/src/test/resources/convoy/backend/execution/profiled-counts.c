@@ -1,0 +1,38 @@
+/* Each branch goes its ways a number of times that no other does. */
+volatile int sink, rounds = 100, length = 37;
+int data[64];
+
+__attribute__((noinline)) void choose(int i) {
+    if (i < 30) {
+        sink = 1;
+        sink = i;
+    }
+}
+
+__attribute__((noinline)) void dispatch(int i) {
+    switch (i) {
+    case 0: sink = 5; break;
+    case 1: sink = 6; sink = 0; break;
+    case 2: sink += 7; break;
+    case 3: sink ^= 8; break;
+    case 4: sink |= 9; break;
+    default: sink &= 10;
+    }
+}
+
+__attribute__((noinline)) int sum(const int *values, int count) {
+    int total = 0;
+    do
+        total += *values++;
+    while (--count);
+    return total;
+}
+
+int main(void) {
+    for (int i = 0; i < rounds; i++) {
+        choose(i);
+        dispatch((i > 0) + (i > 2) + (i > 6) + (i > 14) + (i > 30));
+        data[i & 63] = sum(data, length) & 15;
+    }
+    return 0;
+}
