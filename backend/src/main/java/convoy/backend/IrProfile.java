@@ -6,6 +6,7 @@ import convoy.common.job.CodeOptions;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.Atomics;
 import convoy.common.llvm.BranchSites;
+import convoy.common.llvm.BlockOperands;
 import convoy.common.llvm.FunctionOutline;
 import convoy.common.llvm.HugeJoins;
 import convoy.common.llvm.HugeSwitches;
@@ -54,10 +55,16 @@ record IrProfile(
         IrTuning.foldCalls(module, "__convoy_has_multiplier", multiplier ? 1 : 0);
         IrTuning.foldCalls(module, "__convoy_has_shifter", shifter ? 1 : 0);
         IrTuning.foldCalls(module, "__convoy_has_divider", divider ? 1 : 0);
+        boolean wantsSpeed = (options.level() == OptimizationLevel.O2 || options.level() == OptimizationLevel.O3)
+                && !options.disabledPasses().containsAll(CodeOptions.GROWING_PASSES);
+        IrTuning.foldCalls(module, "__convoy_wants_speed", wantsSpeed ? 1 : 0);
         if (options.level() == OptimizationLevel.O0) {
             IrTuning.runPasses(module, "always-inline,function(mem2reg),globaldce", CodeOptions.DEFAULT);
         } else {
             improve(module, options);
+        }
+        if (wantsSpeed) {
+            BlockOperands.align(module, wordBits / Byte.SIZE);
         }
         IrTuning.skipNone(module);
         module.runPasses(LOWERING);

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads, stores and small copies, split into accesses of at most a word. */
 final class MemoryLowering {
-    /** A copy of up to so many accesses is done before a call of the library would have started. */
-    private static final int MAX_INLINE_ACCESSES = 8;
+    /** A copy of up to so many accesses takes no longer than a call of the library takes to find its way. */
+    private static final int MAX_INLINE_ACCESSES = 16;
 
     /** More are longer than the call. */
     private static final int MAX_INLINE_ACCESSES_FOR_SIZE = 3;

@@ -40,6 +40,13 @@ class LibraryTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"minimal", "wide"})
+    void fastFormsOfTheMemoryRoutinesAgreeWithLoopsOverBytes(String machine) throws Exception {
+        assertThat(run(machine, "-fno-builtin", "-w", "-O2", "--unroll-threshold=0", path("memory.c")))
+                .isEqualTo(new TargetRunner.Outcome("", "done\n"));
+    }
+
+    @ParameterizedTest
     @CsvSource({"-O3, c99", "-O0, oacc"})
     void errnoSurvivesOptimization(String level, String abi) throws Exception {
         assertThat(run("dsp", "--abi=" + abi, "-w", level, path("errors.c")))

@@ -1,8 +1,22 @@
 /* Measuring, copying and joining strings. */
+#include "words.h"
 #include <string.h>
+
+/* Only a zero byte borrows, and so gets a top bit that it did not have. */
+INLINE int has_zero_byte(word bytes) {
+    word ones = (word)-1 / 0xff;
+    return ((bytes - ones) & ~bytes & ones << 7) != 0;
+}
 
 size_t strlen(const char *text) {
     const char *end = text;
+    if (__convoy_wants_speed()) {
+        ROLLED for (; !aligned(end, 0); end++)
+            if (!*end) return end - text;
+        /* The last word may reach beyond the object, which is harmless as long as LLVM cannot tell. */
+        OPAQUE(end);
+        ROLLED while (!has_zero_byte(*(const word *)end)) end += WORD;
+    }
     while (*end) end++;
     return end - text;
 }
