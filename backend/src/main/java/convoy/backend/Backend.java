@@ -2,12 +2,14 @@ package convoy.backend;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.backend.allocate.CallGraph;
 import convoy.backend.emit.FunctionCode;
 import convoy.backend.emit.ObjectWriter;
 import convoy.backend.emit.Probes;
 import convoy.backend.flow.FunctionPlan;
 import convoy.backend.lower.PlacedException;
 import convoy.backend.mir.InstructionInfo;
+import convoy.backend.mir.MirFunction;
 import convoy.backend.plugin.Target;
 import convoy.backend.select.SelectCustomOperations;
 import convoy.backend.select.WideOperation;
@@ -24,16 +26,22 @@ import convoy.common.llvm.FailurePoints;
 import convoy.common.llvm.IrReader;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ObjcArc;
+import convoy.common.llvm.ir.IrDetail;
 import convoy.common.llvm.ir.IrFunction;
 import convoy.common.llvm.ir.IrModule;
+import convoy.common.llvm.ir.IrOpcode;
+import convoy.common.llvm.ir.IrValue;
 import convoy.common.profile.ExecutionProfile;
 import convoy.common.profile.ProbeMap;
 import convoy.common.program.ObjectFile;
 import convoy.common.program.Terminal;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -94,18 +102,18 @@ public final class Backend {
         InstructionInfo machine = new InstructionInfo(target);
         warnOfPromotions(module, machine, diagnostics);
         SelectCustomOperations customOperations = new SelectCustomOperations(machine);
-        List<FunctionPlan> plans = source.functions().stream()
-                .map(function -> about(
-                        "function " + function.name(),
-                        () -> new Passes(
-                                        machine,
-                                        customOperations,
-                                        options,
-                                        codeModel,
-                                        function.optimizeForSize() || function.calls() == 0,
-                                        listener)
-                                .plan(function)))
-                .toList();
+        Map<MirFunction, Passes> prepared = new LinkedHashMap<>();
+        for (IrFunction function : source.functions()) {
+            Passes passes = new Passes(
+                    machine,
+                    customOperations,
+                    options,
+                    codeModel,
+                    function.optimizeForSize() || function.calls() == 0,
+                    listener);
+            prepared.put(about("function " + function.name(), () -> passes.prepare(function)), passes);
+        }
+        List<FunctionPlan> plans = plan(prepared, source, target, options);
         FunctionScheduler scheduler = new FunctionScheduler(target, checker, options, plans, diagnostics);
         Map<String, FunctionCode> functions = new HashMap<>();
         ObjectWriter writer = new ObjectWriter(target, functions);
@@ -140,6 +148,39 @@ public final class Backend {
                 aliases,
                 (Terminal.Register)
                         target.network().terminal(target.convention().stackPointer(), null));
+    }
+
+    /** Allocates callees before their callers, and returns the plans in the order of the source. */
+    private static List<FunctionPlan> plan(
+            Map<MirFunction, Passes> prepared, IrModule source, Target target, CodeOptions options) {
+        Set<String> weak = new HashSet<>();
+        Set<String> exposed = new HashSet<>();
+        for (IrFunction function : source.functions()) {
+            if (function.binding() == ObjectFile.Binding.WEAK
+                    || !Passes.refines(options, Passes.ALLOCATE_ACROSS_CALLS)) {
+                weak.add(function.name());
+            }
+            if (function.binding() != ObjectFile.Binding.LOCAL) {
+                exposed.add(function.name());
+            }
+        }
+        source.variables().forEach(variable -> collectSymbols(variable.initializer(), exposed));
+        source.aliases().forEach(alias -> collectSymbols(alias.target(), exposed));
+        CallGraph callGraph = new CallGraph(target.convention(), List.copyOf(prepared.keySet()), weak, exposed);
+        Map<MirFunction, FunctionPlan> plans = new HashMap<>();
+        for (MirFunction function : callGraph.bottomUp()) {
+            Passes passes = requireNonNull(prepared.get(function));
+            plans.put(function, about("function " + function.name, () -> passes.plan(function, callGraph)));
+        }
+        return prepared.keySet().stream().map(plans::get).toList();
+    }
+
+    private static void collectSymbols(IrValue constant, Set<String> names) {
+        if (constant.opcode() == IrOpcode.GLOBAL) {
+            names.add(constant.detail(IrDetail.Global.class).name());
+        } else {
+            constant.operands().forEach(operand -> collectSymbols(operand, names));
+        }
     }
 
     /** A {@code float} would be quick on such a machine, and a {@code double} is emulated. */

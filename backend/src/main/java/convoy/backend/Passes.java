@@ -2,6 +2,7 @@ package convoy.backend;
 
 import convoy.backend.allocate.Allocation;
 import convoy.backend.allocate.Allocator;
+import convoy.backend.allocate.CallGraph;
 import convoy.backend.allocate.Superblocks;
 import convoy.backend.analysis.Aliases;
 import convoy.backend.analysis.Dominators;
@@ -46,7 +47,9 @@ import convoy.common.job.CodeOptions;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.ir.IrFunction;
 import convoy.common.profile.ExecutionProfile;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -63,6 +66,11 @@ public final class Passes {
     private static final String ALLOCATE = "allocate";
     private static final String SPILL = "spill";
     static final String SCHEDULE = "schedule";
+
+    // The parts of allocation that can be switched off.
+    static final String ALLOCATE_ACROSS_CALLS = "allocate-across-calls";
+    private static final String RECOLOR = "recolor";
+    private static final String PLACE_SPILLS = "place-spills";
 
     // The parts of scheduling that can be switched off.
     static final String PIPELINE_LOOPS = "pipeline-loops";
@@ -160,7 +168,7 @@ public final class Passes {
                         TABLE.stream()
                                 .filter(pass -> pass.need != Need.INDISPENSABLE)
                                 .map(Pass::name),
-                        Stream.of(INLINE_HOT_CALLS, PIPELINE_LOOPS, FILL_DELAY_SLOTS))
+                        Stream.of(INLINE_HOT_CALLS, ALLOCATE_ACROSS_CALLS, RECOLOR, PLACE_SPILLS, PIPELINE_LOOPS, FILL_DELAY_SLOTS))
                 .toList();
     }
 
@@ -188,11 +196,17 @@ public final class Passes {
         }
     }
 
-    /** Everything up to scheduling. */
-    FunctionPlan plan(IrFunction source) {
+    /** Everything up to allocation. */
+    MirFunction prepare(IrFunction source) {
         MirFunction function = lower(source);
         TABLE.forEach(pass -> run(pass, function));
-        return plan(function);
+        return function;
+    }
+
+    /** Whether a part of allocation that can be switched off is to run. */
+    static boolean refines(CodeOptions options, String name) {
+        return options.level() != OptimizationLevel.O0
+                && !options.disabledPasses().contains(name);
     }
 
     MirFunction lower(IrFunction source) {
@@ -221,9 +235,7 @@ public final class Passes {
     }
 
     /** Allocates and spills a function that has been through the passes. */
-    FunctionPlan plan(MirFunction function) {
-        boolean returns =
-                function.blocks.stream().anyMatch(block -> block.end.op == Op.RETURN || block.end.op == Op.TAIL_CALL);
+    FunctionPlan plan(MirFunction function, CallGraph callGraph) {
         boolean computesTargets = function.blocks.stream().anyMatch(block -> block.end.op == Op.JUMP_TO);
         int jumpRegisters = Math.max(branches.operandRegisters(), computesTargets ? 1 : 0);
         long start = System.nanoTime();
@@ -231,7 +243,15 @@ public final class Passes {
         finish(FORM_SUPERBLOCKS, function, start);
 
         start = System.nanoTime();
-        Allocation allocation = Allocator.allocate(superblocks, machine, jumpRegisters, returns, forSize);
+        Set<Allocator.Refinement> refinements = EnumSet.noneOf(Allocator.Refinement.class);
+        if (refines(options, RECOLOR)) {
+            refinements.add(Allocator.Refinement.RECOLOR);
+        }
+        if (refines(options, PLACE_SPILLS)) {
+            refinements.add(Allocator.Refinement.PLACE_SPILLS);
+        }
+        Allocation allocation =
+                Allocator.allocate(superblocks, machine, callGraph, jumpRegisters, forSize, refinements);
         report(ALLOCATE, function, start, () -> PlanPrinter.allocation(allocation, machine));
 
         start = System.nanoTime();

@@ -2,6 +2,7 @@ package convoy.backend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.backend.allocate.CallGraph;
 import convoy.backend.flow.FunctionPlan;
 import convoy.backend.mir.InstructionInfo;
 import convoy.backend.mir.MirFunction;
@@ -95,7 +96,7 @@ class RoundTripTest {
     }
 
     private static List<Instruction> code(MirFunction function, InstructionInfo machine) {
-        FunctionPlan plan = passes(machine).plan(function);
+        FunctionPlan plan = passes(machine).plan(function, new CallGraph(machine.target.convention()));
         return new FunctionScheduler(
                         machine.target, new ScheduleChecker(machine.target), OPTIONS, List.of(plan), unused -> {})
                 .write(plan, unused -> {})

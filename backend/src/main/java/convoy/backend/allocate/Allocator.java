@@ -7,20 +7,26 @@ import convoy.backend.mir.Block;
 import convoy.backend.mir.Call;
 import convoy.backend.mir.InstructionInfo;
 import convoy.backend.mir.MachineOp;
+import convoy.backend.mir.MirFunction;
 import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
 import convoy.backend.plugin.Convention;
+import convoy.backend.plugin.TargetBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Global register allocation, by priority and loop by loop. It decides only where each value is at the entry of each
@@ -50,6 +56,12 @@ public final class Allocator {
     /** A superblock that runs in nearly every call would pay more for spilling than the function pays for saving. */
     private static final double NEARLY_ALWAYS = 0.9;
 
+    /** The steps that can be left out. */
+    public enum Refinement {
+        RECOLOR,
+        PLACE_SPILLS
+    }
+
     final Superblocks superblocks;
     final InstructionInfo machine;
     final WebCoalescer webs;
@@ -65,22 +77,36 @@ public final class Allocator {
     final int[] entering;
     final int[] passing;
     final Set<Integer> opened = new TreeSet<>();
-    final boolean mustSave;
+    final List<WebPart> parts = new ArrayList<>();
     final int capacity;
     private final int exitOperands;
+    private final Map<Node, BitSet> keptByCalls = new LinkedHashMap<>();
+
+    /** By superblock, the registers that outlast the call which returns to it. */
+    private final @Nullable BitSet[] keptOnEntry;
+
+    /** The callee-saved registers that are open whether or not a web takes them. */
+    private final Set<Integer> alwaysOpen;
+
     private final boolean hasCalls;
     private final boolean returnsTwice;
     private final Map<Loop, List<Superblock>> scopes = new LinkedHashMap<>();
 
     /**
      * @param exitOperands how many registers a jump may need besides those of its target
-     * @param mustSave whether anyone relies on the callee-saved registers after the function
      */
-    private Allocator(Superblocks superblocks, InstructionInfo machine, int exitOperands, boolean mustSave) {
+    private Allocator(Superblocks superblocks, InstructionInfo machine, CallGraph callGraph, int exitOperands) {
         this.superblocks = superblocks;
         this.machine = machine;
         this.exitOperands = exitOperands;
-        this.mustSave = mustSave;
+        superblocks.function.forEachNode(node -> {
+            if (node.op == Op.CALL || node.op == Op.TAIL_CALL) {
+                keptByCalls.put(node, callGraph.keptBy(node));
+            }
+        });
+        keptOnEntry = superblocks.all.stream()
+                .map(superblock -> keptByCalls.get(superblock.precedingCall()))
+                .toArray(BitSet[]::new);
         convention = machine.target.convention();
         List<Call> calls = superblocks.all.stream()
                 .map(Superblock::precedingCall)
@@ -101,9 +127,12 @@ public final class Allocator {
             opened.add(convention.framePointer());
             taken[convention.framePointer()].set(0, superblocks.all.size());
         }
-        if (!mustSave || calls.stream().anyMatch(Allocator::changesEveryRegister)) {
-            Arrays.stream(convention.calleeSaved()).forEach(opened::add);
+        for (int register : convention.calleeSaved()) {
+            if (!CallGraph.returns(superblocks.function) || !outlastsCalls(register)) {
+                opened.add(register);
+            }
         }
+        alwaysOpen = Set.copyOf(opened);
         for (Superblock superblock : superblocks.all) {
             usage.add(new SuperblockUsage(superblock, superblocks, webs));
             scopes.computeIfAbsent(superblock.scope, unused -> new ArrayList<>())
@@ -111,19 +140,81 @@ public final class Allocator {
         }
     }
 
+    /** Allocates a function, and tells the call graph which registers it keeps. */
     public static Allocation allocate(
-            Superblocks superblocks, InstructionInfo machine, int exitOperands, boolean mustSave, boolean forSize) {
-        Allocator allocator = new Allocator(superblocks, machine, exitOperands, mustSave);
+            Superblocks superblocks,
+            InstructionInfo machine,
+            CallGraph callGraph,
+            int exitOperands,
+            boolean forSize,
+            Set<Refinement> refinements) {
+        Allocator allocator = new Allocator(superblocks, machine, callGraph, exitOperands);
         allocator.collectHints();
         List<Loop> order = new ArrayList<>(allocator.scopes.keySet());
         order.sort(Comparator.comparingDouble(loop -> -loop.header.frequency));
         order.forEach(scope -> new ScopeAllocator(allocator, scope, requireNonNull(allocator.scopes.get(scope))).run());
+        if (refinements.contains(Refinement.RECOLOR)) {
+            Recoloring.run(allocator);
+        }
+        if (refinements.contains(Refinement.PLACE_SPILLS) && !allocator.returnsTwice) {
+            SpillPlacement.run(allocator, forSize);
+        }
         int slots = new Homes(allocator).assign(!allocator.returnsTwice);
-        allocator.openForTemporaries(forSize);
+        return allocator.finish(callGraph, slots, forSize);
+    }
+
+    private Allocation finish(CallGraph callGraph, int slots, boolean forSize) {
+        MirFunction function = superblocks.function;
+        Set<Integer> homes = new HashSet<>();
+        superblocks.all.forEach(superblock -> superblock.homes.values().forEach(home -> homes.add(home.register())));
+        opened.removeIf(register -> !homes.contains(register) && !alwaysOpen.contains(register));
+        openForTemporaries(forSize);
+
+        int[] callerSaved = convention.callerSaved();
+        int wanted = callGraph.hasInformedCallers(function) && opened.isEmpty() ? modestNeed() : callerSaved.length;
+        Set<Integer> bound = new HashSet<>(homes);
+        function.forEachNode(node -> {
+            bound.add(arrivalRegister(node));
+            forEachPassed(node, (value, register) -> bound.add(register));
+        });
+        Set<Integer> chosen = new HashSet<>();
+        Arrays.stream(callerSaved)
+                .filter(register -> bound.contains(register) || !outlastsCalls(register))
+                .forEach(chosen::add);
+        for (int i = 0; i < callerSaved.length && chosen.size() < wanted; i++) {
+            chosen.add(callerSaved[i]);
+        }
         List<Integer> usable = new ArrayList<>(
-                Arrays.stream(allocator.convention.callerSaved()).boxed().toList());
-        usable.addAll(allocator.opened);
-        return new Allocation(superblocks, mustSave ? List.copyOf(allocator.opened) : List.of(), usable, slots);
+                Arrays.stream(callerSaved).boxed().filter(chosen::contains).toList());
+        usable.addAll(opened);
+
+        List<Integer> saved = callGraph.mustSave(function) ? List.copyOf(opened) : List.of();
+        BitSet kept = new BitSet();
+        IntStream.concat(Arrays.stream(callerSaved), Arrays.stream(convention.calleeSaved()))
+                .forEach(kept::set);
+        usable.forEach(kept::clear);
+        saved.forEach(kept::set);
+        callGraph.publish(function, kept);
+        return new Allocation(superblocks, saved, usable, slots, kept, keptByCalls);
+    }
+
+    /** How many registers are enough for a function that leaves the others to its callers. */
+    private int modestNeed() {
+        int needed = TargetBuilder.MIN_REGISTERS;
+        for (Superblock superblock : superblocks.all) {
+            if (superblock.frequency() > SAVING_COST || superblock.tail().end.op == Op.LONG_JUMP) {
+                return Integer.MAX_VALUE;
+            }
+            needed = Math.max(needed, bareNeed(superblock) + size(superblock) / NODES_PER_SPARE_REGISTER);
+            needed = Math.max(needed, leastNeed(superblock));
+        }
+        // A call may need two besides its arguments, and values that cross between files take one in each.
+        return Math.max(needed, hasCalls ? convention.arguments().length + 2 : 0)
+                + machine.target.network().files().length;
+    }
+
+    private boolean outlastsCalls(int register) {
+        return keptByCalls.values().stream().allMatch(kept -> kept.get(register));
     }
 
     private int pointers() {
@@ -133,11 +224,6 @@ public final class Allocator {
     /** How many webs may be in registers at a superblock's entry. */
     int entryCapacity() {
         return capacity - exitOperands;
-    }
-
-    static boolean changesEveryRegister(Call call) {
-        return call.returnsTwice()
-                || (call.assembly() != null && !call.assembly().keepsCalleeSaved());
     }
 
     /** In a function that calls nothing, the return address stays in its port. */
@@ -156,64 +242,88 @@ public final class Allocator {
 
     /** Whether a value in the register on the way into a superblock is still there when the superblock starts. */
     boolean survives(int register, Superblock superblock) {
-        Node call = superblock.precedingCall();
-        return call == null || (isCalleeSaved(register) && !changesEveryRegister(call.detail(Call.class)));
+        BitSet kept = keptOnEntry[superblock.id];
+        return kept == null || kept.get(register);
+    }
+
+    /** Where a web is on entry to a superblock that it is live into, or {@link Superblock.Home#NONE}. */
+    int registerOf(Web web, Superblock superblock) {
+        int register = requireNonNull(web.registers.get(superblock.scope));
+        return register != Superblock.Home.NONE && survives(register, superblock) && !web.unloaded.get(superblock.id)
+                ? register
+                : Superblock.Home.NONE;
+    }
+
+    /** The register in which the convention delivers a parameter or a call's result, or -1. */
+    int arrivalRegister(Node value) {
+        int[] registers = value.op == Op.PARAMETER
+                ? convention.arguments()
+                : value.op == Op.RESULT && value.input(0).op == Op.CALL ? convention.results() : new int[0];
+        return registers.length > 0 && value.number < registers.length ? registers[(int) value.number] : -1;
+    }
+
+    /** Visits each value that a call or a return passes in a register. */
+    void forEachPassed(Node node, BiConsumer<Node, Integer> action) {
+        if (node.op == Op.CALL || node.op == Op.RETURN || node.op == Op.TAIL_CALL) {
+            int first = node.op == Op.TAIL_CALL ? 2 : 1;
+            for (int i = first; i < node.inputs.length && i - first < convention.arguments().length; i++) {
+                action.accept(node.input(i), convention.arguments()[i - first]);
+            }
+        }
     }
 
     private void collectHints() {
         superblocks.function.forEachNode(node -> {
-            switch (node.op) {
-                case PARAMETER -> hint(node, convention.arguments(), (int) node.number, node);
-                case RESULT ->
-                    hint(
-                            node,
-                            node.input(0).op == Op.CALL ? convention.results() : new int[0],
-                            (int) node.number,
-                            node);
-                case CALL, RETURN, TAIL_CALL -> {
-                    int first = node.op == Op.TAIL_CALL ? 2 : 1;
-                    for (int i = first; i < node.inputs.length; i++) {
-                        hint(node.input(i), convention.arguments(), i - first, node);
-                    }
-                }
-                default -> {}
-            }
+            hint(node, arrivalRegister(node), node);
+            forEachPassed(node, (value, register) -> hint(value, register, node));
         });
     }
 
-    private void hint(Node value, int[] registers, int index, Node place) {
+    private void hint(Node value, int register, Node place) {
         Web web = webs.find(value);
-        if (web != null && index < registers.length) {
-            web.hints.merge(registers[index], place.block().frequency, Double::sum);
+        if (web != null && register >= 0) {
+            web.hints.merge(register, place.block().frequency, Double::sum);
         }
+    }
+
+    private static int size(Superblock superblock) {
+        return superblock.blocks.stream().mapToInt(block -> block.nodes.size()).sum();
+    }
+
+    /** The registers with which a superblock needs no spills. */
+    private int bareNeed(Superblock superblock) {
+        return passing[superblock.id] + usage.get(superblock.id).pressure;
+    }
+
+    /** The registers without which it cannot be scheduled at all. */
+    private int leastNeed(Superblock superblock) {
+        int needed = entering[superblock.id] + exitOperands;
+        for (Block block : superblock.blocks) {
+            for (Node node : block.nodes) {
+                if (node.op == Op.MACHINE) {
+                    needed = Math.max(
+                            needed,
+                            Math.max(
+                                    node.inputs.length,
+                                    node.detail(MachineOp.class).outputs()));
+                }
+            }
+        }
+        return needed;
     }
 
     /** Takes further callee-saved registers where the values inside a superblock need them. */
     private void openForTemporaries(boolean forSize) {
         int needed = 0;
         for (Superblock superblock : superblocks.all) {
-            int wanted = passing[superblock.id] + usage.get(superblock.id).pressure;
+            int wanted = bareNeed(superblock);
             boolean hot = superblock.frequency() > SAVING_COST && !forSize;
-            int size = superblock.blocks.stream()
-                    .mapToInt(block -> block.nodes.size())
-                    .sum();
-            needed = Math.max(needed, entering[superblock.id] + exitOperands);
+            needed = Math.max(needed, leastNeed(superblock));
             needed = Math.max(
                     needed,
                     hot
-                            ? wanted + Math.min(SCHEDULING_ROOM, size / NODES_PER_SPARE_REGISTER)
+                            ? wanted + Math.min(SCHEDULING_ROOM, size(superblock) / NODES_PER_SPARE_REGISTER)
                             : superblock.frequency() > NEARLY_ALWAYS ? wanted - 1 : 0);
-            for (Block block : superblock.blocks) {
-                for (Node node : block.nodes) {
-                    needed = Math.max(
-                            needed,
-                            node.op == Op.MACHINE
-                                    ? Math.max(
-                                            node.inputs.length,
-                                            node.detail(MachineOp.class).outputs())
-                                    : 0);
-                }
-            }
         }
         for (int register : convention.calleeSaved()) {
             if (capacity - convention.calleeSaved().length + opened.size() < needed) {

@@ -1,13 +1,13 @@
 package convoy.backend.allocate;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.backend.mir.Block;
 import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,13 +41,30 @@ final class Homes {
     int assign(boolean shareSlots) {
         findStoredValues();
         List<BitSet> slots = new ArrayList<>();
+        // The first slots have the shortest offsets, and the very first may need no addition.
+        Map<Web, Double> traffic = new LinkedHashMap<>();
+        for (Superblock superblock : superblocks.all) {
+            for (Node value : superblock.live) {
+                Web web = allocator.webs.of(value);
+                if (stored.get(superblock.id).contains(value)) {
+                    boolean loaded = register(value, superblock) == Superblock.Home.NONE
+                            && (superblock.precedingCall() != null
+                                    || allocator
+                                            .usage
+                                            .get(superblock.id)
+                                            .readers
+                                            .containsKey(web));
+                    traffic.merge(web, loaded ? superblock.frequency() : 0, Double::sum);
+                }
+            }
+        }
+        traffic.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+                .forEachOrdered(each -> each.getKey().slot = takeSlot(slots, each.getKey(), shareSlots));
         for (Superblock superblock : superblocks.all) {
             for (Node value : superblock.live) {
                 Web web = allocator.webs.of(value);
                 boolean inSlot = stored.get(superblock.id).contains(value);
-                if (inSlot && web.slot == Superblock.Home.NONE) {
-                    web.slot = takeSlot(slots, web, shareSlots);
-                }
                 superblock.homes.put(
                         value,
                         new Superblock.Home(register(value, superblock), inSlot ? web.slot : Superblock.Home.NONE));
@@ -65,10 +82,7 @@ final class Homes {
         if (allocator.staysInPort(value)) {
             return allocator.convention.returnAddress();
         }
-        int register = requireNonNull(allocator.webs.of(value).registers.get(superblock.scope));
-        return register != Superblock.Home.NONE && allocator.survives(register, superblock)
-                ? register
-                : Superblock.Home.NONE;
+        return allocator.registerOf(allocator.webs.of(value), superblock);
     }
 
     /** A value in a register is also in its slot if it is there on every way in, which saves storing it again. */
@@ -88,6 +102,7 @@ final class Homes {
             for (Superblock superblock : superblocks.all) {
                 changed |= stored.get(superblock.id)
                         .removeIf(value -> register(value, superblock) != Superblock.Home.NONE
+                                && !allocator.webs.of(value).stored.get(superblock.id)
                                 && !arrivesStored(value, superblock));
             }
         }

@@ -63,7 +63,7 @@ final class ScopeAllocator {
     private static final double ACCESSES_IF_REWRITTEN = 1.5;
 
     /** The chance that a copy is needed when two values take turns in a register within one superblock. */
-    private static final double HANDOVER_COST = 0.5;
+    static final double HANDOVER_COST = 0.5;
 
     /**
      * What competing for a file's read ports costs. It is small, so it only spreads the load between files that are
@@ -83,6 +83,7 @@ final class ScopeAllocator {
         /** Registers that it has just across the scope's borders, with how often they are crossed. */
         final Map<Integer, Double> neighbours = new HashMap<>();
 
+        double[] fileCosts = {};
         double gain;
 
         Candidate(Web web) {
@@ -199,14 +200,18 @@ final class ScopeAllocator {
             fileCosts[file] = fileCost(candidate, file);
             cheapestFile = Math.min(cheapestFile, fileCosts[file]);
         }
+        candidate.fileCosts = fileCosts;
+        List<Superblock> afterCalls = candidate.superblocks.stream()
+                .filter(superblock -> superblock.precedingCall() != null)
+                .toList();
         int best = Superblock.Home.NONE;
         double bestCost = gain + cheapestFile;
         for (int[] group : List.of(allocator.convention.callerSaved(), allocator.convention.calleeSaved())) {
-            double lostAtCalls = lostAtCalls(candidate, group[0]);
             for (int register : group) {
                 if (!allocator.taken[register].intersects(candidate.ids)) {
-                    double cost =
-                            fileCosts[network.bankOf()[register]] + lostAtCalls + registerCost(candidate, register);
+                    double cost = fileCosts[network.bankOf()[register]]
+                            + lostAtCalls(candidate, afterCalls, register)
+                            + registerCost(candidate, register);
                     best = cost < bestCost ? register : best;
                     bestCost = Math.min(cost, bestCost);
                 }
@@ -215,9 +220,9 @@ final class ScopeAllocator {
         return best;
     }
 
-    private double lostAtCalls(Candidate candidate, int register) {
+    private double lostAtCalls(Candidate candidate, List<Superblock> afterCalls, int register) {
         double cost = 0;
-        for (Superblock superblock : candidate.superblocks) {
+        for (Superblock superblock : afterCalls) {
             if (!allocator.survives(register, superblock)) {
                 cost += superblock.frequency()
                         * Allocator.MEMORY_COST
@@ -300,6 +305,7 @@ final class ScopeAllocator {
             }
         }
         candidate.passes.forEach(superblock -> allocator.passing[superblock.id]++);
+        allocator.parts.add(new WebPart(candidate.web, scope, candidate.ids, candidate.fileCosts, register));
         allocator.written[register].or(candidate.writtenIn);
         candidate.readers.forEach(reader -> fileLoad[network.bankOf()[register]] += reader.block().frequency);
         if (allocator.isCalleeSaved(register)) {

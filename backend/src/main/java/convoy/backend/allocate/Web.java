@@ -29,6 +29,12 @@ final class Web {
     /** Its register, or {@link Superblock.Home#NONE}, in the scopes that have been allocated. */
     final Map<Loop, Integer> registers = new LinkedHashMap<>();
 
+    /** The superblocks at which it leaves the register that it could have empty. */
+    final BitSet unloaded = new BitSet();
+
+    /** Those at which it must be in its slot, whether or not it has a register. */
+    final BitSet stored = new BitSet();
+
     int slot = Superblock.Home.NONE;
 
     /** A constant needs no slot and no store. */

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Numbers a machine's register files and ports as banks and locations. */
 final class BankTable {
-    /** Registers of a file beyond this many are left unused: no schedule gains from them. */
-    private static final int MAX_REGISTERS = 48;
+    /** Tables and searches grow with the registers, and no function has a use for more of one file than this. */
+    private static final int MAX_REGISTERS = 1024;
 
     /** Sets of buses and of register files are kept in one {@code long}. */
     static final int MAX_COMPONENTS = Long.SIZE;

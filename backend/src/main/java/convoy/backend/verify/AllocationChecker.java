@@ -59,16 +59,16 @@ final class AllocationChecker {
         return problems;
     }
 
-    /** The callee-saved registers that nothing may write on the way to a return, and that so need no saving. */
+    /** Of the registers that the function claims to keep, those that nothing writes, and that so need no saving. */
     private BitSet untouchedRegisters() {
         FunctionPlan plan = function.plan;
-        BitSet kept = (BitSet) function.calleeSaved.clone();
+        BitSet kept = (BitSet) plan.allocation.kept().clone();
         plan.allocation.usable().forEach(kept::clear);
         for (Sequence sequence : sequences) {
             Block tail = superblockOf(sequence).tail();
             Node call = Superblock.callEnding(tail);
-            if (call != null && !FunctionFacts.keepsCalleeSaved(call.detail(Call.class))) {
-                kept.clear();
+            if (call != null) {
+                kept.and(function.keptBy(call));
             }
             for (MachineInstr instr : sequence.instrs()) {
                 if (instr.kind == MachineInstr.Kind.ASSIGN) {

@@ -12,6 +12,7 @@ import convoy.backend.mir.Label;
 import convoy.backend.mir.MachineOp;
 import convoy.backend.mir.MirFunction;
 import convoy.backend.mir.Node;
+import convoy.backend.mir.Op;
 import convoy.backend.plugin.Convention;
 import convoy.backend.plugin.Target;
 import java.util.Arrays;
@@ -33,7 +34,6 @@ final class FunctionFacts {
     final Frame frame;
     final MachineOp loadWord;
     final MachineOp storeWord;
-    final BitSet calleeSaved = new BitSet();
 
     /** The offsets of the word slots that carry values from one superblock to another. */
     final Set<Long> homeSlots = new HashSet<>();
@@ -54,7 +54,6 @@ final class FunctionFacts {
         Access word = Access.plain(target.wordBytes(), target.wordBytes(), target.space(0), Access.Origin.UNKNOWN);
         loadWord = requireNonNull(plan.machine.load(word));
         storeWord = requireNonNull(plan.machine.store(word));
-        Arrays.stream(convention.calleeSaved()).forEach(calleeSaved::set);
         for (Superblock superblock : superblocks) {
             byHead.put(superblock.head(), superblock);
             for (Superblock.Home home : superblock.homes.values()) {
@@ -114,8 +113,11 @@ final class FunctionFacts {
         return assembly == null ? convention.results() : assembly.resultRegisters();
     }
 
-    static boolean keepsCalleeSaved(Call call) {
-        InlineAssembly assembly = call.assembly();
-        return !call.returnsTwice() && (assembly == null || assembly.keepsCalleeSaved());
+    /** The registers that outlast a call: those that the callee's own proof, or else the convention, vouches for. */
+    BitSet keptBy(Node node) {
+        Call call = node.op == Op.CALL ? node.detail(Call.class) : null;
+        InlineAssembly assembly = call == null ? null : call.assembly();
+        boolean keepsNone = (call != null && call.returnsTwice()) || (assembly != null && !assembly.keepsCalleeSaved());
+        return keepsNone ? new BitSet() : plan.allocation.keptBy(node);
     }
 }

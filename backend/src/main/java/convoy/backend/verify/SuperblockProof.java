@@ -133,6 +133,9 @@ final class SuperblockProof {
                 jump(nextExit(true), mir.valueOf(end.input(1)));
                 pass(convention.arguments(), end, 2);
                 expect(convention.returnAddress(), mir.valueOf(end.input(0)));
+                if (!function.plan.allocation.kept().stream().allMatch(function.keptBy(end)::get)) {
+                    throw new Mismatch("a tail call changes a register that the function is to keep");
+                }
                 restoreCaller();
             }
             case LONG_JUMP -> {
@@ -257,8 +260,8 @@ final class SuperblockProof {
                     function.algebra.codeAddress(new CodeAddresses.Place(function.superblockAt(continuation), 0)));
         }
         pass(function.argumentRegisters(node), node, 1);
-        boolean keeps = FunctionFacts.keepsCalleeSaved(call);
-        registers.keySet().removeIf(register -> !isPointer(register) && !(keeps && function.calleeSaved.get(register)));
+        BitSet kept = function.keptBy(node);
+        registers.keySet().removeIf(register -> !isPointer(register) && !kept.get(register));
         enter(block, continuation);
     }
 
@@ -278,7 +281,7 @@ final class SuperblockProof {
         expect(
                 convention.stackPointer(),
                 function.mir.growsStack ? function.onEntry(convention.stackPointer()) : function.frame.top);
-        for (int register : convention.calleeSaved()) {
+        for (int register : function.plan.allocation.kept().stream().toArray()) {
             if (!untouched.get(register)) {
                 expect(register, function.onEntry(register));
             }
