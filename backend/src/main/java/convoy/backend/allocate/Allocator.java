@@ -11,7 +11,6 @@ import convoy.backend.mir.MirFunction;
 import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
 import convoy.backend.plugin.Convention;
-import convoy.backend.plugin.TargetBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -50,11 +49,17 @@ public final class Allocator {
     /** What it costs to use another callee-saved register: a store on entry and a load on return. */
     static final double SAVING_COST = 2 * MEMORY_COST;
 
+    /** Likewise if the function need not save it. Its callers lose the register, but most have others. */
+    private static final double CLOBBERING_COST = SAVING_COST / 4;
+
     /** A superblock can use a spare register for about every so many nodes; a short one has nothing to overlap. */
     private static final int NODES_PER_SPARE_REGISTER = 4;
 
     /** A superblock that runs in nearly every call would pay more for spilling than the function pays for saving. */
     private static final double NEARLY_ALWAYS = 0.9;
+
+    /** The most registers that one of the usual machine instructions reads. */
+    private static final int SELECT_OPERANDS = 3;
 
     /** The steps that can be left out. */
     public enum Refinement {
@@ -79,6 +84,10 @@ public final class Allocator {
     final Set<Integer> opened = new TreeSet<>();
     final List<WebPart> parts = new ArrayList<>();
     final int capacity;
+
+    /** What it costs to use another callee-saved register. */
+    final double openingCost;
+
     private final int exitOperands;
     private final Map<Node, BitSet> keptByCalls = new LinkedHashMap<>();
 
@@ -108,6 +117,7 @@ public final class Allocator {
                 .map(superblock -> keptByCalls.get(superblock.precedingCall()))
                 .toArray(BitSet[]::new);
         convention = machine.target.convention();
+        openingCost = callGraph.mustSave(superblocks.function) ? SAVING_COST : CLOBBERING_COST;
         List<Call> calls = superblocks.all.stream()
                 .map(Superblock::precedingCall)
                 .filter(Objects::nonNull)
@@ -200,7 +210,7 @@ public final class Allocator {
 
     /** How many registers are enough for a function that leaves the others to its callers. */
     private int modestNeed() {
-        int needed = TargetBuilder.MIN_REGISTERS;
+        int needed = SELECT_OPERANDS;
         for (Superblock superblock : superblocks.all) {
             if (superblock.frequency() > SAVING_COST || superblock.tail().end.op == Op.LONG_JUMP) {
                 return Integer.MAX_VALUE;

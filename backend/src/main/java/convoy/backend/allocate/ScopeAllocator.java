@@ -239,7 +239,7 @@ final class ScopeAllocator {
             cost -= partner.getKey().registers.containsValue(register) ? partner.getValue() : 0;
         }
         if (allocator.isCalleeSaved(register) && !allocator.opened.contains(register)) {
-            cost += Allocator.SAVING_COST;
+            cost += allocator.openingCost;
         }
         // If one value leaves a register in the superblock in which another arrives, they may be in each other's way.
         for (int id = candidate.writtenIn.nextSetBit(0); id >= 0; id = candidate.writtenIn.nextSetBit(id + 1)) {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Derives the tables for a machine, or collects every reason why C cannot be compiled for it. */
 public final class TargetBuilder {
     /** The stack and frame pointers, and the three operands of a select. */
-    public static final int MIN_REGISTERS = 5;
+    static final int MIN_REGISTERS = 5;
 
     private final Machine machine;
     private final OperationSet operations;

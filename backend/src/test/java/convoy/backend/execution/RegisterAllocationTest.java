@@ -72,10 +72,10 @@ class RegisterAllocationTest {
     }
 
     @Test
-    void whatALoopDoesNotChangeIsStoredOnceAndNotLoadedBetweenCalls() throws Exception {
+    void whatALoopDoesNotChangeIsStoredBeforeItAndNotAtEachCall() throws Exception {
         String program = "volatile int v, n = 50; static void nothing(void) {} void (*volatile f)(void) = nothing;"
-                + "int main(void) { " + each(12, "int v# = v;")
-                + " for (int i = 0; i < n; i++) { if (v) f(); " + each(12, "v = v#;") + " v = 1; f(); } }";
+                + "int main(void) { " + each(9, "int v# = v;") + " for (int i = 0; i < n; i++) { "
+                + each(9, "v = v#;") + " if (v == 0) f(); } }";
         Build with = build(PLAIN, program);
         Build without = build(PLAIN, program, "--disable-pass=place-spills");
 
@@ -89,9 +89,9 @@ class RegisterAllocationTest {
                 volatile int v;
                 int main(void) {
                     int a = v, b = v, c = v;
-                    do v = a; while (v < a);
-                    do v = b; while (v < b);
-                    do v = c; while (v < c);
+                    while (v < a) v = a;
+                    while (v < b) v = b;
+                    while (v < c) v = c;
                     return a + b + c;
                 }""";
 

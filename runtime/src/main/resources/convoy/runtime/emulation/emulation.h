@@ -15,6 +15,7 @@ typedef __UINT64_TYPE__ u64;
 __attribute__((const)) int __convoy_has_multiplier(void);
 __attribute__((const)) int __convoy_has_shifter(void);
 __attribute__((const)) int __convoy_has_divider(void);
+__attribute__((const)) int __convoy_wants_speed(void);
 
 #define INLINE static inline __attribute__((always_inline))
 #define RARE static __attribute__((noinline, cold, minsize, unused))
