@@ -168,7 +168,13 @@ public final class Passes {
                         TABLE.stream()
                                 .filter(pass -> pass.need != Need.INDISPENSABLE)
                                 .map(Pass::name),
-                        Stream.of(INLINE_HOT_CALLS, ALLOCATE_ACROSS_CALLS, RECOLOR, PLACE_SPILLS, PIPELINE_LOOPS, FILL_DELAY_SLOTS))
+                        Stream.of(
+                                INLINE_HOT_CALLS,
+                                ALLOCATE_ACROSS_CALLS,
+                                RECOLOR,
+                                PLACE_SPILLS,
+                                PIPELINE_LOOPS,
+                                FILL_DELAY_SLOTS))
                 .toList();
     }
 

@@ -41,7 +41,7 @@ class RegisterAllocationTest {
         String program = "volatile int v; static __attribute__((noinline)) void touch(void) { v = 1; }"
                 + "int main(void) { " + each(8, "int v# = v;") + " touch(); " + each(8, "v = v#;") + " }";
 
-        assertThat(count(build(PLAIN, program).procedure("main"), "lsu.*ld32")).isEqualTo(8 + 1);
+        assertThat(count(build(PLAIN, program).procedure("main"), "lsu.*ld32")).isEqualTo(8);
         assertThat(count(
                         build(PLAIN, program, "--disable-pass=allocate-across-calls")
                                 .procedure("main"),
