@@ -37,7 +37,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of one job for a TTA. */
@@ -79,7 +78,7 @@ final class JobRun {
         Abi abi = TargetCheck.abiOf(
                 job.modules(), Abi.of(machine, job.linkOptions().wideTypes()), job.linkOptions());
         LinkedProgram program = Linker.link(job, abi, RuntimeLibrary.of(abi), diagnostics::add);
-        warnOfMissingFunctions(program, RuntimeLibrary.of(abi));
+        warnOfMissingFunctions(program);
         double link = clock.lap();
         CodeModel guess;
         try {
@@ -117,18 +116,15 @@ final class JobRun {
     }
 
     /** The workers report functions that have changed. Only here is it known which are gone. */
-    private void warnOfMissingFunctions(LinkedProgram program, RuntimeLibrary library) {
+    private void warnOfMissingFunctions(LinkedProgram program) {
         ExecutionProfile profile = job.codeOptions().profile();
         if (profile == null) {
             return;
         }
-        Set<String> known = Stream.concat(
-                        program.symbols().stream(),
-                        library.members().stream().flatMap(member -> member.symbols().stream()))
-                .map(Symbol::name)
-                .collect(Collectors.toSet());
+        Set<String> known = program.symbols().stream().map(Symbol::name).collect(Collectors.toSet());
         List<String> gone = profile.functions().stream()
                 .flatMap(ExecutionProfile.Function::origins)
+                .filter(origin -> !origin.inLibrary())
                 .map(Origin::function)
                 .filter(name -> !known.contains(name) && !program.units().containsKey(name))
                 .distinct()

@@ -135,6 +135,7 @@ class ProfileTest {
 
         build.passesItsChecks();
         assertThat(build.remarks()).isEmpty();
+        assertThat(function(foreign, "_exit").origin().inLibrary()).isTrue();
         assertThat(function(build.profile(), "often").calls()).isEqualTo(1);
     }
 

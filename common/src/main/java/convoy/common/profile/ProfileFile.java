@@ -13,6 +13,7 @@ import java.util.Scanner;
 /** A profile as text: a line for each function and branch, and a checksum of them all. */
 public final class ProfileFile {
     private static final String HEADER = "convoy profile 1";
+    private static final String LIBRARY = "library";
     private static final String CHECKSUM = "checksum ";
 
     private ProfileFile() {}
@@ -35,7 +36,8 @@ public final class ProfileFile {
     }
 
     private static String text(Origin origin) {
-        return URLEncoder.encode(origin.function(), UTF_8) + " " + Integer.toHexString(origin.shape());
+        return URLEncoder.encode(origin.function(), UTF_8) + " " + Integer.toHexString(origin.shape()) + " "
+                + (origin.inLibrary() ? LIBRARY : "program");
     }
 
     private static String checksum(List<String> lines) {
@@ -91,7 +93,7 @@ public final class ProfileFile {
     }
 
     private static Origin origin(Scanner words) {
-        return new Origin(name(words), hash(words));
+        return new Origin(name(words), hash(words), words.next().equals(LIBRARY));
     }
 
     private static String name(Scanner words) {

@@ -46,11 +46,11 @@ public final class ProfileMatcher {
         return IntStream.range(0, a.size()).mapToObj(i -> a.get(i) + b.get(i)).toList();
     }
 
-    /** The names of those functions that the profile knows in another shape only. */
+    /** The names of those of the program's own functions that the profile knows in another shape only. */
     public List<String> changed(Collection<Origin> present) {
         Set<String> known = origins.stream().map(Origin::function).collect(Collectors.toSet());
         return present.stream()
-                .filter(origin -> known.contains(origin.function()) && !origins.contains(origin))
+                .filter(origin -> !origin.inLibrary() && known.contains(origin.function()) && !origins.contains(origin))
                 .map(Origin::function)
                 .distinct()
                 .sorted()

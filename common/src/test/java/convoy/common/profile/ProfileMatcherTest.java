@@ -48,7 +48,7 @@ class ProfileMatcherTest {
 
         assertThat(matcher.counts("main", List.of(new BranchSite(CLAMP, 0, 11, 2), new BranchSite(edited, 0, 10, 2))))
                 .containsExactly(List.of(), List.of());
-        assertThat(matcher.changed(List.of(MAIN, edited, new Origin("added", 1))))
+        assertThat(matcher.changed(List.of(MAIN, edited, new Origin("added", 1), new Origin("unused", 99, true))))
                 .containsExactly("clamp");
     }
 

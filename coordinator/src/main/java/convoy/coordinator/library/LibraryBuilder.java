@@ -33,7 +33,7 @@ import java.util.concurrent.Future;
 /** Compiles the runtime's sources to archives of bitcode. The Maven build runs it, and packs them as resources. */
 public final class LibraryBuilder {
     /** Raise it with any change to the archive's records, or to the passes that the members go through. */
-    private static final int FORMAT = 3;
+    private static final int FORMAT = 4;
 
     private static final RecordCodec CODEC =
             new RecordCodec(FORMAT, List.of(Archive.class, LibraryMember.class, Symbol.class));

@@ -2,6 +2,7 @@ package convoy.coordinator.library;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.common.llvm.BranchSites;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ModuleEditor;
 import convoy.common.llvm.ModuleSplitter;
@@ -39,10 +40,12 @@ final class MemberSplitter {
 
     /** Spoils the module. */
     static List<LibraryMember> split(String file, LlvmModule module) {
+        BranchSites.noteLibrary(module);
         if (LibraryMember.isStartUp(file)) {
             return List.of(member(file, module, List.of(), List.of()));
         }
         String unit = file.substring(0, file.lastIndexOf('.')).replace('/', '_');
+
         new ModuleEditor(module).qualifyLocals(LocalNames.MARK + unit);
         module.runPasses("always-inline,globaldce");
         SpecialLists lists = new SpecialLists(module);

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class BranchSites {
     private static final String NOTE = "convoy.origin";
 
+    private static final String LIBRARY = "convoy.library";
+
     private final MetadataNodes nodes;
     private final int noteKind;
 
@@ -35,8 +37,14 @@ public final class BranchSites {
         IrWalk.definedFunctions(module).forEach(sites::note);
     }
 
+    /** Says that a module's functions are the C library's. */
+    public static void noteLibrary(LlvmModule module) {
+        IrWalk.definedFunctions(module).forEach(function -> TextAttributes.set(function, LIBRARY, ""));
+    }
+
     private void note(LLVMValueRef function) {
-        String origin = shape(function) + " " + Globals.nameOf(function);
+        String origin = shape(function) + " "
+                + TextAttributes.get(function, LIBRARY).isPresent() + " " + Globals.nameOf(function);
         TextAttributes.set(function, NOTE, origin);
         int ordinal = 0;
         for (LLVMValueRef branch : branches(function)) {
@@ -79,8 +87,8 @@ public final class BranchSites {
     }
 
     private static Origin origin(String text) {
-        int space = text.indexOf(' ');
-        return new Origin(text.substring(space + 1), Integer.parseInt(text.substring(0, space)));
+        String[] words = text.split(" ", 3);
+        return new Origin(words[2], Integer.parseInt(words[0]), Boolean.parseBoolean(words[1]));
     }
 
     /** Null for a terminator that has no choice. */
