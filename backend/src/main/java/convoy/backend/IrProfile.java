@@ -13,6 +13,7 @@ import convoy.common.llvm.HugeSwitches;
 import convoy.common.llvm.IrTuning;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ParallelLoops;
+import convoy.common.llvm.UnescapedObjects;
 import convoy.common.llvm.WorkItems;
 import java.util.List;
 
@@ -29,6 +30,13 @@ record IrProfile(
      * effort 1: about 4,000 statements of which one in ten is a loop.
      */
     private static final long MAX_LOOP_WORK = 2_000_000;
+
+    /** Where a loop switches on a state that it has just set, the arms are made to jump to each other. */
+    private static final String STATE_MACHINES = "function(dfa-jump-threading,simplifycfg)";
+
+    /** Keeps in registers what no store can reach after all. */
+    private static final String MEMORY_AGAIN = "require<globals-aa>,function(invalidate<aa>,loop-mssa(licm),gvn,dse,"
+            + "instcombine<no-verify-fixpoint>,simplifycfg)";
 
     private static final String LOWERING = "function(lower-constant-intrinsics,lower-invoke)";
 
@@ -92,5 +100,11 @@ record IrProfile(
         }
         String unrolling = forSpeed && options.unrollThreshold() != 0 ? SHORT_LOOPS : "";
         IrTuning.runPasses(module, "default<" + options.level().spelling() + ">" + unrolling, threshold);
+        if (forSpeed && !options.disabledPasses().contains(Passes.THREAD_STATE_MACHINES)) {
+            IrTuning.runPasses(module, STATE_MACHINES, threshold);
+        }
+        if (!options.disabledPasses().contains(Passes.FIND_UNESCAPED) && UnescapedObjects.declareApart(module)) {
+            IrTuning.runPasses(module, MEMORY_AGAIN, threshold);
+        }
     }
 }

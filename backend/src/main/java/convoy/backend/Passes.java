@@ -18,6 +18,7 @@ import convoy.backend.mir.KnownBits;
 import convoy.backend.mir.MirFunction;
 import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
+import convoy.backend.optimize.BoundCounters;
 import convoy.backend.optimize.CostModel;
 import convoy.backend.optimize.DuplicateReturns;
 import convoy.backend.optimize.EliminateRedundantLoads;
@@ -27,12 +28,17 @@ import convoy.backend.optimize.InlineBaseCases;
 import convoy.backend.optimize.LoopInvariantCodeMotion;
 import convoy.backend.optimize.LoopUnrolling;
 import convoy.backend.optimize.LoopVersioning;
+import convoy.backend.optimize.ReduceHeight;
 import convoy.backend.optimize.SimplifyCfg;
+import convoy.backend.optimize.SimplifyConditions;
 import convoy.backend.optimize.SinkOffsets;
 import convoy.backend.optimize.StrengthReduction;
+import convoy.backend.optimize.TailDuplication;
 import convoy.backend.optimize.UnrollAndJam;
+import convoy.backend.optimize.UnrollSearches;
 import convoy.backend.select.Branches;
 import convoy.backend.select.CheapenConstants;
+import convoy.backend.select.CombineShifts;
 import convoy.backend.select.ExpandBranches;
 import convoy.backend.select.FormHardwareLoops;
 import convoy.backend.select.FuseOperations;
@@ -76,8 +82,10 @@ public final class Passes {
     static final String PIPELINE_LOOPS = "pipeline-loops";
     static final String FILL_DELAY_SLOTS = "fill-delay-slots";
 
-    /** Works on IR, and only with a profile. */
+    // The steps on IR that can be switched off. The first works only with a profile.
     static final String INLINE_HOT_CALLS = "inline-hot-calls";
+    static final String THREAD_STATE_MACHINES = "thread-state-machines";
+    static final String FIND_UNESCAPED = "find-unescaped";
 
     private enum Need {
         /** Code is wrong, or cannot be scheduled, without it. */
@@ -93,6 +101,7 @@ public final class Passes {
     private static final List<Pass> TABLE = List.of(
             new Pass("simplify", Need.USUAL, Passes::simplify),
             new Pass("select-custom-operations", Need.USUAL, (p, function) -> p.customOperations.select(function)),
+            new Pass("bound-counters", Need.OPTIMIZATION, (p, function) -> BoundCounters.run(function)),
             new Pass("estimate-frequencies", Need.USUAL, Passes::estimate),
             new Pass("inline-base-cases", Need.OPTIMIZATION, Passes::inlineBaseCases),
             new Pass("hoist-invariants", Need.OPTIMIZATION, (p, function) -> LoopInvariantCodeMotion.hoist(function)),
@@ -100,22 +109,33 @@ public final class Passes {
             new Pass("estimate-if-converted", Need.OPTIMIZATION, Passes::estimate),
             new Pass("unroll", Need.OPTIMIZATION, Passes::unroll),
             new Pass("version-loops", Need.OPTIMIZATION, Passes::versionLoops),
+            new Pass("unroll-searches", Need.OPTIMIZATION, Passes::unrollSearches),
             new Pass("simplify-unrolled", Need.OPTIMIZATION, Passes::simplify),
             new Pass("estimate-unrolled", Need.OPTIMIZATION, Passes::estimate),
             new Pass("unroll-and-jam", Need.OPTIMIZATION, Passes::unrollAndJam),
             new Pass("simplify-jammed", Need.OPTIMIZATION, Passes::simplifyJammed),
             new Pass("eliminate-redundant-loads", Need.OPTIMIZATION, Passes::eliminateRedundantLoads),
             new Pass("reduce-strength", Need.OPTIMIZATION, Passes::reduceStrength),
+            new Pass(
+                    "combine-shifts",
+                    Need.OPTIMIZATION,
+                    (p, function) -> CombineShifts.run(function, p.machine, p.branches)),
+            new Pass(
+                    "simplify-conditions",
+                    Need.OPTIMIZATION,
+                    (p, function) -> SimplifyConditions.run(function, p.machine)),
             new Pass(LEGALIZE, Need.INDISPENSABLE, Passes::legalize),
             new Pass("if-convert-expansions", Need.OPTIMIZATION, (p, function) -> p.ifConvert(function, true)),
             new Pass("hoist-expansions", Need.OPTIMIZATION, (p, function) -> LoopInvariantCodeMotion.hoist(function)),
             new Pass("sink-offsets", Need.OPTIMIZATION, (p, function) -> SinkOffsets.sink(function, p.costModel)),
+            new Pass("duplicate-tails", Need.OPTIMIZATION, Passes::duplicateTails),
             new Pass("duplicate-returns", Need.OPTIMIZATION, Passes::duplicateReturns),
             new Pass("form-tail-calls", Need.OPTIMIZATION, Passes::formTailCalls),
             new Pass("form-hardware-loops", Need.OPTIMIZATION, Passes::formHardwareLoops),
             new Pass(EXPAND_BRANCHES, Need.INDISPENSABLE, Passes::expandBranches),
             new Pass("insert-frame-pointer", Need.INDISPENSABLE, Passes::insertFramePointer),
             new Pass("locate-accesses", Need.INDISPENSABLE, Passes::locateAccesses),
+            new Pass("reduce-height", Need.OPTIMIZATION, Passes::reduceHeight),
             new Pass(
                     "chain-offsets",
                     Need.OPTIMIZATION,
@@ -124,7 +144,7 @@ public final class Passes {
             new Pass(
                     "hold-constants",
                     Need.OPTIMIZATION,
-                    (p, function) -> p.constants(function).holdInLoops()),
+                    (p, function) -> p.constants(function).hold()),
             new Pass(
                     "estimate-final",
                     Need.USUAL,
@@ -170,6 +190,8 @@ public final class Passes {
                                 .map(Pass::name),
                         Stream.of(
                                 INLINE_HOT_CALLS,
+                                THREAD_STATE_MACHINES,
+                                FIND_UNESCAPED,
                                 ALLOCATE_ACROSS_CALLS,
                                 RECOLOR,
                                 PLACE_SPILLS,
@@ -317,7 +339,11 @@ public final class Passes {
     }
 
     private int unrollThreshold() {
-        return forSize || options.level() == OptimizationLevel.O1 ? 0 : options.unrollThreshold();
+        return growsCode() ? options.unrollThreshold() : 0;
+    }
+
+    private boolean growsCode() {
+        return !forSize && options.level() != OptimizationLevel.O1;
     }
 
     private void unroll(MirFunction function) {
@@ -326,6 +352,18 @@ public final class Passes {
 
     private void versionLoops(MirFunction function) {
         LoopVersioning.run(function, costModel, unrollThreshold());
+    }
+
+    private void unrollSearches(MirFunction function) {
+        if (unrollThreshold() != 0) {
+            UnrollSearches.run(function, costModel);
+        }
+    }
+
+    private void reduceHeight(MirFunction function) {
+        if (!forSize) {
+            ReduceHeight.run(function, legalizer(function), costModel);
+        }
     }
 
     private void unrollAndJam(MirFunction function) {
@@ -354,6 +392,12 @@ public final class Passes {
     private void legalize(MirFunction function) {
         legalizer(function).rebuildAll(new Dominators(function)::dominates);
         SimplifyCfg.simplify(function);
+    }
+
+    private void duplicateTails(MirFunction function) {
+        if (growsCode()) {
+            TailDuplication.run(function, () -> legalizer(function), costModel);
+        }
     }
 
     private void duplicateReturns(MirFunction function) {

@@ -35,6 +35,7 @@ public final class Lowering {
     final MirFunction function;
     final Builder build;
     final boolean forSize;
+    final Extensions extensions;
     final Integers integers;
     final Floats floats;
     final MemoryLowering memory;
@@ -55,6 +56,7 @@ public final class Lowering {
 
         function.newBlock();
         build = new Builder(function);
+        extensions = new Extensions(irFunction);
         integers = new Integers(build);
         floats = new Floats(build, machine, integers, new DoubleUnit(this));
         memory = new MemoryLowering(this);
@@ -178,11 +180,21 @@ public final class Lowering {
                 Block predecessor = block.predecessors.get(i);
                 build.in(predecessor);
                 Node[] incoming = value(requireNonNull(bySource.get(sourceOf.get(predecessor))));
+                if (isWorthExtending(instruction)) {
+                    incoming = integers.extend(incoming, instruction.type().bits(), extensions.wantsSign(instruction));
+                }
                 for (int word = 0; word < phis.length; word++) {
                     phis[word].inputs[i] = incoming[word];
                 }
             }
         }
+    }
+
+    /** Whether a narrow phi is to hold its value extended. A counter's test needs the next value so anyway. */
+    private boolean isWorthExtending(IrValue phi) {
+        return phi.type().kind() == IrType.Kind.INTEGER
+                && phi.type().bits() > 1
+                && extensions.wantsSign(phi) != extensions.wantsZeros(phi);
     }
 
     /** The words of a value. A constant expression is computed where it is used. */

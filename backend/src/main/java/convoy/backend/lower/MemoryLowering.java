@@ -37,27 +37,11 @@ final class MemoryLowering {
     private final Lowering lowering;
     private final Builder build;
     private final Integers integers;
-    private final Set<IrValue> usedSigned = new HashSet<>();
 
     MemoryLowering(Lowering lowering) {
         this.lowering = lowering;
         this.build = lowering.build;
         this.integers = lowering.integers;
-        for (List<IrValue> block : lowering.irFunction.blocks()) {
-            for (IrValue instruction : block) {
-                if (wantsSign(instruction)) {
-                    usedSigned.addAll(instruction.operands());
-                }
-            }
-        }
-    }
-
-    private static boolean wantsSign(IrValue user) {
-        return switch (user.opcode()) {
-            case SEXT, ASHR, SDIV, SREM, SITOFP -> true;
-            case ICMP -> user.detail(IrDetail.Comparison.class).predicate().startsWith("s");
-            default -> false;
-        };
     }
 
     Node[] load(IrValue instruction) {
@@ -65,7 +49,7 @@ final class MemoryLowering {
         return load(
                 instruction.type(),
                 lowering.word(instruction.operand(0)),
-                access.resized(0, usedSigned.contains(instruction), access.alignment()));
+                access.resized(0, lowering.extensions.wantsSign(instruction), access.alignment()));
     }
 
     Node[] store(IrValue instruction) {

@@ -85,6 +85,12 @@ public class Builder {
             inputs[1] = identities.lowBitsOf(inputs[1], node.access().bytes() * Byte.SIZE);
         }
         Node copy = function.copy(node, inputs);
+        if (node.op == Op.LOAD || node.op == Op.STORE) {
+            // LLVM forgets an alignment when it turns a short copy into a load and a store.
+            Access access = node.access();
+            int known = (int) Long.lowestOneBit(~inputs[0].zeros | access.bytes());
+            copy.access = known > access.alignment() ? access.resized(access.bytes(), access.signed(), known) : access;
+        }
         boolean shareable = (node.op == Op.MACHINE || node.op == Op.RESULT)
                 && !node.guarded
                 && copy.effect().compareTo(Effect.TRAPS) <= 0;

@@ -37,7 +37,7 @@ final class Identities {
             case XOR -> xor(a, b);
             case SHL, SHR, SHRU, ROTL -> shift(op, a, b);
             case EQ -> equal(a, b);
-            case GT -> a == b || b.is(~word.signBit()) || a.is(word.signBit()) ? build.number(0) : null;
+            case GT -> a == b || b.is(~word.signBit()) || a.is(word.signBit()) ? build.number(0) : signTest(a, b);
             case GTU -> a == b || b.is(-1) || a.is(0) ? build.number(0) : b.is(0) && isBoolean(a) ? a : null;
             case MIN, MAX, MINU, MAXU -> a == b ? a : null;
             case SEXT -> signExtension(a, (int) b.number);
@@ -162,6 +162,20 @@ final class Identities {
             return b.is(1) ? a : build.not(a);
         }
         return null;
+    }
+
+    /** The sign of a narrow value that is zero-extended can be had without extending it the other way. */
+    private @Nullable Node signTest(Node a, Node b) {
+        Node extended = a.is(0) ? b : a;
+        if (!(a.is(0) || b.is(-1)) || !extended.withNumber(Op.SEXT) || extended.guarded || !build.mayCombine()) {
+            return null;
+        }
+        Node value = extended.input(0);
+        long sign = 1L << (extended.input(1).number - 1);
+        if (KnownBits.maximum(value, build.word) >>> extended.input(1).number != 0) {
+            return null;
+        }
+        return a.is(0) ? build.make(Op.GTU, value, sign - 1) : build.make(Op.GTU, build.number(sign), value);
     }
 
     private @Nullable Node signExtension(Node value, int bits) {

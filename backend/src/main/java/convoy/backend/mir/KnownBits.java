@@ -2,7 +2,7 @@ package convoy.backend.mir;
 
 /** Works out which bits of a value are zero or copies of the sign, which makes most extensions unnecessary. */
 public final class KnownBits {
-    /** After this many rounds, a phi that still changes forgets all but its low zeros. */
+    /** After this many rounds, a phi that still changes is taken to fill a byte, a half word or all bits. */
     private static final int PATIENT_ROUNDS = 3;
 
     /** What {@link Node#zeros} and {@link Node#signBits} hold. */
@@ -26,14 +26,14 @@ public final class KnownBits {
             changed = false;
             for (Block block : function.blocks) {
                 for (Node phi : block.phis) {
-                    changed |= narrow(phi, round >= PATIENT_ROUNDS) || round == 0;
+                    changed |= narrow(phi, round >= PATIENT_ROUNDS, word) || round == 0;
                 }
                 block.nodes.forEach(node -> derive(node, word));
             }
         }
     }
 
-    private static boolean narrow(Node phi, boolean impatient) {
+    private static boolean narrow(Node phi, boolean impatient, Word word) {
         long zeros = phi.zeros;
         int signBits = phi.signBits;
         for (Node input : phi.inputs) {
@@ -43,9 +43,16 @@ public final class KnownBits {
         if (zeros == phi.zeros && signBits == phi.signBits) {
             return false;
         }
-        phi.zeros = impatient ? Word.ones(lowZeros(zeros)) : zeros;
-        phi.signBits = impatient ? 1 : signBits;
+        int bits = word.bits();
+        int unsignedBits = widened(bits - word.leadingOnes(zeros), bits);
+        phi.zeros = impatient ? word.unsigned(Word.ones(lowZeros(zeros)) | ~Word.ones(unsignedBits)) : zeros;
+        phi.signBits = impatient ? bits + 1 - widened(bits + 1 - signBits, bits) : signBits;
         return true;
+    }
+
+    /** The width of the narrowest type that has so many bits. */
+    private static int widened(int needed, int wordBits) {
+        return needed <= Byte.SIZE ? Byte.SIZE : needed <= Short.SIZE ? Short.SIZE : wordBits;
     }
 
     /** Sets a node's facts from those of its inputs. */

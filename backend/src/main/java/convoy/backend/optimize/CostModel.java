@@ -126,6 +126,12 @@ public final class CostModel {
         return latency(nodes) > Math.max(size(nodes) / width, branchLatency()) + branchLatency();
     }
 
+    /** The cycles from a node's start until another can start with its result. */
+    int latency(Node node) {
+        MachineOp operation = machine.find(node);
+        return (node.op == Op.SELECT ? 2 : operation == null ? size(node) : Math.max(1, operation.latency())) + copies;
+    }
+
     /** The longest chain of latencies through the nodes, along values and through memory. */
     int latency(List<Node> nodes) {
         Map<Node, Integer> finish = new HashMap<>();
@@ -137,10 +143,7 @@ public final class CostModel {
             for (Node input : node.inputs) {
                 start = Math.max(start, finish.getOrDefault(input.resolved(), 0));
             }
-            MachineOp operation = machine.find(node);
-            int end = start
-                    + (node.op == Op.SELECT ? 2 : operation == null ? size(node) : Math.max(1, operation.latency()))
-                    + copies;
+            int end = start + latency(node);
             afterEffects = node.effect() == Effect.ORDERED ? start + 1 : afterEffects;
             finish.put(node, end);
             longest = Math.max(longest, end);

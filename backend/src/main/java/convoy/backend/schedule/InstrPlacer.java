@@ -8,6 +8,7 @@ import convoy.backend.mir.MachineOp;
 import convoy.backend.plugin.Implementation;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Places any machine instruction but an exit. From its earliest cycle on, every unit and operand order is tried and
@@ -168,29 +169,42 @@ final class InstrPlacer {
             return 0;
         }
         Departure last = departures.get(count - 1);
-        boolean guardable = instr.guard == null
-                && last.instr().guard != null
-                && work.target.guards().buses(!last.instr().inverted) != 0;
-        return !guardable
+        return !canBeSquashed(instr, last)
                 ? last.time()
                 : Math.max(
                         count > 1 ? departures.get(count - 2).time() : 0,
                         occupancy.ready(requireNonNull(last.instr().guard)));
     }
 
+    private boolean canBeSquashed(MachineInstr instr, Departure exit) {
+        return instr.guard == null
+                && exit.instr().guard != null
+                && work.target.guards().buses(!exit.instr().inverted) != 0;
+    }
+
+    /** The last exit, if an operation must not start when it is taken: for its effect, or since it would outlast it. */
+    private @Nullable Departure squashedBy(MachineInstr instr, int time, int drain) {
+        Departure last = departures.isEmpty() ? null : departures.get(departures.size() - 1);
+        boolean squashed = last != null
+                && time < last.time()
+                && (!instr.speculable || last.time() < time + drain)
+                && canBeSquashed(instr, last);
+        return squashed ? last : null;
+    }
+
     /** Starts an operation or a jump. After a failure, the caller must undo. */
     boolean start(MachineInstr instr, MachineOp.Choice choice, int time) {
-        Departure last = departures.isEmpty() ? null : departures.get(departures.size() - 1);
-        if (!instr.speculable && last != null && time < last.time()) {
-            return work.start(instr, choice, time, last.instr().guard, !last.instr().inverted);
-        }
-        return work.start(instr, choice, time, instr.guard, instr.inverted);
+        Departure exit = squashedBy(instr, time, choice.implementation().drain());
+        return exit != null
+                ? work.start(instr, choice, time, exit.instr().guard, !exit.instr().inverted)
+                : work.start(instr, choice, time, instr.guard, instr.inverted);
     }
 
     private int operation(MachineInstr instr, int option, int time) {
         MachineOp.Choice choice = instr.operation().choices().get(option);
         Implementation unit = choice.implementation();
-        if (straddlesExit(time, unit.drain()) || !start(instr, choice, time)) {
+        if (straddlesExit(time, unit.drain(), squashedBy(instr, time, unit.drain()) != null)
+                || !start(instr, choice, time)) {
             return FAILED;
         }
         work.releaseInputs(instr);
@@ -199,7 +213,7 @@ final class InstrPlacer {
         }
         // An exit between a trigger and its write-back would leave the result unwritten on one path.
         int writeBack = eviction.writeBackCycles(instr, time);
-        if (straddlesExit(time, writeBack)) {
+        if (straddlesExit(time, writeBack, false)) {
             return FAILED;
         }
         work.table.keepInFlight(time, writeBack);
@@ -211,9 +225,12 @@ final class InstrPlacer {
         return cost;
     }
 
-    /** The code after an exit knows nothing of what is still in a unit's pipeline. */
-    private boolean straddlesExit(int time, int drain) {
-        for (int i = departures.size() - 1;
+    /**
+     * The code after an exit knows nothing of what is still in a unit's pipeline. An operation that the last exit's guard
+     * squashes is not there when that exit is taken.
+     */
+    private boolean straddlesExit(int time, int drain, boolean squashed) {
+        for (int i = departures.size() - (squashed ? 2 : 1);
                 drain > 1 && i >= 0 && departures.get(i).time() > time;
                 i--) {
             if (departures.get(i).time() < time + drain) {

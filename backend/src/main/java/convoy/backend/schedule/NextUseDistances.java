@@ -27,6 +27,7 @@ final class NextUseDistances {
 
     private final Network network;
     private final List<MachineInstr> instrs;
+    private final int[] guards;
     final int[] definedAt;
     final int[] lastUse;
     private final List<List<Integer>> readers;
@@ -36,6 +37,7 @@ final class NextUseDistances {
     NextUseDistances(Network network, Sequence sequence) {
         this.network = network;
         instrs = sequence.instrs();
+        guards = sequence.dependences().plan.machine.target.guards().locations();
         definedAt = new int[sequence.valueCount()];
         lastUse = new int[sequence.valueCount()];
         wanted = new int[sequence.valueCount()];
@@ -105,6 +107,17 @@ final class NextUseDistances {
         return copies;
     }
 
+    /** How many of a reader's numbers could be short immediates, but not on the buses of this unit. */
+    private int longImmediates(MachineInstr reader, MachineOp.Choice choice) {
+        int count = 0;
+        for (int i = 0; i < choice.order().length; i++) {
+            long buses = reader.inputs[choice.order()[i]].shortBuses;
+            Bank port = network.banks()[choice.implementation().inputs()[i]];
+            count += buses != 0 && (buses & port.writeBuses()) == 0 ? 1 : 0;
+        }
+        return count;
+    }
+
     private int hops(Value value, int bank, MachineInstr reader) {
         int least = Network.UNREACHABLE;
         for (MachineInstr.Demand demand : reader.demands) {
@@ -112,13 +125,19 @@ final class NextUseDistances {
                     ? Math.min(least, network.hops()[bank][network.bankOf()[demand.place()]])
                     : least;
         }
+        if (reader.kind == MachineInstr.Kind.GUARD) {
+            for (int location : guards) {
+                least = Math.min(least, network.hops()[bank][network.bankOf()[location]]);
+            }
+        }
         if (reader.operation != null) {
             for (MachineOp.Choice choice : reader.operation.choices()) {
                 for (int i = 0; i < choice.order().length; i++) {
                     if (reader.inputs[choice.order()[i]] == value) {
                         least = Math.min(
                                 least,
-                                network.hops()[bank][choice.implementation().inputs()[i]]);
+                                network.hops()[bank][choice.implementation().inputs()[i]]
+                                        + longImmediates(reader, choice));
                     }
                 }
             }

@@ -17,9 +17,12 @@ import convoy.backend.optimize.SimplifyCfg;
 import convoy.backend.plugin.Immediates;
 import convoy.common.job.CodeModel;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Predicate;
 
 /** Makes expensive constants cheaper: steps from one offset to the next, and offers those in loops a register. */
 public final class CheapenConstants {
@@ -28,6 +31,9 @@ public final class CheapenConstants {
 
     /** However many buses a long immediate takes, it costs no more than a load would. */
     private static final int MAX_IMMEDIATE_COST = 3;
+
+    /** Outside loops, a constant must be used so often in a call to repay its copy to a register, and perhaps a save. */
+    private static final double MIN_USES = 5;
 
     private final MirFunction function;
     private final InstructionInfo machine;
@@ -63,28 +69,44 @@ public final class CheapenConstants {
         function.tidy();
     }
 
-    public void holdInLoops() {
+    /** Offers a register to each expensive constant of a loop, and to those that the rest of the function uses often. */
+    public void hold() {
         Loops loops = SimplifyCfg.withPreheaders(function);
         for (Loop loop : loops.innerFirst) {
-            Builder build = new Builder(function).in(requireNonNull(loop.preheader()));
-            Map<Node, Node> held = new HashMap<>();
-            for (Block block : loop.blocks) {
-                for (Node node : loops.of(block) == loop ? block.nodes : List.<Node>of()) {
-                    for (int i = 0;
-                            i < node.inputs.length
-                                    && (node.op.isArithmetic() || node.op == Op.MACHINE || node.access != null);
-                            i++) {
-                        Node input = node.input(i);
-                        int cost = input.isNumber() || input.op == Op.SYMBOL ? cost(node, input) : 0;
-                        if (cost > 0) {
-                            node.inputs[i] = held.computeIfAbsent(
-                                    input, unused -> build.append(function.node(Op.HOLD, cost, null, input)));
-                        }
+            holdIn(loop, loops, requireNonNull(loop.preheader()), constant -> true);
+        }
+        Map<Node, Double> uses = new HashMap<>();
+        forEachCostlyUse(
+                loops.root, loops, (node, index) -> uses.merge(node.input(index), node.block().frequency, Double::sum));
+        holdIn(loops.root, loops, function.entry(), constant -> uses.getOrDefault(constant, 0.0) >= MIN_USES);
+        function.tidy();
+    }
+
+    private void holdIn(Loop loop, Loops loops, Block preheader, Predicate<Node> wanted) {
+        Map<Node, Node> held = new LinkedHashMap<>();
+        forEachCostlyUse(loop, loops, (node, index) -> {
+            Node constant = node.input(index);
+            if (wanted.test(constant) && node.block != preheader) {
+                int cost = cost(node, constant);
+                node.inputs[index] =
+                        held.computeIfAbsent(constant, unused -> function.node(Op.HOLD, cost, null, constant));
+            }
+        });
+        held.values().forEach(new Builder(function).in(preheader)::append);
+    }
+
+    private void forEachCostlyUse(Loop loop, Loops loops, ObjIntConsumer<Node> use) {
+        for (Block block : loop.blocks) {
+            for (Node node : loops.of(block) == loop ? block.nodes : List.<Node>of()) {
+                boolean computes = node.op.isArithmetic() || node.op == Op.MACHINE || node.access != null;
+                for (int i = 0; computes && i < node.inputs.length; i++) {
+                    Node input = node.input(i);
+                    if ((input.isNumber() || input.op == Op.SYMBOL) && cost(node, input) > 0) {
+                        use.accept(node, i);
                     }
                 }
             }
         }
-        function.tidy();
     }
 
     /** The moves that a constant costs a node beyond the one that a register would. */

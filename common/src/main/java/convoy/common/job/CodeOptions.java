@@ -33,7 +33,8 @@ public record CodeOptions(
     public static final int DEFAULT = -1;
 
     /** The passes that buy speed with much code. A program that does not fit with them is compiled again without. */
-    public static final List<String> GROWING_PASSES = List.of("inline-hot-calls", "version-loops");
+    public static final List<String> GROWING_PASSES =
+            List.of("inline-hot-calls", "thread-state-machines", "version-loops", "unroll-searches", "duplicate-tails");
 
     /** What can be switched off. */
     public enum Step {

@@ -71,6 +71,14 @@ final class MetadataNodes {
                         .toList()));
     }
 
+    /** Adds to the list that an instruction has under a name, such as {@code noalias}. */
+    void append(LLVMValueRef instruction, String list, List<LLVMValueRef> members) {
+        int kind = kind(list);
+        List<LLVMValueRef> all = new ArrayList<>(operands(LLVMGetMetadata(instruction, kind)));
+        all.addAll(members);
+        LLVMSetMetadata(instruction, kind, node(all));
+    }
+
     /** A node that is unlike any other, because its first operand is itself. */
     LLVMValueRef distinct(List<LLVMValueRef> operands) {
         LLVMMetadataRef placeholder = LLVMTemporaryMDNode(context, (PointerPointer<?>) null, 0);

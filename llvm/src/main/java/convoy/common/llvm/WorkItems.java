@@ -80,8 +80,8 @@ public final class WorkItems {
             LLVMValueRef own = others.remove(i);
             begin(own, run.start());
             for (LLVMValueRef access : items.get(i)) {
-                append(access, "alias.scope", List.of(own));
-                append(access, "noalias", others);
+                nodes.append(access, "alias.scope", List.of(own));
+                nodes.append(access, "noalias", others);
             }
         }
     }
@@ -100,12 +100,5 @@ public final class WorkItems {
             LLVMBuildCall2(builder, LLVMGlobalGetValueType(intrinsic), intrinsic, arguments, 1, "");
         }
         LLVMDisposeBuilder(builder);
-    }
-
-    private void append(LLVMValueRef access, String list, List<LLVMValueRef> scopes) {
-        int kind = nodes.kind(list);
-        List<LLVMValueRef> all = new ArrayList<>(MetadataNodes.operands(LLVMGetMetadata(access, kind)));
-        all.addAll(scopes);
-        LLVMSetMetadata(access, kind, nodes.node(all));
     }
 }
