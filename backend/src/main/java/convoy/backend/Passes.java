@@ -3,6 +3,7 @@ package convoy.backend;
 import convoy.backend.allocate.Allocation;
 import convoy.backend.allocate.Allocator;
 import convoy.backend.allocate.CallGraph;
+import convoy.backend.allocate.ShrinkWrapping;
 import convoy.backend.allocate.Superblocks;
 import convoy.backend.analysis.Aliases;
 import convoy.backend.analysis.Dominators;
@@ -75,6 +76,7 @@ public final class Passes {
 
     // The parts of allocation that can be switched off.
     static final String ALLOCATE_ACROSS_CALLS = "allocate-across-calls";
+    private static final String SHRINK_WRAP = "shrink-wrap";
     private static final String RECOLOR = "recolor";
     private static final String PLACE_SPILLS = "place-spills";
 
@@ -193,6 +195,7 @@ public final class Passes {
                                 THREAD_STATE_MACHINES,
                                 FIND_UNESCAPED,
                                 ALLOCATE_ACROSS_CALLS,
+                                SHRINK_WRAP,
                                 RECOLOR,
                                 PLACE_SPILLS,
                                 PIPELINE_LOOPS,
@@ -267,7 +270,9 @@ public final class Passes {
         boolean computesTargets = function.blocks.stream().anyMatch(block -> block.end.op == Op.JUMP_TO);
         int jumpRegisters = Math.max(branches.operandRegisters(), computesTargets ? 1 : 0);
         long start = System.nanoTime();
-        Superblocks superblocks = new Superblocks(function);
+        Superblocks superblocks = refines(options, SHRINK_WRAP) && !forSize && callGraph.mustSave(function)
+                ? ShrinkWrapping.formSuperblocks(function, machine.target.convention())
+                : new Superblocks(function);
         finish(FORM_SUPERBLOCKS, function, start);
 
         start = System.nanoTime();

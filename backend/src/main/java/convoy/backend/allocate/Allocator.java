@@ -91,7 +91,7 @@ public final class Allocator {
     private final int exitOperands;
     private final Map<Node, BitSet> keptByCalls = new LinkedHashMap<>();
 
-    /** By superblock, the registers that outlast the call which returns to it. */
+    /** By superblock, the registers that outlast the call which returns to it, or are free before the saves. */
     private final @Nullable BitSet[] keptOnEntry;
 
     /** The callee-saved registers that are open whether or not a web takes them. */
@@ -108,15 +108,17 @@ public final class Allocator {
         this.superblocks = superblocks;
         this.machine = machine;
         this.exitOperands = exitOperands;
+        convention = machine.target.convention();
         superblocks.function.forEachNode(node -> {
             if (node.op == Op.CALL || node.op == Op.TAIL_CALL) {
                 keptByCalls.put(node, callGraph.keptBy(node));
             }
         });
+        BitSet callerSaved = new BitSet();
+        Arrays.stream(convention.callerSaved()).forEach(callerSaved::set);
         keptOnEntry = superblocks.all.stream()
-                .map(superblock -> keptByCalls.get(superblock.precedingCall()))
+                .map(superblock -> superblock.beforeSaves ? callerSaved : keptByCalls.get(superblock.precedingCall()))
                 .toArray(BitSet[]::new);
-        convention = machine.target.convention();
         openingCost = callGraph.mustSave(superblocks.function) ? SAVING_COST : CLOBBERING_COST;
         List<Call> calls = superblocks.all.stream()
                 .map(Superblock::precedingCall)

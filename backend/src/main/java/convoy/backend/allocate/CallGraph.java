@@ -156,7 +156,7 @@ public final class CallGraph {
     }
 
     /** Whether the function must give the callee-saved registers back as it got them. */
-    boolean mustSave(MirFunction function) {
+    public boolean mustSave(MirFunction function) {
         return returns(function) && !exempt.contains(function);
     }
 

@@ -143,6 +143,9 @@ final class Homes {
         if (from.end.op != Op.BRANCH || from.successors.contains(to) || to == block || to.counted) {
             return false;
         }
+        if (superblock.beforeSaves && !superblocks.of(to).beforeSaves && !allocator.opened.isEmpty()) {
+            return false;
+        }
         Superblock source = superblocks.of(from);
         Set<Integer> busy = new HashSet<>();
         for (Block other : from.successors) {

@@ -202,7 +202,7 @@ final class ScopeAllocator {
         }
         candidate.fileCosts = fileCosts;
         List<Superblock> afterCalls = candidate.superblocks.stream()
-                .filter(superblock -> superblock.precedingCall() != null)
+                .filter(superblock -> superblock.precedingCall() != null || superblock.beforeSaves)
                 .toList();
         int best = Superblock.Home.NONE;
         double bestCost = gain + cheapestFile;

@@ -28,7 +28,11 @@ public final class Superblock {
     /** The loop whose choice of registers holds on entry. */
     Loop scope;
 
+    /** Whether the registers that the function saves are still in place on entry, rather than in their slots. */
+    public boolean beforeSaves;
+
     Superblock(int id, Loop scope) {
+        beforeSaves = id == 0;
         this.id = id;
         this.scope = scope;
     }

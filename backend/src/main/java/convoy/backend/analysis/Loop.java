@@ -20,7 +20,8 @@ public final class Loop {
     public int depth;
     private final BitSet members = new BitSet();
 
-    Loop(Block header) {
+    /** A loop without blocks as yet. */
+    public Loop(Block header) {
         this.header = header;
     }
 

@@ -58,7 +58,7 @@ final class DependenceGraphBuilder extends Emitter {
         List<Integer> registers = plan.allocation.saved();
         for (int i = 0; i < registers.size(); i++) {
             saved.add(
-                    superblock.id == 0
+                    superblock.beforeSaves
                             ? entry(registers.get(i), Value.NOWHERE)
                             : entry(Value.NOWHERE, plan.frame().saveSlot(i)));
         }

@@ -251,7 +251,11 @@ final class ExitBuilder {
             }
         });
         for (int i = 0; i < dependences.saved.size(); i++) {
-            stores.add(new MachineInstr.Demand(plan.frame().saveSlot(i), dependences.saved.get(i)));
+            if (superblockOf(to).beforeSaves) {
+                demands.add(new MachineInstr.Demand(plan.allocation.saved().get(i), dependences.saved.get(i)));
+            } else {
+                stores.add(new MachineInstr.Demand(plan.frame().saveSlot(i), dependences.saved.get(i)));
+            }
         }
         demands.add(new MachineInstr.Demand(convention.stackPointer(), dependences.stackPointer));
         if (plan.function().growsStack) {

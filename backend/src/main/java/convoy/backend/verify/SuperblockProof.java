@@ -71,7 +71,11 @@ final class SuperblockProof {
         });
         List<Integer> saved = function.plan.allocation.saved();
         for (int i = 0; i < saved.size(); i++) {
-            slots.put(function.saveOffset(i), function.onEntry(saved.get(i)));
+            if (superblock.beforeSaves) {
+                registers.put(saved.get(i), function.onEntry(saved.get(i)));
+            } else {
+                slots.put(function.saveOffset(i), function.onEntry(saved.get(i)));
+            }
         }
         registers.put(convention.stackPointer(), mir.stackPointer);
         if (function.mir.growsStack) {
@@ -311,7 +315,11 @@ final class SuperblockProof {
         });
         List<Integer> saved = function.plan.allocation.saved();
         for (int i = 0; i < saved.size(); i++) {
-            expectInSlot(function.saveOffset(i), function.onEntry(saved.get(i)));
+            if (target.beforeSaves) {
+                expect(saved.get(i), function.onEntry(saved.get(i)));
+            } else {
+                expectInSlot(function.saveOffset(i), function.onEntry(saved.get(i)));
+            }
         }
         expect(convention.stackPointer(), function.mir.growsStack ? mir.stackPointer : function.frame.base);
         if (function.mir.growsStack) {

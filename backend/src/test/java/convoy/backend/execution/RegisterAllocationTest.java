@@ -99,6 +99,20 @@ class RegisterAllocationTest {
         assertThat(copies(build(PLAIN, program, "--disable-pass=recolor"))).isPositive();
     }
 
+    @Test
+    void anEarlyReturnSavesNothing() throws Exception {
+        String program = "volatile int v, n = 100; void (*volatile f)(void);"
+                + "__attribute__((noinline)) int rarely(int x) { if (x < 0) { " + each(4, "int v# = v;")
+                + " for (int i = 0; i < n; i++) { f(); " + each(4, "v = v#;") + " } } return x; }"
+                + "int main(void) { for (int i = 0; i < n; i++) v = rarely(v); }";
+        long with = build(PLAIN, program, "-k", "rarely").run(Long.MAX_VALUE).cycles();
+        long without = build(PLAIN, program, "-k", "rarely", "--disable-pass=shrink-wrap")
+                .run(Long.MAX_VALUE)
+                .cycles();
+
+        assertThat(with).isPositive().isLessThan(without - 100 * 2 * 4);
+    }
+
     private Build build(Machine machine, String program, String... options) throws Exception {
         return Build.ofText(machine, OperationSet.BASE, directory, program, options)
                 .hasty();

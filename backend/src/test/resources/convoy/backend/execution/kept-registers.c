@@ -73,6 +73,13 @@ HOLDS(across_long_jump, catches(salt + 100))
 __attribute__((weak)) GREEDY(replaceable)
 HOLDS(across_weak, replaceable(salt + 100))
 
+static APART int returns_early(int salt) {
+    if (salt > 50) return 1;
+    if (salt > 40) return in[0] == 3;
+    return across_direct(salt) && across_modest(salt + in[0]) && salt == two;
+}
+HOLDS(across_early_return, (pointer = returns_early, out = pointer(60) + pointer(45) + pointer(salt)))
+
 int main(void) {
     CHECK(across_direct(two));
     CHECK(across_modest(two));
@@ -84,5 +91,6 @@ int main(void) {
     CHECK(across_array(two));
     CHECK(across_long_jump(two));
     CHECK(across_weak(two));
+    CHECK(across_early_return(two) && out == 3);
     DONE();
 }
