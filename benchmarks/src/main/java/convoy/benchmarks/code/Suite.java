@@ -13,8 +13,8 @@ import org.apache.commons.io.FilenameUtils;
  * A folder of programs with their expected outputs. A program is {@code NAME.c} beside {@code NAME.expected}, or a folder
  * {@code NAME} of C files and one called {@code expected}.
  */
-record Suite(Path directory) {
-    List<String> programs() {
+public record Suite(Path directory) {
+    public List<String> programs() {
         return list(directory).stream()
                 .map(path -> FilenameUtils.removeExtension(String.valueOf(path.getFileName())))
                 .distinct()
@@ -22,7 +22,7 @@ record Suite(Path directory) {
                 .toList();
     }
 
-    List<Path> sources(String program) {
+    public List<Path> sources(String program) {
         Path folder = directory.resolve(program);
         return Files.isDirectory(folder)
                 ? list(folder).stream()
@@ -31,7 +31,7 @@ record Suite(Path directory) {
                 : List.of(directory.resolve(program + ".c"));
     }
 
-    String expected(String program) {
+    public String expected(String program) {
         return new String(FileFaults.read(expectedFile(program)), StandardCharsets.UTF_8).replace("\r\n", "\n");
     }
 

@@ -1,5 +1,6 @@
 package convoy.benchmarks.compiler;
 
+import convoy.benchmarks.code.Suite;
 import convoy.common.ConvoyException;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.FunctionUnit;
@@ -78,8 +79,13 @@ public final class UpgradeCampaign implements Callable<Integer> {
     @Option(names = "--programs", description = "How many programs to run on each (default: ${DEFAULT-VALUE}).")
     int programsEach = 1;
 
-    @Option(names = "--from", paramLabel = "DIR", description = "Each NAME.c here must print its NAME.expected.")
+    @Option(names = "--from", paramLabel = "DIR", description = "The programs, as for benchmarks/code --suite.")
     Path directory = Path.of(System.getProperty("convoy.root"), "benchmarks", "programs");
+
+    @Option(
+            names = "--spare-buses",
+            description = "Give each machine so many more buses first, so that another seldom helps and chance shows.")
+    int spareBuses;
 
     @Option(names = "--seed", description = "The first seed (default: ${DEFAULT-VALUE}).")
     int firstSeed = 1;
@@ -95,7 +101,7 @@ public final class UpgradeCampaign implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        List<Path> programs = MachineCampaign.programsIn(directory);
+        List<String> programs = new Suite(directory).programs();
         Tally runs = new Tally();
         try (TargetRunner runner = options.newRunner()) {
             options.forEach(
@@ -132,9 +138,10 @@ public final class UpgradeCampaign implements Callable<Integer> {
                         .orElse(0)));
     }
 
-    private void compare(int seed, Path program, TargetRunner runner, Tally runs)
+    private void compare(int seed, String program, TargetRunner runner, Tally runs)
             throws IOException, InterruptedException {
-        Machine machine = RandomMachines.valid(seed);
+        Machine plain = RandomMachines.valid(seed);
+        Machine machine = BusCount.set(plain, plain.buses().size() + spareBuses);
         long before = cycles("random-" + seed, machine, program, runner, runs);
         for (Upgrade upgrade : Upgrade.values()) {
             String name = "random-" + seed + "-" + upgrade.word();
@@ -143,7 +150,7 @@ public final class UpgradeCampaign implements Callable<Integer> {
                 System.out.printf(
                         Locale.ROOT,
                         "%s on %s.adf: %d cycles, after %d (+%.1f%%)%n",
-                        program.getFileName(),
+                        program,
                         name,
                         after,
                         before,
@@ -158,16 +165,17 @@ public final class UpgradeCampaign implements Callable<Integer> {
     }
 
     /** Zero if the program fails. */
-    private long cycles(String name, Machine machine, Path program, TargetRunner runner, Tally runs)
+    private long cycles(String name, Machine machine, String program, TargetRunner runner, Tally runs)
             throws IOException, InterruptedException {
         Path adf = Files.write(options.work().resolve(name + ".adf"), AdfWriter.write(machine));
         List<String> arguments = new ArrayList<>(compilerOptions);
-        arguments.add(program.toString());
+        Suite suite = new Suite(directory);
+        suite.sources(program).forEach(source -> arguments.add(source.toString()));
         try {
             Request request = TargetRunner.request(adf, arguments);
             Execution run =
                     Execution.of(request.machine(), runner.compile(request).program(), MAX_CYCLES);
-            boolean right = run.output().equals(Files.readString(MachineCampaign.expectedOf(program)));
+            boolean right = run.output().equals(suite.expected(program));
             runs.add(adf, arguments, right ? "" : "printed " + run.output());
             return right ? run.cycles() : 0;
         } catch (ConvoyException e) {
