@@ -57,7 +57,7 @@ final class FunctionScheduler {
     private static final double FREQUENCY_EXPONENT = 0.7;
 
     /** With a profile, the routes for a superblock that takes the whole run. It is shared by the whole program. */
-    private static final double PROFILED_BUDGET = 400_000;
+    private static final double PROFILED_BUDGET = 800_000;
 
     /** Below this part of the run, one try will do. */
     private static final double MIN_SHARE = 0.0001;
