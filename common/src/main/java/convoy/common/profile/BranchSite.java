@@ -8,6 +8,6 @@ package convoy.common.profile;
  * @param ways how many successors it has
  */
 public record BranchSite(Origin origin, int ordinal, int test, int ways) {
-    /** Of a branch that optimization has made. Its origin is the function that holds it. */
+    /** Of a branch that optimization has made. Its origin and test are partly those of a branch near it. */
     public static final int MADE_UP = -1;
 }

@@ -68,7 +68,8 @@ public final class ProfileMatcher {
 
     /**
      * The counts of each of a function's branches; empty where they are unknown. If the function has as many copies of a
-     * site as it had, each keeps its own counts. Otherwise each gets those of all copies in the profile.
+     * site as it had, each keeps its own counts. Otherwise each gets those of all copies in the profile, unless optimization has
+     * made it, since such sites can be equal by chance.
      */
     public List<List<Long>> counts(String name, List<BranchSite> sites) {
         ExecutionProfile.Function function = functions.get(name);
@@ -77,20 +78,13 @@ public final class ProfileMatcher {
                 : function.branches().stream().collect(Collectors.groupingBy(ExecutionProfile.Branch::site));
         Map<BranchSite, Long> copies =
                 sites.stream().collect(Collectors.groupingBy(site -> site, Collectors.counting()));
-        // Only its place tells one branch that optimization has made from another.
-        boolean same = function != null
-                && sites.equals(function.branches().stream()
-                        .map(ExecutionProfile.Branch::site)
-                        .toList());
         boolean ran = function != null && function.calls() > 0;
         Map<BranchSite, Integer> seen = new HashMap<>();
         List<List<Long>> counts = new ArrayList<>();
         for (BranchSite site : sites) {
             List<ExecutionProfile.Branch> own = before.getOrDefault(site, List.of());
             int position = seen.merge(site, 1, Integer::sum) - 1;
-            boolean paired = ran
-                    && own.size() == copies.getOrDefault(site, 0L)
-                    && (same || site.ordinal() != BranchSite.MADE_UP);
+            boolean paired = ran && own.size() == copies.getOrDefault(site, 0L);
             counts.add(paired ? own.get(position).counts() : totals.getOrDefault(site, List.of()));
         }
         return counts;

@@ -38,7 +38,8 @@ class ProfileMatcherTest {
 
     @Test
     void codeThatIsInlinedInAnotherWayGetsTheCountsOfAllCopies() {
-        assertThat(matcher.counts("main", List.of(INLINED, MADE_UP))).containsExactly(List.of(9L, 21L), List.of());
+        assertThat(matcher.counts("main", List.of(INLINED, MADE_UP, MADE_UP)))
+                .containsExactly(List.of(9L, 21L), List.of(), List.of());
         assertThat(matcher.counts("clamp", List.of(INLINED))).containsExactly(List.of(9L, 21L));
     }
 

@@ -23,6 +23,9 @@ public final class BranchSites {
 
     private static final String LIBRARY = "convoy.library";
 
+    /** A branch without a note is named after the nearest one with a note, up to so many blocks before it. */
+    private static final int NEIGHBOURHOOD = 8;
+
     private final MetadataNodes nodes;
     private final int noteKind;
 
@@ -98,15 +101,25 @@ public final class BranchSites {
             return null;
         }
         int ways = LLVMGetNumSuccessors(end);
-        LLVMValueRef note = LLVMGetMetadata(end, noteKind);
-        if (note == null) {
-            Origin holder = origin(LLVMGetBasicBlockParent(LLVMGetInstructionParent(end)));
-            return new BranchSite(holder, BranchSite.MADE_UP, test(end), ways);
+        LLVMBasicBlockRef block = LLVMGetInstructionParent(end);
+
+        for (int back = 0; block != null && back < NEIGHBOURHOOD; back++) {
+            LLVMValueRef note = LLVMGetMetadata(LLVMGetBasicBlockTerminator(block), noteKind);
+            if (note != null) {
+                String[] words = MetadataNodes.tag(note).split(" ", 2);
+                int ordinal = Integer.parseInt(words[0]);
+                return back == 0
+                        ? new BranchSite(origin(words[1]), ordinal, test(end), ways)
+                        : new BranchSite(
+                                origin(words[1]),
+                                BranchSite.MADE_UP,
+                                List.of(ordinal, test(end)).hashCode(),
+                                ways);
+            }
+            block = LLVMGetPreviousBasicBlock(block);
         }
-        String text = MetadataNodes.tag(note);
-        int space = text.indexOf(' ');
         return new BranchSite(
-                origin(text.substring(space + 1)), Integer.parseInt(text.substring(0, space)), test(end), ways);
+                origin(LLVMGetBasicBlockParent(LLVMGetInstructionParent(end))), BranchSite.MADE_UP, test(end), ways);
     }
 
     private static int test(LLVMValueRef end) {
