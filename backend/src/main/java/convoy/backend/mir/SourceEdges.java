@@ -15,6 +15,13 @@ public record SourceEdges(int block, List<Integer> ways) {
     /** Of an edge between two tests of one switch. */
     public static final int NONE = -1;
 
+    /** With one successor's edge left uncounted. */
+    public SourceEdges without(int successor) {
+        List<Integer> rest = new ArrayList<>(ways);
+        rest.set(successor, NONE);
+        return new SourceEdges(block, rest);
+    }
+
     SourceEdges swapped() {
         List<Integer> reversed = new ArrayList<>(ways);
         Collections.reverse(reversed);

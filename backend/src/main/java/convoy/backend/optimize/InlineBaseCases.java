@@ -128,7 +128,8 @@ public final class InlineBaseCases {
                         endsIfTrue ? skipping : calling,
                         endsIfTrue ? calling : skipping);
         before.probability = function.isProfiled() ? entry.chanceOf(entry.successors.get(0)) : 0.5;
-        before.end.sourceEdges = edges;
+        // A call that is made is counted by the callee's own test.
+        before.end.sourceEdges = edges == null ? null : edges.without(endsIfTrue ? 1 : 0);
         build.in(skipping).jump(after);
         for (int i = 1; i < calling.nodes.size(); i++) {
             // Users of the result now get the phi, which needs a result of its own.

@@ -55,6 +55,7 @@ class ProfileTest {
         assertThat(function(profile, "sum").calls()).isEqualTo(100);
         assertThat(counts(profile, "choose")).containsExactly(30L, 70L);
         assertThat(counts(profile, "dispatch")).containsExactly(69L, 1L, 2L, 4L, 8L, 16L);
+        assertThat(counts(profile, "walk")).containsExactly(16L, 15L);
         assertThat(counts(profile, "sum")).containsExactlyInAnyOrder(100L, 3600L);
     }
 

@@ -28,7 +28,16 @@ __attribute__((noinline)) int sum(const int *values, int count) {
     return total;
 }
 
+__attribute__((noinline)) void walk(int depth) {
+    if (depth == 0)
+        return;
+    walk(depth - 1);
+    walk(depth - 1);
+    sink = depth;
+}
+
 int main(void) {
+    walk(length - 33);
     for (int i = 0; i < rounds; i++) {
         choose(i);
         dispatch((i > 0) + (i > 2) + (i > 6) + (i > 14) + (i > 30));
