@@ -60,7 +60,8 @@ public final class Probes {
                     end.blocks().length > 1 ? end.detail(IrDetail.Branch.class).site() : null;
             if (site != null) {
                 List<Probe> found = probes.probes.getOrDefault(i, List.of());
-                branches.add(new ProbeMap.Branch(site, coverAll(found, end, source) ? found : List.of()));
+                boolean whole = !plan.function().hiddenBranches.contains(i) && coverAll(found, end, source);
+                branches.add(new ProbeMap.Branch(site, whole ? found : List.of()));
             }
         }
         return new ProbeMap(source.name(), source.origin(), probes.calls(), branches);

@@ -3,9 +3,11 @@ package convoy.backend.mir;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,9 @@ public final class MirFunction {
 
     /** The function's calls in a profile, for each cycle of the whole run; negative without a profile. */
     public double callsPerCycle = -1;
+
+    /** The blocks of the IR whose branches a run cannot count, since a copy was folded, if-converted or bypassed. */
+    public final Set<Integer> hiddenBranches = new HashSet<>();
 
     public MirFunction(String name, Word word) {
         this.name = name;
@@ -168,10 +173,20 @@ public final class MirFunction {
 
     /** Sets a block's end, and adds its edges. */
     public Node terminate(Block block, Op op, List<Block> successors, Node... inputs) {
+        if (block.end.block == block) {
+            hideFromProfiles(block);
+        }
         block.end = node(op, inputs);
         block.end.block = block;
         successors.forEach(block::addSuccessor);
         return block.end;
+    }
+
+    /** Says that the jumps no longer count all runs of a block's branch. Its other copies alone would give wrong counts. */
+    public void hideFromProfiles(Block block) {
+        if (block.end.sourceEdges != null) {
+            hiddenBranches.add(block.end.sourceEdges.block());
+        }
     }
 
     /** Puts an empty block on an edge. */

@@ -6,7 +6,7 @@ import java.util.List;
 
 /**
  * Which ways of a branch in the IR a block's edges stand for, so that a run of the code can be told as a profile. A pass
- * that gives a block's end another meaning makes a new end, or clears this.
+ * that gives a block's end another meaning makes a new end, or calls {@link MirFunction#hideFromProfiles}.
  *
  * @param block the position of the IR's block
  * @param ways for each successor, the position of the IR's successor, or {@link #NONE}

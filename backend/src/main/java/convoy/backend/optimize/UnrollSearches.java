@@ -154,6 +154,7 @@ public final class UnrollSearches {
                     build.select(hit, first.get(i), last.get(i));
         }
         header.remainder = true;
+        loop.blocks.forEach(function::hideFromProfiles);
         latch.probability = latch.successors.get(0) == header ? 1 - 1.0 / factor : 1.0 / factor;
     }
 

@@ -16,6 +16,7 @@ public final class ExpandBranches {
         for (Block block : List.copyOf(function.blocks)) {
             if (block.end.op == Op.BRANCH && !block.counted) {
                 SourceEdges edges = block.end.sourceEdges;
+                block.end.sourceEdges = null;
                 Node[] addresses = new Node[2];
                 for (int i = 0; i < 2; i++) {
                     Block landing = function.splitEdge(block, block.successors.get(i));

@@ -68,7 +68,7 @@ class ProfileTest {
         // The step from a loop's fast version to the one for the remaining trips is not seen.
         assertThat(counts(usual, "sum").get(0)).isEqualTo(100);
         assertThat(counts(usual, "sum").get(1)).isBetween(3500L, 3600L);
-        for (String name : List.of("choose", "dispatch", "main")) {
+        for (String name : List.of("choose", "dispatch", "find", "walk", "main")) {
             assertThat(counts(usual, name)).isIn(counts(exact, name), List.of());
         }
     }
@@ -145,6 +145,6 @@ class ProfileTest {
         Build build = program().using(Build.of(DSP, COUNTS).profile());
 
         build.passesItsChecks();
-        assertThat(build.remarks()).anyMatch(text -> text.contains("does not have 'choose', 'sum'"));
+        assertThat(build.remarks()).anyMatch(text -> text.contains("does not have 'choose', 'find'"));
     }
 }

@@ -36,6 +36,13 @@ __attribute__((noinline)) void walk(int depth) {
     sink = depth;
 }
 
+__attribute__((noinline)) int find(int wanted) {
+    for (int i = 0; i < 64; i++)
+        if (data[i] == wanted)
+            return i;
+    return -1;
+}
+
 int main(void) {
     walk(length - 33);
     for (int i = 0; i < rounds; i++) {
@@ -43,5 +50,6 @@ int main(void) {
         dispatch((i > 0) + (i > 2) + (i > 6) + (i > 14) + (i > 30));
         data[i & 63] = sum(data, length) & 15;
     }
+    sink = find(rounds);
     return 0;
 }
