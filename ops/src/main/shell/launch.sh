@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2154
-# What the checkout's launcher and the archive's share. The caller sets `root`, which holds the examples, and the array
-# `jars`. CONVOY_JAVA_OPTS adds options for the Java runtime; CONVOY_CLASSPATH adds jars, such as operation behaviours.
+# What the checkout's launcher and the archive's share. The caller sets `root`, which holds the examples, the array
+# `modules`, with an entry for each of Convoy's own jars, and the array `jars`, which starts with those.
+# CONVOY_JAVA_OPTS adds options for the Java runtime; CONVOY_CLASSPATH adds jars, such as operation behaviours.
 
 fail() {
     echo "convoy: error: $1" >&2
@@ -21,6 +22,7 @@ java_options=(-XX:+UseSerialGC -XX:-UsePerfData -Xms192m -Xlog:disable '-Xlog:al
 java_command() {
     local IFS=:
     command=("$java" "${java_options[@]}" -cp "${jars[*]}${CONVOY_CLASSPATH:+:$CONVOY_CLASSPATH}")
+    [[ -n ${CONVOY_CLASSPATH:-} ]] || command+=(-Dconvoy.modules=${#modules[@]})
 }
 
 # Runs the rest of the arguments as a command, in one process at a time for the directory $1.
@@ -45,15 +47,19 @@ exclusively() {
 
 # A trial run records in the file $1 the classes that a compile and a client load; later runs map them ready-made.
 # They work without, too, so a trial that fails leaves the file empty.
-# Java 17 never compiles a method that was waiting for the compiler when the file was written, hence -Xbatch.
+# They are listed first and dumped afterwards, because a dump at exit leaves out picocli's old class files.
 record_classes() {
     local trial=$1.trial
     mkdir -p "$trial"
     CONVOY_CLASSPATH='' java_command
-    "${command[@]}" -Xbatch -XX:TieredStopAtLevel=1 -XX:ArchiveClassesAtExit="$trial/classes.jsa" \
-        convoy.ops.cli.Rehearsal cc --run --partitions 2 --cache-dir "$trial" --report "$trial/report.json" \
-        -a "$root/examples/machines/dsp.adf" "$root"/examples/demo/*.c >"$1.log" 2>&1 </dev/null ||
-        rm -f "$trial/classes.jsa"
+    local cc=(cc --cache-dir "$trial" -a "$root/examples/machines/dsp.adf")
+    {
+        "${command[@]}" -XX:TieredStopAtLevel=1 -XX:DumpLoadedClassList="$trial/classes.txt" convoy.ops.cli.Rehearsal \
+            "${cc[@]}" -c -o "$trial/one.o" "$root/examples/tutorial/sharpen.c" ';' \
+            "${cc[@]}" --run --partitions 2 --report "$trial/report.json" "$root"/examples/demo/*.c &&
+            "${command[@]}" -XX:-UseSerialGC -XX:+UseG1GC -Xshare:dump -XX:SharedClassListFile="$trial/classes.txt" \
+                -XX:SharedArchiveFile="$trial/classes.jsa"
+    } >"$1.log" 2>&1 </dev/null || rm -f "$trial/classes.jsa"
     touch "$trial/classes.jsa"
     mv -f "$trial/classes.jsa" "$1"
     rm -rf "$trial"
@@ -83,6 +89,13 @@ launch() {
     shift
     if [[ -z ${CONVOY_MAIN_CLASS:-} ]] && is_light "$@"; then
         command+=(-XX:TieredStopAtLevel=1)
+    fi
+    # With -c, Clang does the work, and Java would compile a thousand methods that it is about to be done with.
+    # Only with G1 does Java 17 map its own start-up objects ready-made.
+    if [[ ${1:-} == cc && " $* " == *" -c "* ]]; then
+        command+=(-XX:CompileThresholdScaling=8 -XX:-UseSerialGC -XX:+UseG1GC)
+        # The recorded classes are mapped where they were made, rather than rewritten for another address.
+        command+=(-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0)
     fi
     # These keep little alive, but run long enough to fill any old generation with garbage before it is collected.
     case ${1:-} in sweep | prune) command+=(-Xms96m -XX:NewSize=64m) ;; esac

@@ -1,5 +1,8 @@
 package convoy.common;
 
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -38,13 +41,16 @@ public final class BuildId {
 
     /** The id of a build whose classes and resources have these checksums. */
     public static ContentKey of(SortedMap<String, Long> checksums) {
-        StringBuilder text = new StringBuilder();
+        // Names are cut down to checksums too, since SHA-256 is slow in a process that has just started.
+        ByteBuffer sums = ByteBuffer.allocate(2 * Integer.BYTES * checksums.size());
         for (Map.Entry<String, Long> file : checksums.entrySet()) {
             if (covers(file.getKey())) {
-                text.append(file.getKey()).append('=').append(file.getValue()).append('\n');
+                sums.putInt((int) OwnFiles.checksum(file.getKey().getBytes(StandardCharsets.UTF_8)));
+                sums.putInt(file.getValue().intValue());
             }
         }
-        return ContentKey.ofText(LLVM_VERSION, text.toString());
+        return ContentKey.of(
+                LLVM_VERSION.getBytes(StandardCharsets.UTF_8), Arrays.copyOf(sums.array(), sums.position()));
     }
 
     /** Whether a change to the class file or resource of this name changes the id. */

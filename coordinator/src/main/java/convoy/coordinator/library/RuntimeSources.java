@@ -14,11 +14,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The runtime's C sources and headers, which are resources, and their copies on disk for Clang. */
@@ -27,7 +27,9 @@ public final class RuntimeSources {
     private static final String INCLUDE = "include/";
     private static final SortedMap<String, Long> CHECKSUMS = checksums();
 
-    private record Headers(List<Operation> operations, Map<String, byte[]> files, ContentKey key) {}
+    /** The resources among them are known by their checksums, and are read only if a copy is missing or damaged. */
+    private record Headers(
+            List<Operation> operations, Map<String, byte[]> generated, Map<String, Long> checksums, ContentKey key) {}
 
     private static @Nullable Headers latest;
 
@@ -43,7 +45,10 @@ public final class RuntimeSources {
     public static Path headers(Path cacheDirectory, OperationSet operations) {
         Headers headers = headers(operations);
         Path directory = cacheDirectory.resolve("headers").resolve(headers.key().hex());
-        write(directory, headers.files());
+        headers.checksums().forEach((name, checksum) -> {
+            byte[] generated = headers.generated().get(name);
+            write(directory.resolve(name), checksum, () -> generated != null ? generated : resource(INCLUDE + name));
+        });
         return directory;
     }
 
@@ -56,12 +61,23 @@ public final class RuntimeSources {
         Headers headers = latest;
         if (headers == null || !headers.operations().equals(operations.custom())) {
             byte[] macros = OperationHeader.text(operations).getBytes(StandardCharsets.UTF_8);
-            Map<String, byte[]> files = read(INCLUDE);
+            Map<String, byte[]> files = new TreeMap<>();
             files.put(
                     OperationHeader.PUBLIC_NAME,
                     ("#include <" + OperationHeader.NAME + ">\n").getBytes(StandardCharsets.UTF_8));
             files.put(OperationHeader.NAME, macros);
-            headers = new Headers(operations.custom(), files, key(files));
+            Map<String, Long> checksums = new TreeMap<>();
+            CHECKSUMS.forEach((name, checksum) -> {
+                if (name.startsWith(INCLUDE)) {
+                    checksums.put(name.substring(INCLUDE.length()), checksum);
+                }
+            });
+            files.forEach((name, content) -> checksums.put(name, OwnFiles.checksum(content)));
+            // As in the build id, a checksum stands for what is Convoy's own. What the user wrote is hashed whole.
+            ContentKey key = ContentKey.of(
+                    checksums.toString().getBytes(StandardCharsets.UTF_8),
+                    operations.custom().isEmpty() ? new byte[0] : macros);
+            headers = new Headers(operations.custom(), files, checksums, key);
             latest = headers;
         }
         return headers;
@@ -72,12 +88,14 @@ public final class RuntimeSources {
         Map<String, byte[]> files = new TreeMap<>();
         for (String name : CHECKSUMS.keySet()) {
             if (name.startsWith(prefix)) {
-                files.put(
-                        name.substring(prefix.length()),
-                        OwnFiles.read(ROOT + "/" + name).orElseThrow());
+                files.put(name.substring(prefix.length()), resource(name));
             }
         }
         return files;
+    }
+
+    private static byte[] resource(String name) {
+        return OwnFiles.read(ROOT + "/" + name).orElseThrow();
     }
 
     static ContentKey key(Map<String, byte[]> files) {
@@ -91,16 +109,17 @@ public final class RuntimeSources {
 
     /** Writes the files that are missing or damaged. */
     static void write(Path directory, Map<String, byte[]> files) {
-        files.forEach((name, content) -> {
-            Path file = directory.resolve(name);
-            try {
-                if (!Files.exists(file) || !Arrays.equals(Files.readAllBytes(file), content)) {
-                    Files.createDirectories(requireNonNull(file.getParent()));
-                    AtomicFile.write(file, content);
-                }
-            } catch (IOException e) {
-                throw FileFaults.cannot("write to the cache (choose another with --cache-dir)", file, e);
+        files.forEach((name, content) -> write(directory.resolve(name), OwnFiles.checksum(content), () -> content));
+    }
+
+    private static void write(Path file, long checksum, Supplier<byte[]> content) {
+        try {
+            if (!Files.exists(file) || OwnFiles.checksum(Files.readAllBytes(file)) != checksum) {
+                Files.createDirectories(requireNonNull(file.getParent()));
+                AtomicFile.write(file, content.get());
             }
-        });
+        } catch (IOException e) {
+            throw FileFaults.cannot("write to the cache (choose another with --cache-dir)", file, e);
+        }
     }
 }

@@ -3,6 +3,7 @@ package convoy.ops.cli;
 import convoy.cluster.kafka.Preloading;
 import convoy.common.BuildId;
 import convoy.common.job.Diagnostic;
+import convoy.common.llvm.LlvmTools;
 import convoy.ops.cli.cc.CcCommand;
 import convoy.ops.cli.cluster.CancelCommand;
 import convoy.ops.cli.cluster.ClusterCommand;
@@ -26,9 +27,12 @@ import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IExecutionExceptionHandler;
+import picocli.CommandLine.IParameterExceptionHandler;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code convoy} command. It exits with 0 for success, 1 if the input or the job failed, 2 for wrong usage. */
@@ -69,12 +73,22 @@ public final class Main {
     /** Loads what the command will need while its options are being read. */
     static int runAtStart(String[] arguments) throws InterruptedException {
         boolean usesCluster = ClusterOptions.seemsRemote(arguments);
-        Thread warmUp = new Thread(usesCluster ? Preloading::tables : Compiler::warmUp, "warm-up");
+        boolean compilesOnly = Arrays.asList(arguments).contains("-c");
+        Thread warmUp = new Thread(
+                usesCluster ? Preloading::tables : compilesOnly ? Compiler::warmUpFrontEnd : Compiler::warmUp,
+                "warm-up");
         // What fails there fails again where it is needed, and is reported from that place.
         warmUp.setUncaughtExceptionHandler((thread, failure) -> {});
-        if (usesCluster || (arguments.length > 0 && arguments[0].equals("cc"))) {
+        boolean compiles = arguments.length > 0 && arguments[0].equals("cc");
+        if (compiles && !usesCluster) {
+            LlvmTools.loadUnpacked();
+        }
+        if (usesCluster || compiles) {
             warmUp.start();
         }
+        // Picocli would search every jar for Groovy, and load converters for types that no option has.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         int status = run(arguments);
         warmUp.join();
         return status;
@@ -94,26 +108,45 @@ public final class Main {
     }
 
     private static CommandLine configure(CommandLine commandLine) {
-        setVersion(commandLine);
-        return commandLine
-                .setParameterExceptionHandler(Main::reportUsage)
-                .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    command.getErr().println(Console.format(Diagnostic.of(command.getCommandName(), failure)));
-                    command.getErr().flush();
-                    return ExitCode.SOFTWARE;
-                });
+        Handlers handlers = new Handlers();
+        setVersion(commandLine, handlers);
+        return commandLine.setParameterExceptionHandler(handlers).setExecutionExceptionHandler(handlers);
     }
 
-    private static void setVersion(CommandLine commandLine) {
-        IVersionProvider version = () -> new String[] {
-            "convoy " + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)"),
-            "LLVM " + BuildId.LLVM_VERSION + ", build " + BuildId.current()
-        };
+    private static void setVersion(CommandLine commandLine, IVersionProvider version) {
         commandLine.getCommandSpec().versionProvider(version);
-        commandLine.getSubcommands().values().forEach(Main::setVersion);
+        for (CommandLine subcommand : commandLine.getSubcommands().values()) {
+            setVersion(subcommand, version);
+        }
     }
 
-    private static int reportUsage(ParameterException mistake, String[] arguments) {
+    /** Not lambdas: Java cannot record those for picocli's old class files, and would generate them at every start. */
+    private static final class Handlers
+            implements IParameterExceptionHandler, IExecutionExceptionHandler, IVersionProvider {
+        @Override
+        public int handleParseException(ParameterException mistake, String[] arguments) {
+            return reportUsage(mistake);
+        }
+
+        @Override
+        public int handleExecutionException(Exception failure, CommandLine command, ParseResult parsed) {
+            command.getErr().println(Console.format(Diagnostic.of(command.getCommandName(), failure)));
+            command.getErr().flush();
+            return ExitCode.SOFTWARE;
+        }
+
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "convoy "
+                        + Objects.requireNonNullElse(
+                                Main.class.getPackage().getImplementationVersion(), "(unpackaged)"),
+                "LLVM " + BuildId.LLVM_VERSION + ", build " + BuildId.current()
+            };
+        }
+    }
+
+    private static int reportUsage(ParameterException mistake) {
         CommandSpec command = mistake.getCommandLine().getCommandSpec();
         PrintWriter errors = mistake.getCommandLine().getErr();
         boolean unknownCommand = !command.subcommands().isEmpty() && mistake instanceof UnmatchedArgumentException;

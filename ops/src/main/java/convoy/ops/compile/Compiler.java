@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles programs in this process. Thread-safe; jobs share its threads, its cache and its backend plugins. */
 public final class Compiler implements AutoCloseable {
@@ -39,24 +40,36 @@ public final class Compiler implements AutoCloseable {
     private final Cache cache;
     private final ExecutorService threads;
     private final ExecutorService background = Threads.pool("start-up", 2);
-    private final Worker worker;
+    private @Nullable Worker worker;
 
     public Compiler(Path cacheDirectory, int threadCount) {
         this.headers = new HeaderDirectories(cacheDirectory);
         this.cache = new DiskCache(cacheDirectory);
         this.threads = Threads.pool("compiler", threadCount);
-        this.worker = new Worker(cache, Trust.OWN_JOBS);
         background.execute(LlvmTools::loadLibrary);
     }
 
-    /** Loads what every compile needs. A new process can run this beside its own start-up, and must let it finish. */
+    /** Made on first need, which the front end alone does not have. */
+    private synchronized Worker worker() {
+        if (worker == null) {
+            worker = new Worker(cache, Trust.OWN_JOBS);
+        }
+        return worker;
+    }
+
+    /** Loads what a whole build needs. A new process can run this beside its own start-up, and must let it finish. */
     public static void warmUp() {
+        warmUpFrontEnd();
         Worker.warmUp();
-        RuntimeSources.prepareHeaders(OperationSet.BASE);
-        LlvmTools.path("clang");
-        JobCodec.encode(BuildId.current());
-        LlvmTools.loadLibrary();
         Threads.cpuSeconds();
+    }
+
+    /** The part of {@link #warmUp} that compiling to bitcode needs. */
+    public static void warmUpFrontEnd() {
+        RuntimeSources.prepareHeaders(OperationSet.BASE);
+        JobCodec.encode(BuildId.current());
+        LlvmTools.path("clang");
+        LlvmTools.loadLibrary();
     }
 
     /** Takes sources to a program. Bad input gives a result with errors. */
@@ -98,7 +111,7 @@ public final class Compiler implements AutoCloseable {
         }
         Abi abi = Abi.of(machine.machine(), request.linkOptions().wideTypes());
         Future<?> check = background.submit(() -> {
-            worker.prepare(machine);
+            worker().prepare(machine);
             return null;
         });
         var unused = background.submit(() -> RuntimeLibrary.of(abi));
@@ -135,7 +148,7 @@ public final class Compiler implements AutoCloseable {
 
     /** The job's inputs as one module of bitcode, without the C library. Reports warnings, and throws errors. */
     public byte[] merge(Job job, Stage stage, Consumer<Diagnostic> warnings) throws InterruptedException {
-        return MergedModule.of(job, stage, worker, warnings);
+        return MergedModule.of(job, stage, worker(), warnings);
     }
 
     Job.Module vet(String name, byte[] bitcodeOrText) throws InterruptedException {
@@ -145,14 +158,14 @@ public final class Compiler implements AutoCloseable {
     public JobResult run(Job job, Progress progress) throws InterruptedException {
         BlobStore blobs = new MemoryBlobStore();
         return new Coordinator(Trust.OWN_JOBS, threads)
-                .run(job, new LocalQueue(worker, blobs, threads), blobs, progress);
+                .run(job, new LocalQueue(worker(), blobs, threads), blobs, progress);
     }
 
     /** Runs a job for a TTA, and writes each function after each pass into a directory, also if the job fails. */
     public JobResult runAndDump(Job job, Progress progress, Path directory) throws InterruptedException {
         Dump dump = new Dump(directory);
         BlobStore blobs = new MemoryBlobStore();
-        PassReplay queue = new PassReplay(new LocalQueue(worker, blobs, threads), blobs);
+        PassReplay queue = new PassReplay(new LocalQueue(worker(), blobs, threads), blobs);
         JobResult result = new Coordinator(Trust.OWN_JOBS, threads).run(job, queue, blobs, progress);
         queue.replay(job.machine(), dump);
         dump.finish();
@@ -163,7 +176,11 @@ public final class Compiler implements AutoCloseable {
     public void close() {
         Threads.stop(threads);
         Threads.stop(background);
-        worker.stopChildren();
+        synchronized (this) {
+            if (worker != null) {
+                worker.stopChildren();
+            }
+        }
         headers.close();
     }
 }

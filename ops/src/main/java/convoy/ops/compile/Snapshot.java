@@ -64,6 +64,11 @@ record Snapshot(ContentKey key, Map<Path, Map<String, Object>> stamps) {
         return Optional.of(new Snapshot(ContentKey.ofText(parts.toArray(String[]::new)), stamps));
     }
 
+    /** As {@code equals}, whose first call on a record takes Java longer than Clang takes for a small file. */
+    boolean isSameAs(Snapshot other) {
+        return key.hex().equals(other.key.hex()) && stamps.equals(other.stamps);
+    }
+
     /** Profiles, plugins, seeds and the like bypass the preprocessor, so any word that names a file counts as read. */
     private static Stream<String> namedFiles(String argument) {
         Stream<String> values = Stream.of(argument, argument.substring(argument.indexOf('=') + 1));

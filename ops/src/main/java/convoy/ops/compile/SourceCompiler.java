@@ -130,7 +130,8 @@ final class SourceCompiler {
                 Stream.concat(flags.stream(), Dependencies.REPORT.stream()).toList();
         ToolRun run = clang.compile(HERE, file.toString(), reporting);
         StepOutput output = finish(file, source, flags, Dependencies.withoutReport(run));
-        if (dependencies.areThoseOf(run) && snapshot(dependencies).equals(before)) {
+        if (dependencies.areThoseOf(run)
+                && snapshot(dependencies).filter(before.get()::isSameAs).isPresent()) {
             output.store(cache, key);
         }
         return output;
