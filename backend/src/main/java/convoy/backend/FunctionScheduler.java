@@ -47,9 +47,6 @@ final class FunctionScheduler {
 
     private static final double SMALL_PARTITION = 1500;
 
-    /** The part of a loop's budget that goes to its plain schedule, before pipelining is tried. */
-    private static final double PLAIN_SHARE = 0.35;
-
     /**
      * The search grows more slowly than a superblock's frequency, since frequencies are guesses and the search has
      * diminishing returns.
@@ -123,11 +120,10 @@ final class FunctionScheduler {
         for (DependenceGraph dependences : plan.dependenceGraphs()) {
             Budget budget = new Budget(routes(dependences));
             Search search = new Search(dependences);
-            boolean pipelines = runs(Passes.PIPELINE_LOOPS) && !plan.forSize && Pipelining.applies(dependences);
-            Budget plain = budget.split(pipelines ? PLAIN_SHARE : 1);
-            Schedule schedule = search.improve(plain, options.effort());
-            budget.merge(plain);
-            PipelinedLoop loop = pipelines ? Pipelining.improve(schedule, budget) : null;
+            PipelinedLoop loop = runs(Passes.PIPELINE_LOOPS) && !plan.forSize && Pipelining.applies(dependences)
+                    ? Pipelining.compete(search, budget, options.effort())
+                    : null;
+            Schedule schedule = search.improve(budget, options.effort());
             if (loop == null) {
                 schedule.noteJumps(0);
                 schedules.put(dependences.superblock, schedule);

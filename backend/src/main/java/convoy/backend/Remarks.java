@@ -24,6 +24,9 @@ final class Remarks {
     /** Something is named as a cause if it accounts for this part of the cycles above the bound. */
     private static final double MATERIAL = 0.25;
 
+    /** A limit is the only cause if it alone takes this part of the cycles. */
+    private static final double MOST = 0.75;
+
     /** Two to add up the address, one to give it to the memory, and one for the value. */
     private static final double SPILL_MOVES = 4;
 
@@ -118,10 +121,14 @@ final class Remarks {
             causes.add(count(iteration.spills(), "spill or reload", "spills and reloads"));
         }
         Limit limit = tightestLimit();
-        if (limit.cycles >= Math.max(bound.cycles() + least, aliasing == null ? 0 : aliasing.cycles() + 1)) {
+        boolean limited =
+                limit.cycles >= Math.max(bound.cycles() + least, aliasing == null ? 0 : aliasing.cycles() + 1);
+        boolean explained = !causes.isEmpty() || (limited && limit.cycles >= MOST * likeliest.cycles());
+        if (limited) {
             causes.add(limit.cause);
-        } else if (causes.isEmpty()) {
-            causes.add("operations and moves that compete for a unit or a port in the best schedule found");
+        }
+        if (!explained) {
+            causes.add("conflicts over units and ports");
         }
         return causes;
     }

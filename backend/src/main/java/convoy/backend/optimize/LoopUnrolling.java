@@ -41,6 +41,9 @@ public final class LoopUnrolling {
     /** Unrolling must save at least about this many iterations' overhead in each call of the function. */
     private static final int MIN_ITERATIONS = 12;
 
+    /** A loop that runs so often in each call may become twice as large. */
+    private static final int HOT_ITERATIONS = 1000;
+
     /** Peeling trips to make the rest divisible pays only if the unrolled loop still makes so many passes. */
     private static final long MIN_PASSES_IF_PEELED = 8;
 
@@ -78,12 +81,15 @@ public final class LoopUnrolling {
             int size = Math.max(1, costModel.size(nodes) - 2);
             // An inner loop that disappears lets the loop around it be pipelined, and saves entering and leaving.
             boolean nested = requireNonNull(loop.parent).parent != null && loop.parent.children.size() == 1;
+            int room = threshold < 0 && loop.header.frequency >= HOT_ITERATIONS
+                    ? Math.max(limit, Math.min(2 * limit, costModel.roomForALoop()))
+                    : limit;
             int factor = nested
                             && trips > 0
                             && trips <= MAX_WHOLE_FACTOR
                             && fitsWhole(loop.header, size, sums, costModel, WHOLE * limit)
                     ? (int) trips
-                    : factor(trips, Math.min(limit / size, MAX_FACTOR));
+                    : factor(trips, Math.min(room / size, MAX_FACTOR));
             if (factor > 1) {
                 new LoopUnrolling(function, loop).unroll(factor, (int) (trips % factor), factor == trips);
             }

@@ -41,6 +41,12 @@ public final class LoopVersioning {
     /** In operations. A longer body fills the machine without the help of other iterations. */
     private static final int MAX_SIZE = 120;
 
+    /** In operations a cycle. Such a machine has few idle cycles for other iterations to fill. */
+    private static final double NARROW = 1.5;
+
+    /** There, a longer body gains less from its accesses being apart than the test costs if the trips are few. */
+    private static final int MAX_SIZE_IF_NARROW = 24;
+
     /** A loop that reaches its fast version is taken to be a long one, with so many trips. */
     private static final double FAST_TRIPS = 64;
 
@@ -90,8 +96,9 @@ public final class LoopVersioning {
                     ? 1
                     : Math.max(1, Integer.highestOneBit(Math.min(limit / size, MAX_FACTOR)));
             OverlapCheck overlap = new OverlapCheck(function, body, sums, factors.size());
-            if (factor > 1 || overlap.isUseful()) {
-                factors.put(new LoopVersioning(function, loop).version(count, factor, overlap), factor);
+            boolean isBusy = costModel.width < NARROW && size > MAX_SIZE_IF_NARROW && !count.distance.isConstant();
+            if (factor > 1 || (overlap.isUseful() && !isBusy)) {
+                factors.put(new LoopVersioning(function, loop).version(count, factor, overlap, sums), factor);
             }
         }
         if (factors.isEmpty()) {
@@ -139,7 +146,7 @@ public final class LoopVersioning {
     }
 
     /** Returns the fast loop's body, which still has to be repeated {@code factor} times. */
-    private Block version(Count count, int factor, OverlapCheck overlap) {
+    private Block version(Count count, int factor, OverlapCheck overlap, Inductions sums) {
         Cloner cloner = new Cloner(function);
         cloner.cloneBlocks(List.of(body));
         Block fast = cloner.blockOf(body);
@@ -147,6 +154,13 @@ public final class LoopVersioning {
         Block exit = body.successors.get(body.successors.get(0) == body ? 1 : 0);
         Block resume = function.splitEdge(preheader, body);
         Map<Node, Node> initial = new HashMap<>();
+        Map<Node, Long> steps = new HashMap<>();
+        for (Node phi : body.phis) {
+            Linear step = sums.isCounter(phi) ? sums.stepOf(Linear.of(phi)) : null;
+            if (step != null && step.isConstant() && Long.bitCount(Math.abs(step.constant())) == 1) {
+                steps.put(phi, step.constant());
+            }
+        }
         body.phis.forEach(phi -> initial.put(cloner.valueOf(phi), body.incoming(phi, resume)));
 
         // A short loop pays for one comparison only.
@@ -168,17 +182,28 @@ public final class LoopVersioning {
             build.in(after).end(Op.BRANCH, List.of(), build.make(Op.EQ, span, total));
             after.probability = 0.5;
             for (Node phi : body.phis) {
-                phi.inputs[body.predecessors.indexOf(resume)] = function.newPhi(
-                        resume,
-                        body.incoming(phi, resume),
-                        body.incoming(phi, resume),
-                        cloner.valueOf(body.incoming(phi, body)));
+                // A counter is worked out, so that the fast loop need not step it for the slow one's sake.
+                Node first = body.incoming(phi, resume);
+                Long step = steps.get(phi);
+                Node reached = step == null
+                        ? cloner.valueOf(body.incoming(phi, body))
+                        : advance(first, step, span, count.unit);
+                phi.inputs[body.predecessors.indexOf(resume)] = function.newPhi(resume, first, first, reached);
             }
             body.probability = body.successors.get(0) == body ? 1 - 1.0 / factor : 1.0 / factor;
         }
         overlap.assumeFalse(cloner);
         cloner.repairSsa();
         return fast;
+    }
+
+    /** A counter's value after a span. Its step and the span's unit are powers of two, but for the step's sign. */
+    private Node advance(Node first, long step, Node span, long unit) {
+        long size = Math.abs(step);
+        Node distance = size >= unit
+                ? build.make(Op.SHL, span, Long.numberOfTrailingZeros(size / unit))
+                : build.make(Op.SHRU, span, Long.numberOfTrailingZeros(unit / size));
+        return build.make(step > 0 ? Op.ADD : Op.SUB, first, distance);
     }
 
     /** Turns the current block's jump to the slow loop into a branch, and returns the block for when it is not taken. */

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Register allocation in a pipelined loop. No live range is open there: each lasts only as far as its readers need, and
+ * Register allocation in a pipelined loop. A live range there lasts only as far as its readers need, and
  * never longer than one initiation interval, after which the next iteration's value takes its place. A value that must
  * live longer is copied on, since there is no modulo variable expansion.
  *
@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class KernelValues {
     /** Each copy keeps a value for another initiation interval, and few are needed for more stages than this. */
     private static final int MAX_COPIES = 4;
+
+    /** A result that can stay in its port for fewer cycles gets a register at once, which is taken back if unread. */
+    private static final int SHORT_STAY = 4;
 
     private final Workspace work;
     private final Occupancy occupancy;
@@ -186,7 +189,16 @@ final class KernelValues {
             return false;
         }
         LiveRange old = occupancy.lastBefore(port.first(), from);
-        occupancy.add(value, port.first(), from, to, null);
+        LiveRange fresh = occupancy.add(value, port.first(), from, to, null);
+        // Other iterations may be about to use the port, and by the time of a late reader no move may be free.
+        int last = occupancy.lastReadable(fresh, from + SHORT_STAY);
+        if (value != null
+                && last < from + SHORT_STAY
+                && work.outlives(value)
+                && !shape.carried.containsValue(value)
+                && !copyToRegister(value, last, port.id(), false)) {
+            return false;
+        }
         if (old == null || old.value == null || !work.outlives(old.value) || occupancy.newest(old.value) != old) {
             return true;
         }
@@ -202,7 +214,11 @@ final class KernelValues {
                 int mark = work.undoLog.mark();
                 Transport move = register < 0 ? null : work.router.route(value, work.bank(file), time, Router.ANY_BUS);
                 if (move != null && occupancy.isUnmarked(register, time + 1, time + 1)) {
-                    occupancy.add(value, register, time + 1, time + 1, move);
+                    LiveRange copy = occupancy.add(value, register, time + 1, time + 1, move);
+                    // No route may borrow the register while the value has readers to come.
+                    if (!late) {
+                        occupancy.open(copy);
+                    }
                     return true;
                 }
                 work.undoLog.undo(mark);
@@ -217,7 +233,9 @@ final class KernelValues {
         int longest = least - 1;
         for (int register : work.usable[file]) {
             int length = 0;
-            while (length < initiationInterval && occupancy.at(register, from + length) == null) {
+            while (occupancy.openIn(register) == null
+                    && length < initiationInterval
+                    && occupancy.at(register, from + length) == null) {
                 length++;
             }
             best = length > longest ? register : best;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The modulo scheduler, for software pipelining. It places the moves of one iteration in a reservation table that wraps
  * around, so that another iteration can start in every initiation interval. Machine instructions are taken in the
- * sequence's order, and none is evicted: if one finds no place, the attempt fails.
+ * sequence's order, and none is evicted: if one finds no place, the attempt fails, and {@link Pipelining} changes the order.
  *
  * <p>An iteration's jump takes effect at the end of one of its stages. Only the iteration whose jump is next to take
  * effect, and older ones, are sure to be wanted, so machine instructions that can fail or be seen go in that stage or a
@@ -45,8 +45,17 @@ final class ModuloScheduler {
     /** How many cycles before its register is free a result may be ready, if the tactics let it wait in its port. */
     private static final int PORT_WAIT = 2;
 
+    /** A result whose reader comes more cycles later than this goes through a register, to free its unit. */
+    private static final int MAX_HOLD = 3;
+
+    /** What finds no place in so many cycles seldom finds one later, and looking costs most of a failed attempt. */
+    private static final int MAX_WAIT = 24;
+
     /** A condition reaches its guard register through at most so many other files; more would not fit an interval. */
     private static final int MAX_GUARD_COPIES = 2;
+
+    /** With so many guard registers, one can be left to the jump. */
+    private static final int GUARDS_TO_SPARE_ONE = 3;
 
     final Workspace work;
     final LoopShape shape;
@@ -58,6 +67,10 @@ final class ModuloScheduler {
 
     /** How many stages of an iteration have run when its jump takes effect. */
     int decidedAfter;
+
+    /** The machine instruction at which the attempt ended, or null if it succeeded. */
+    @Nullable
+    MachineInstr failed;
 
     private final Occupancy occupancy;
     private final List<MachineInstr> placed = new ArrayList<>();
@@ -78,8 +91,10 @@ final class ModuloScheduler {
 
         occupancy = work.occupancy;
         values = new KernelValues(work, shape);
+        work.router.maxHold = MAX_HOLD;
     }
 
+    /** Null if the registers do not even hold the loop's results; otherwise see {@link #failed}. */
     static @Nullable ModuloScheduler schedule(
             LoopShape shape, int initiationInterval, Tactics tactics, boolean pinsPorts, Budget budget) {
         List<Integer> registers =
@@ -107,9 +122,9 @@ final class ModuloScheduler {
         if (pinsPorts) {
             kernel.values.pinPorts();
         }
-        boolean fits = kernel.run();
+        kernel.failed = kernel.run() ? null : shape.body().get(kernel.work.position);
         budget.charge(kernel.work);
-        return fits ? kernel : null;
+        return kernel;
     }
 
     private boolean run() {
@@ -198,11 +213,7 @@ final class ModuloScheduler {
             return true;
         }
         int first = earliest(instr);
-        for (Value output : instr.outputs) {
-            int due = Math.max(values.firstWrite(output), shape.results.contains(output) ? certain() : 0);
-            first = Math.max(first, due - instr.latency() - (work.tactics.waitsForRegister() ? 0 : PORT_WAIT));
-        }
-        int last = Math.min(first + initiationInterval + 1, MAX_STAGES * initiationInterval - 1);
+        int last = MAX_STAGES * initiationInterval - 1;
         for (MachineInstr other : instr.effect.compareTo(Effect.READS) < 0 ? List.<MachineInstr>of() : placed) {
             for (int apart = 1; apart < MAX_STAGES; apart++) {
                 int after = MemoryOrder.distance(work.target, other, instr, apart);
@@ -215,8 +226,23 @@ final class ModuloScheduler {
                         : Math.min(last, work.starts[other.id] + apart * initiationInterval - before);
             }
         }
+        int timely = first;
+        for (Value output : instr.outputs) {
+            int due = Math.max(values.firstWrite(output), shape.results.contains(output) ? certain() : 0);
+            timely = Math.max(timely, due - instr.latency() - (work.tactics.waitsForRegister() ? 0 : PORT_WAIT));
+        }
+        last = Math.min(last, timely + Math.min(initiationInterval + 1, MAX_WAIT));
         placed.add(instr);
-        return search(instr, first, last);
+        if (search(instr, timely, last)) {
+            return true;
+        }
+        // Any route is better than giving up, and so is a result that has to wait elsewhere for its register.
+        work.router.maxHold = Integer.MAX_VALUE;
+        work.router.detours = 1;
+        boolean found = search(instr, timely, last) || (first < timely && search(instr, first, timely - 1));
+        work.router.maxHold = MAX_HOLD;
+        work.router.detours = 0;
+        return found;
     }
 
     private boolean search(MachineInstr instr, int first, int last) {
@@ -303,12 +329,17 @@ final class ModuloScheduler {
         }
         Value condition = requireNonNull(conditions.get(instr.guard));
         Guards guards = work.target.guards();
+        // The jump comes long after its condition, which must not take a guard register that others need meanwhile.
+        boolean waits = instr.kind == MachineInstr.Kind.EXIT
+                && conditions.size() > 1
+                && guards.locations().length < Math.min(conditions.size(), GUARDS_TO_SPARE_ONE);
         for (int copies = 0; copies <= MAX_GUARD_COPIES; copies++) {
             for (int i = 0; i < guards.locations().length; i++) {
                 int location = guards.locations()[i];
                 int sampled = time - guards.latencies()[i];
                 for (int write = sampled - 1;
-                        write >= occupancy.ready(condition) && occupancy.isUnmarked(location, write + 1, sampled);
+                        write >= Math.max(occupancy.ready(condition), waits ? sampled - MAX_HOLD : 0)
+                                && occupancy.isUnmarked(location, write + 1, sampled);
                         write--) {
                     int mark = work.undoLog.mark();
                     Transport move = copies == 0 || values.bringNear(condition, write)

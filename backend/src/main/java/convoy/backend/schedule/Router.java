@@ -53,6 +53,12 @@ final class Router {
     /** How many more copies than the interconnect demands a route may have. */
     int detours;
 
+    /**
+     * For how many more cycles a route may keep a result in its port. In a pipelined loop, the unit is idle meanwhile in
+     * every iteration.
+     */
+    int maxHold = Integer.MAX_VALUE;
+
     /** How many routes have been tried. */
     long probes;
 
@@ -107,9 +113,11 @@ final class Router {
                 int hops = network.hops()[each.bank.id()][bank.id()];
                 least = hops > least || each.readers < 0 || each.from > time
                         ? least
-                        : Math.min(least, occupancy.canRead(each, time) ? hops : Math.max(hops, 2));
+                        : Math.min(
+                                least,
+                                occupancy.canRead(each, time) && !holdsPort(each, time) ? hops : Math.max(hops, 2));
             }
-            return least == Network.UNREACHABLE ? 0 : least - 1 + (restricted ? 1 : 0);
+            return least == Network.UNREACHABLE ? 0 : least - 1 + detours + (restricted ? 1 : 0);
         }
         return Math.min(distance(value, bank) - 1 + detours + (restricted ? 1 : 0), network.files().length + 1);
     }
@@ -161,11 +169,18 @@ final class Router {
 
     /** Once waiting has not helped, an old copy is let go: keeping it may close the only way for another value. */
     private boolean mayBlock(LiveRange liveRange, int time) {
+        if (table.initiationInterval != 0) {
+            return holdsPort(liveRange, time);
+        }
         LiveRange home = occupancy.home(liveRange.value());
         return detours > 0
                 && time > liveRange.to
                 && liveRange.bank.kind() != Bank.Kind.RESULT
                 && (liveRange.value().isImmediate() || (home != null && home != liveRange));
+    }
+
+    private boolean holdsPort(LiveRange liveRange, int time) {
+        return liveRange.bank.kind() == Bank.Kind.RESULT && time - liveRange.to > maxHold;
     }
 
     private @Nullable Transport read(LiveRange liveRange, Bank bank, int time, long buses) {

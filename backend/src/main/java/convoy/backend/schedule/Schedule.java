@@ -2,6 +2,7 @@ package convoy.backend.schedule;
 
 import convoy.backend.flow.CodeAddresses;
 import convoy.backend.flow.DependenceGraph;
+import convoy.backend.flow.Exit;
 import convoy.backend.flow.MachineInstr;
 import convoy.backend.flow.Sequence;
 import convoy.common.program.Instruction;
@@ -49,11 +50,49 @@ public final class Schedule {
                 .toList();
     }
 
+    /** The cycles until an exit is taken, less those that a loop will gain by having its own start in its delay slots. */
+    int cyclesTo(int exitIndex) {
+        Departure departure = departures.get(exitIndex);
+        Exit exit = departure.instr().exit();
+        if (exit.address() < 0 || exit.target() != sequence().dependences().superblock) {
+            return departure.time();
+        }
+        int mark = work.undoLog.mark();
+        int skipped = DelaySlots.fill(this, exitIndex, this);
+        work.undoLog.undo(mark);
+        return departure.time() - skipped;
+    }
+
+    /** The cycles that the buses, or the ports of the busiest register file, need for the moves before the first exit. */
+    double transportCycles() {
+        int[] reads = new int[work.network.banks().length];
+        int[] writes = new int[reads.length];
+        double moves = 0;
+        for (int time = 0; time < departures.get(0).time(); time++) {
+            for (int bus = 0; bus < work.network.busCount(); bus++) {
+                Transport move = work.table.transportOn(time, bus);
+                if (move != null) {
+                    moves++;
+                    writes[work.network.bankOf()[move.destination]]++;
+                    if (move.source != null) {
+                        reads[move.source.bank.id()]++;
+                    }
+                }
+            }
+        }
+        double cycles = moves / work.network.busCount();
+        for (int file : work.network.files()) {
+            cycles = Math.max(cycles, (double) reads[file] / work.bank(file).reads().length);
+            cycles = Math.max(cycles, (double) writes[file] / work.bank(file).writes().length);
+        }
+        return cycles;
+    }
+
     /** The cycles that a run of the superblock takes on average, with ties going to the one that has fewer moves. */
     double cost(boolean forSize) {
         double cycles = 0;
         for (Departure each : departures) {
-            cycles += each.instr().exit().share() * each.time();
+            cycles += each.instr().exit().share() * (forSize ? each.time() : cyclesTo(departures.indexOf(each)));
         }
         return (forSize ? CYCLE_WEIGHT_FOR_SIZE * cycles + length() : cycles + LENGTH_WEIGHT * length())
                 + MOVE_WEIGHT * work.table.moves();

@@ -78,6 +78,19 @@ public final class Search {
         }
     }
 
+    /** The order of the best schedule so far, as keys. */
+    double[] bestKeys() {
+        return best == null ? ordering.depthFirst(true) : keysOf(best.order, best.policy.keys().length);
+    }
+
+    static double[] keysOf(List<MachineInstr> order, int ids) {
+        double[] keys = new double[ids];
+        for (int i = 0; i < order.size(); i++) {
+            keys[order.get(i).id] = i;
+        }
+        return keys;
+    }
+
     /** Whether the superblock is no longer than its jump. */
     private boolean isAtBound() {
         Schedule schedule = best == null ? null : best.schedule;
@@ -109,10 +122,7 @@ public final class Search {
     /** Moves a few machine instructions of the best order, or changes how ties are broken. */
     private void vary(Trial from, Budget budget) {
         List<MachineInstr> order = from.order;
-        double[] keys = new double[from.policy.keys().length];
-        for (int i = 0; i < order.size(); i++) {
-            keys[order.get(i).id] = i;
-        }
+        double[] keys = keysOf(order, from.policy.keys().length);
         Tactics tactics = from.tactics;
         int kind = random.nextInt(VARIATIONS);
         if (kind == 0) {

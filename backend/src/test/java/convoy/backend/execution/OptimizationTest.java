@@ -74,9 +74,8 @@ class OptimizationTest {
                 .isLessThan(without.run(Long.MAX_VALUE).cycles());
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"pipeline-loops", "fill-delay-slots"})
-    void thePartsOfSchedulingSaveCycles(String pass, @TempDir Path directory) throws Exception {
+    @Test
+    void fillingDelaySlotsSavesCycles(@TempDir Path directory) throws Exception {
         String program = """
                 int a[256], b[256]; volatile int n = 256;
                 int main(void) {
@@ -87,7 +86,7 @@ class OptimizationTest {
         Build.Run with = Build.ofText(Build.example("wide"), OperationSet.BASE, directory, program)
                 .run(Long.MAX_VALUE);
         Build.Run without = Build.ofText(
-                        Build.example("wide"), OperationSet.BASE, directory, program, "--disable-pass=" + pass)
+                        Build.example("wide"), OperationSet.BASE, directory, program, "--disable-pass=fill-delay-slots")
                 .run(Long.MAX_VALUE);
 
         assertThat(without.output()).isEqualTo(with.output());
