@@ -60,10 +60,12 @@ public final class ProfileMatcher {
     /** How often a function was called. One that ran only inlined is not said to be cold, since it may be called now. */
     public OptionalLong calls(String name, Origin origin) {
         ExecutionProfile.Function function = functions.get(name);
-        boolean known = function != null
-                && function.origin().equals(origin)
-                && (function.calls() > 0 || !ranInlined.contains(origin));
-        return known ? OptionalLong.of(function.calls()) : OptionalLong.empty();
+        if (function == null
+                || !function.origin().equals(origin)
+                || (function.calls() == 0 && ranInlined.contains(origin))) {
+            return OptionalLong.empty();
+        }
+        return OptionalLong.of(function.calls());
     }
 
     /**
