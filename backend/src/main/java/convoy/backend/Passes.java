@@ -245,7 +245,7 @@ public final class Passes {
         MirFunction function = Lowering.lower(source, machine, codeModel, forSize);
         ExecutionProfile profile = options.profile();
         if (profile != null && source.calls() >= 0) {
-            function.callsPerCycle = source.calls() / Math.max(1.0, profile.cycles());
+            function.callsPerCycle = (double) source.calls() / Math.max(1, profile.cycles());
         }
         finish(LOWER, function, start);
         return function;
