@@ -67,7 +67,8 @@ public final class UnrollSearches {
             int size = Math.max(1, costModel.size(nodes));
             double likelyTrips = function.isProfiled()
                     ? Math.min(
-                            trips, loop.header.frequency / requireNonNull(loop.preheader()).frequency / SHARE_SEARCHED)
+                            (double) trips,
+                            loop.header.frequency / requireNonNull(loop.preheader()).frequency / SHARE_SEARCHED)
                     : trips;
             int factor = Integer.highestOneBit(
                     (int) Math.min(Math.min(MAX_FACTOR, MAX_GROUP_SIZE / size), likelyTrips / MIN_GROUPS));
