@@ -40,14 +40,17 @@ import org.jspecify.annotations.Nullable;
  * changes, and enough registers stay free for a jump's operands.
  */
 public final class Allocator {
-    /** What a load or a store costs, in moves. */
-    static final double MEMORY_COST = 3;
+    /** What a load or a store costs, in moves: two for the address, two for the access, and a little for waiting. */
+    static final double MEMORY_COST = 4.5;
+
+    /** A superblock that runs more often than this in each call gains enough from more registers to pay for them. */
+    private static final double HOT = 6;
 
     /** Registers beyond a hot superblock's bare need that let the scheduler overlap its operations. */
     private static final int SCHEDULING_ROOM = 6;
 
     /** What it costs to use another callee-saved register: a store on entry and a load on return. */
-    static final double SAVING_COST = 2 * MEMORY_COST;
+    private static final double SAVING_COST = 2 * MEMORY_COST;
 
     /** Likewise if the function need not save it. Its callers lose the register, but most have others. */
     private static final double CLOBBERING_COST = SAVING_COST / 4;
@@ -214,7 +217,7 @@ public final class Allocator {
     private int modestNeed() {
         int needed = SELECT_OPERANDS;
         for (Superblock superblock : superblocks.all) {
-            if (superblock.frequency() > SAVING_COST || superblock.tail().end.op == Op.LONG_JUMP) {
+            if (superblock.frequency() > HOT || superblock.tail().end.op == Op.LONG_JUMP) {
                 return Integer.MAX_VALUE;
             }
             needed = Math.max(needed, bareNeed(superblock) + size(superblock) / NODES_PER_SPARE_REGISTER);
@@ -329,7 +332,7 @@ public final class Allocator {
         int needed = 0;
         for (Superblock superblock : superblocks.all) {
             int wanted = bareNeed(superblock);
-            boolean hot = superblock.frequency() > SAVING_COST && !forSize;
+            boolean hot = superblock.frequency() > HOT && !forSize;
             needed = Math.max(needed, leastNeed(superblock));
             needed = Math.max(
                     needed,

@@ -69,7 +69,7 @@ final class ScopeAllocator {
      * What competing for a file's read ports costs. It is small, so it only spreads the load between files that are
      * equally near.
      */
-    private static final double PORT_CONTENTION_COST = 0.05;
+    private static final double PORT_CONTENTION_COST = 0.2;
 
     private static final class Candidate {
         final Web web;

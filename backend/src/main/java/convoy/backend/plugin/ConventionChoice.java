@@ -26,6 +26,9 @@ final class ConventionChoice {
     /** Three fifths of the registers are caller-saved, rounded up: most calls go to leaves, which then save nothing. */
     private static final double CALLER_SAVED_SHARE = 3.0 / 5;
 
+    /** A function with inline assembly or {@code setjmp} saves every one, so a larger file must not bring more. */
+    private static final int MAX_CALLEE_SAVED = 24;
+
     private final Machine machine;
     private final Network network;
     private final Bank[] banks;
@@ -81,6 +84,7 @@ final class ConventionChoice {
                 + (implementations.stream().anyMatch(each -> each.operation().equals("call")) ? 0 : 1);
         int callerSaved =
                 Math.min(order.size() - 1, Math.max(2 + overhead, (int) Math.ceil(order.size() * CALLER_SAVED_SHARE)));
+        callerSaved = Math.max(callerSaved, order.size() - MAX_CALLEE_SAVED);
         int arguments = Math.min(MAX_ARGUMENTS, callerSaved - overhead);
         return new Convention(
                 stackPointer,

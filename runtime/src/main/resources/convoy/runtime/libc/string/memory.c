@@ -8,7 +8,18 @@
 /* In words or bytes: enough accesses to hide a loop's test and jump. */
 enum { BLOCK = 8, HALF = BLOCK / 2 };
 
-#define COPY(type, to, from, count) UNROLLED for (int i = 0; i < count; i++) ((type *)(to))[i] = ((const type *)(from))[i]
+/* Reads all before it writes, which suits overlapping blocks, and lets one address at a time wait at the adder. */
+#define COPY(type, to, from, count)                                                   \
+    do {                                                                              \
+        type held[count];                                                             \
+        UNROLLED for (int i = 0; i < count; i++) held[i] = ((const type *)(from))[i]; \
+        UNROLLED for (int i = 0; i < count; i++) ((type *)(to))[i] = held[i];         \
+    } while (0)
+#define COPY_BLOCK(type, to, from)                                          \
+    do {                                                                    \
+        COPY(type, to, from, HALF);                                         \
+        COPY(type, (type *)(to) + HALF, (const type *)(from) + HALF, HALF); \
+    } while (0)
 #define FILL(type, to, value, count) UNROLLED for (int i = 0; i < count; i++) ((type *)(to))[i] = value
 
 INLINE void copy_upward(char *to, const char *from, size_t size) {
@@ -24,7 +35,7 @@ INLINE void copy_words(char *restrict to, const char *restrict from, size_t size
     char *end = to + size, *blocks_end = to + (size & -(BLOCK * WORD));
     if (to != blocks_end) {
         ROLLED do {
-            COPY(word, to, from, BLOCK);
+            COPY_BLOCK(word, to, from);
             to += BLOCK * WORD, from += BLOCK * WORD;
         } while (BRIEFLY(to != blocks_end));
     }
@@ -38,9 +49,9 @@ INLINE void copy_fast(char *restrict to, const char *restrict from, size_t size)
             ROLLED while (BRIEFLY(to != end)) *to++ = *from++;
             return;
         }
-        COPY(char, end - BLOCK, from + size - BLOCK, BLOCK);
+        COPY_BLOCK(char, end - BLOCK, from + size - BLOCK);
         if (((word)to ^ (word)from) & (WORD - 1)) {
-            ROLLED for (end -= BLOCK; BRIEFLY(to < end); to += BLOCK, from += BLOCK) COPY(char, to, from, BLOCK);
+            ROLLED for (end -= BLOCK; BRIEFLY(to < end); to += BLOCK, from += BLOCK) COPY_BLOCK(char, to, from);
             return;
         }
         COPY(char, to, from, WORD - 1);
@@ -57,22 +68,14 @@ void *memcpy(void *to, const void *from, size_t size) {
     return to;
 }
 
-/* Reads all before it writes, since the two may overlap. */
-#define MOVE_HALF(type, to, from)                                                 \
-    do {                                                                          \
-        type held[HALF];                                                          \
-        UNROLLED for (int i = 0; i < HALF; i++) held[i] = ((const type *)(from))[i]; \
-        UNROLLED for (int i = 0; i < HALF; i++) ((type *)(to))[i] = held[i];      \
-    } while (0)
-
 INLINE void move_upward_fast(char *to, const char *from, size_t size) {
     char *end = to + size;
     if (aligned(to, from)) {
         char *stop = to + (size & -(HALF * WORD));
-        ROLLED for (; BRIEFLY(to != stop); to += HALF * WORD, from += HALF * WORD) MOVE_HALF(word, to, from);
+        ROLLED for (; BRIEFLY(to != stop); to += HALF * WORD, from += HALF * WORD) COPY(word, to, from, HALF);
     }
     char *stop = to + ((end - to) & -HALF);
-    ROLLED for (; BRIEFLY(to != stop); to += HALF, from += HALF) MOVE_HALF(char, to, from);
+    ROLLED for (; BRIEFLY(to != stop); to += HALF, from += HALF) COPY(char, to, from, HALF);
     ROLLED while (BRIEFLY(to != end)) *to++ = *from++;
 }
 
@@ -83,13 +86,13 @@ INLINE void move_downward_fast(char *start, const char *from, size_t size) {
         char *stop = to - (size & -(HALF * WORD));
         ROLLED while (BRIEFLY(to != stop)) {
             to -= HALF * WORD, from -= HALF * WORD;
-            MOVE_HALF(word, to, from);
+            COPY(word, to, from, HALF);
         }
     }
     char *stop = to - ((to - start) & -HALF);
     ROLLED while (BRIEFLY(to != stop)) {
         to -= HALF, from -= HALF;
-        MOVE_HALF(char, to, from);
+        COPY(char, to, from, HALF);
     }
     ROLLED while (BRIEFLY(to != start)) *--to = *--from;
 }
