@@ -2,6 +2,8 @@ package convoy.backend.schedule;
 
 import convoy.backend.flow.DependenceGraph;
 import convoy.backend.flow.Ordering;
+import convoy.backend.flow.Value;
+import convoy.backend.plugin.Network;
 import java.util.Arrays;
 import java.util.List;
 
@@ -37,6 +39,9 @@ final class Presets {
     /** Lets the depth-first order decide between instructions that are equally urgent. */
     private static final double TIE_BREAK = 1e-4;
 
+    /** For each operation that can start in a cycle, so many results on their way hide the usual latencies. */
+    private static final int VALUES_PER_OPERATION = 4;
+
     private Presets() {}
 
     static Ordering.Policy policy(DependenceGraph dependences, int index) {
@@ -49,7 +54,25 @@ final class Presets {
             double slack = (1 - heights[id] / tallest) * ordering.size();
             keys[id] = (1 - preset.urgency) * keys[id] + preset.urgency * slack + TIE_BREAK * keys[id];
         }
-        return new Ordering.Policy(keys, preset.chaining, dependences.plan.limit - preset.room, preset.sparesCopies);
+        int crowded = Math.min(
+                dependences.plan.limit - preset.room,
+                preset.urgency < 1 ? usefulValues(dependences) : Integer.MAX_VALUE);
+        return new Ordering.Policy(keys, preset.chaining, crowded, preset.sparesCopies);
+    }
+
+    /**
+     * How many live values keep the machine busy. Running further ahead, because a large file allows it, only sends
+     * results through registers that could have been bypassed.
+     */
+    private static int usefulValues(DependenceGraph dependences) {
+        Network network = dependences.plan.machine.target.network();
+        int readPorts = Arrays.stream(network.files())
+                .map(file -> network.banks()[file].reads().length)
+                .sum();
+        long entering = dependences.entering.stream()
+                .filter(value -> value.entryLocation != Value.NOWHERE && !value.outside)
+                .count();
+        return (int) entering + VALUES_PER_OPERATION * Math.min(readPorts, (network.busCount() + 1) / 2);
     }
 
     static Tactics tactics(int index) {

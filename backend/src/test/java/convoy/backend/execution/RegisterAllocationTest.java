@@ -113,6 +113,16 @@ class RegisterAllocationTest {
         assertThat(with).isPositive().isLessThan(without - 100 * 2 * 4);
     }
 
+    @Test
+    void aLargerFileMakesAssemblyNoDearer() throws Exception {
+        String program = "void f(void) { __asm__ volatile(\"1 -> rf.1;\"); } int main(void) {}";
+
+        assertThat(build(Sketch.with(machine -> machine.registers = 300), program, "-k", "f")
+                        .procedure("f"))
+                .hasSameSizeAs(build(Sketch.with(machine -> machine.registers = 64), program, "-k", "f")
+                        .procedure("f"));
+    }
+
     private Build build(Machine machine, String program, String... options) throws Exception {
         return Build.ofText(machine, OperationSet.BASE, directory, program, options)
                 .hasty();

@@ -44,7 +44,7 @@ public final class UpgradeCampaign implements Callable<Integer> {
         REGISTER;
 
         /** The seed chooses the unit to copy, or the file to enlarge. */
-        Machine of(Machine machine, long seed) {
+        Machine of(Machine machine, long seed, int registers) {
             SplittableRandom random = new SplittableRandom(seed);
             List<FunctionUnit> units = machine.functionUnits().stream()
                     .filter(unit -> !unit.name().equals("io"))
@@ -58,7 +58,7 @@ public final class UpgradeCampaign implements Callable<Integer> {
                 case UNIT ->
                     Components.setCopies(
                             machine, units.get(random.nextInt(units.size())).name(), 2);
-                case REGISTER -> Components.setRegisters(machine, file::equals, file.size() + 1);
+                case REGISTER -> Components.setRegisters(machine, file::equals, file.size() + registers);
             };
         }
 
@@ -86,6 +86,9 @@ public final class UpgradeCampaign implements Callable<Integer> {
             names = "--spare-buses",
             description = "Give each machine so many more buses first, so that another seldom helps and chance shows.")
     int spareBuses;
+
+    @Option(names = "--registers", description = "How many registers to add at once (default: ${DEFAULT-VALUE}).")
+    int registers = 1;
 
     @Option(names = "--seed", description = "The first seed (default: ${DEFAULT-VALUE}).")
     int firstSeed = 1;
@@ -145,7 +148,7 @@ public final class UpgradeCampaign implements Callable<Integer> {
         long before = cycles("random-" + seed, machine, program, runner, runs);
         for (Upgrade upgrade : Upgrade.values()) {
             String name = "random-" + seed + "-" + upgrade.word();
-            long after = before == 0 ? 0 : cycles(name, upgrade.of(machine, seed), program, runner, runs);
+            long after = before == 0 ? 0 : cycles(name, upgrade.of(machine, seed, registers), program, runner, runs);
             if (after > TOLERANCE * before) {
                 System.out.printf(
                         Locale.ROOT,

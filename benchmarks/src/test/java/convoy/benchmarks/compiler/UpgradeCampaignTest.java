@@ -18,7 +18,7 @@ class UpgradeCampaignTest {
             for (Upgrade upgrade : Upgrade.values()) {
                 int[] expected = counts(machine);
                 expected[upgrade.ordinal()]++;
-                assertThat(counts(upgrade.of(machine, seed))).isEqualTo(expected);
+                assertThat(counts(upgrade.of(machine, seed, 1))).isEqualTo(expected);
             }
         }
     }
