@@ -76,6 +76,7 @@ is_light() {
         *) return 1 ;;
     esac
     for argument; do
+        [[ $argument != -c ]] || return 0
         [[ $argument != --effort* ]] || return 1
         [[ ! -f $argument || $argument == *.adf || $argument == *.tpef ]] || files+=("$argument")
     done
@@ -93,7 +94,7 @@ launch() {
     # With -c, Clang does the work, and Java would compile a thousand methods that it is about to be done with.
     # Only with G1 does Java 17 map its own start-up objects ready-made.
     if [[ ${1:-} == cc && " $* " == *" -c "* ]]; then
-        command+=(-XX:CompileThresholdScaling=8 -XX:-UseSerialGC -XX:+UseG1GC)
+        command+=(-XX:CompileThresholdScaling=30 -XX:-UseSerialGC -XX:+UseG1GC)
         # The recorded classes are mapped where they were made, rather than rewritten for another address.
         command+=(-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0)
     fi

@@ -9,6 +9,7 @@ import convoy.common.Threads;
 import convoy.common.codec.RecordCodec;
 import convoy.common.frontend.Abi;
 import convoy.common.frontend.Clang;
+import convoy.common.frontend.OperationHeader;
 import convoy.common.frontend.ToolRun;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.LlvmModule;
@@ -79,8 +80,8 @@ public final class LibraryBuilder {
         RuntimeSources.write(directory, sources);
         Map<String, byte[]> included = new TreeMap<>(sources);
         included.keySet().removeIf(name -> name.endsWith(".c") || Clang.isCpp(name));
-        String context =
-                FORMAT + " " + BuildId.LLVM_VERSION + " " + headers.getFileName() + RuntimeSources.key(included);
+        String context = FORMAT + " " + BuildId.LLVM_VERSION + " "
+                + ContentKey.ofText(OperationHeader.text(OperationSet.BASE)) + RuntimeSources.key(included);
 
         ExecutorService pool = Threads.pool("library", Runtime.getRuntime().availableProcessors());
         try {

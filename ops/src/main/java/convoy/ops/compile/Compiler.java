@@ -22,7 +22,6 @@ import convoy.common.store.DiskCache;
 import convoy.common.store.MemoryBlobStore;
 import convoy.coordinator.Coordinator;
 import convoy.coordinator.library.RuntimeLibrary;
-import convoy.coordinator.library.RuntimeSources;
 import convoy.worker.LocalQueue;
 import convoy.worker.PassReplay;
 import convoy.worker.Worker;
@@ -60,13 +59,13 @@ public final class Compiler implements AutoCloseable {
     /** Loads what a whole build needs. A new process can run this beside its own start-up, and must let it finish. */
     public static void warmUp() {
         warmUpFrontEnd();
+        var unused = OperationSet.BASE.all();
         Worker.warmUp();
         Threads.cpuSeconds();
     }
 
     /** The part of {@link #warmUp} that compiling to bitcode needs. */
     public static void warmUpFrontEnd() {
-        RuntimeSources.prepareHeaders(OperationSet.BASE);
         JobCodec.encode(BuildId.current());
         LlvmTools.path("clang");
         LlvmTools.loadLibrary();
