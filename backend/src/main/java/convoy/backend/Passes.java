@@ -35,6 +35,7 @@ import convoy.backend.optimize.SimplifyConditions;
 import convoy.backend.optimize.SinkOffsets;
 import convoy.backend.optimize.StrengthReduction;
 import convoy.backend.optimize.TailDuplication;
+import convoy.backend.optimize.UnguardLoads;
 import convoy.backend.optimize.UnrollAndJam;
 import convoy.backend.optimize.UnrollSearches;
 import convoy.backend.select.Branches;
@@ -137,6 +138,7 @@ public final class Passes {
             new Pass(EXPAND_BRANCHES, Need.INDISPENSABLE, Passes::expandBranches),
             new Pass("insert-frame-pointer", Need.INDISPENSABLE, Passes::insertFramePointer),
             new Pass("locate-accesses", Need.INDISPENSABLE, Passes::locateAccesses),
+            new Pass("unguard-loads", Need.OPTIMIZATION, (p, function) -> UnguardLoads.run(function)),
             new Pass("reduce-height", Need.OPTIMIZATION, Passes::reduceHeight),
             new Pass(
                     "chain-offsets",

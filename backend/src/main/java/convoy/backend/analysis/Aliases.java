@@ -12,6 +12,7 @@ import convoy.common.llvm.ir.IrDetail;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,28 @@ public final class Aliases {
                 && !access.access().isVolatile();
     }
 
+    /** Whether a load cannot fail once another access has happened: it reads the same place, or the same struct. */
+    public static boolean vouchesFor(Access done, Access load) {
+        Access.Position a = done.position();
+        Access.Position b = load.position();
+        // One that is valid anyway may itself have run early, and then says nothing about the object's type.
+        if (a == null
+                || b == null
+                || a.valid()
+                || done.isVolatile()
+                || !done.space().equals(load.space())
+                || !a.base().equals(b.base())) {
+            return false;
+        }
+        IrDetail.Field x = done.facts() == null ? null : done.facts().field();
+        IrDetail.Field y = load.facts() == null ? null : load.facts().field();
+        return (a.offset() == b.offset() && done.bytes() >= load.bytes())
+                || (x != null
+                        && y != null
+                        && x.struct() == y.struct()
+                        && a.offset() - x.offset() == b.offset() - y.offset());
+    }
+
     /** The size of the variable or stack object that a constant address points into, or 0 if it is not known. */
     public static long objectSize(Node address) {
         return address.op == Op.SYMBOL
@@ -102,7 +125,10 @@ public final class Aliases {
         IrDetail.Access y = second.facts();
         return x == null
                 || y == null
-                || !(haveUnrelatedTypes(x.typePath(), y.typePath()) || excludes(x, y) || excludes(y, x));
+                || !(haveUnrelatedTypes(x.typePath(), y.typePath())
+                        || areDifferentFields(x.field(), y.field())
+                        || excludes(x, y)
+                        || excludes(y, x));
     }
 
     /**
@@ -129,6 +155,7 @@ public final class Aliases {
             return a == null && b == null;
         }
         return Arrays.equals(a.typePath(), b.typePath())
+                && Objects.equals(a.field(), b.field())
                 && a.scopes().equals(b.scopes())
                 && a.noAliasScopes().equals(b.noAliasScopes())
                 && a.groups().equals(b.groups());
@@ -150,6 +177,10 @@ public final class Aliases {
         return a.kind() == Access.Origin.Kind.LOCAL
                 || b.kind() == Access.Origin.Kind.LOCAL
                 || (a.kind() == Access.Origin.Kind.GLOBAL && b.kind() == Access.Origin.Kind.GLOBAL);
+    }
+
+    private static boolean areDifferentFields(IrDetail.@Nullable Field a, IrDetail.@Nullable Field b) {
+        return a != null && b != null && a.struct() == b.struct() && a.offset() != b.offset();
     }
 
     /** Types of one language alias only if one is the other's ancestor. */

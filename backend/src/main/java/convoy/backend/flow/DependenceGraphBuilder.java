@@ -34,6 +34,7 @@ final class DependenceGraphBuilder extends Emitter {
     Value stackPointer;
     Value frameBase;
     private final ExitBuilder exits;
+    private final LoadSpeculation speculation = new LoadSpeculation();
     private final List<Value> entering = new ArrayList<>();
     private final Map<Node, Value[]> values = new HashMap<>();
     private final Map<Constant, Value> built = new HashMap<>();
@@ -80,6 +81,7 @@ final class DependenceGraphBuilder extends Emitter {
             }
             line = block.end.line != null ? block.end.line : line;
             exits.leave(block);
+            speculation.leave(block);
         }
         return new DependenceGraph(plan, superblock, this, entering, firstStackPointer, firstFrameBase, prologueInstrs);
     }
@@ -249,6 +251,9 @@ final class DependenceGraphBuilder extends Emitter {
         instr.access = access;
         instr.observable = effect.isObservable();
         instr.speculable = effect == Effect.NONE || (effect == Effect.READS && position != null && position.valid());
+        if (access != null) {
+            speculation.add(instr, access);
+        }
         memory.add(instr);
         return instr;
     }

@@ -31,6 +31,9 @@ final class ExitBuilder {
     private final List<MachineInstr.Demand> demands = new ArrayList<>();
     private final List<MachineInstr.Demand> stores = new ArrayList<>();
 
+    /** For each conditional exit so far, the condition if the exit is taken when that is true. */
+    private final List<@Nullable Node> takenIfTrue = new ArrayList<>();
+
     /** The part of the superblock's runs that have not left by an earlier exit. */
     private double remaining = 1;
 
@@ -116,6 +119,7 @@ final class ExitBuilder {
     /** A hardware loop is the code up to this exit. What follows it runs once. */
     private void repeat(Block block) {
         enter(block, block);
+        takenIfTrue.add(null);
         finish(new Exit(Exit.Kind.FALL, dependences.superblock, -1, block.chanceOf(block), false, 0), null);
         remaining -= block.chanceOf(block);
         goTo(block, block.successors.get(block.successors.get(0) == block ? 1 : 0));
@@ -143,28 +147,55 @@ final class ExitBuilder {
                     dependences.value(condition.input(1)),
                     target(fused, address));
         } else {
-            test(exit, dependences.value(condition), inverted);
+            MachineInstr jump = test(exit, dependences.value(condition), inverted);
+            jump.exitsToPass = jump.guard == null || jump.inverted != inverted
+                    ? jump.exitsToPass
+                    : exitsToPass(condition, inverted);
         }
+        takenIfTrue.add(inverted ? null : condition);
         goTo(block, inverted ? first : second);
     }
 
-    private void test(Exit exit, Value condition, boolean inverted) {
+    /** Of the tests of one value against several numbers, at most one holds, so their jumps can be under way together. */
+    private int exitsToPass(Node condition, boolean inverted) {
+        int count = takenIfTrue.size();
+        while (!inverted && count > 0 && areExclusive(takenIfTrue.get(count - 1), condition)) {
+            count--;
+        }
+        return count == takenIfTrue.size() ? Integer.MAX_VALUE : count;
+    }
+
+    private static boolean areExclusive(@Nullable Node first, Node second) {
+        return first != null
+                && first.withNumber(Op.EQ)
+                && second.withNumber(Op.EQ)
+                && first.input(0) == second.input(0)
+                && first.input(1).number != second.input(1).number;
+    }
+
+    private MachineInstr test(Exit exit, Value condition, boolean inverted) {
         Branches.Form form = branches.testing(inverted);
         if (machine.target.guards().canJump(inverted)) {
             MachineInstr instr = finish(exit, jump(), dependences.constant(dependences.localAddress(exit.address())));
             instr.guard = condition;
             instr.inverted = inverted;
+            return instr;
         } else if (form == null) {
-            test(
+            return test(
                     exit,
                     machine.has(Op.XOR)
                             ? dependences.compute(Op.XOR, condition, dependences.number(1))
                             : dependences.compute(Op.SUB, dependences.number(1), condition),
                     !inverted);
         } else if (form.against() < 0) {
-            finish(exit, form.operation(), condition, target(form, exit.address()));
+            return finish(exit, form.operation(), condition, target(form, exit.address()));
         } else {
-            finish(exit, form.operation(), condition, dependences.number(form.against()), target(form, exit.address()));
+            return finish(
+                    exit,
+                    form.operation(),
+                    condition,
+                    dependences.number(form.against()),
+                    target(form, exit.address()));
         }
     }
 

@@ -47,6 +47,12 @@ public final class MachineInstr {
     /** Whether it may run before an exit that precedes it. */
     public boolean speculable = true;
 
+    /**
+     * If not, how many of the superblock's first exits must have been passed. A load may need fewer than precede it, and so
+     * does a jump whose condition is false whenever theirs is true.
+     */
+    public int exitsToPass = Integer.MAX_VALUE;
+
     /** Whether it must have run before an exit that follows it. */
     public boolean observable;
 
@@ -75,6 +81,7 @@ public final class MachineInstr {
         copy.inverted = inverted;
         copy.after = after;
         copy.speculable = speculable;
+        copy.exitsToPass = exitsToPass;
         copy.observable = observable;
         copy.effect = effect;
         copy.access = access;

@@ -131,11 +131,12 @@ final class OverlapCheck {
         Access access = node.access();
         IrDetail.Access facts = access.facts() != null
                 ? access.facts()
-                : new IrDetail.Access(access.alignment(), false, new int[0], List.of(), List.of(), List.of());
+                : new IrDetail.Access(access.alignment(), false, new int[0], null, List.of(), List.of(), List.of());
         node.access = access.withFacts(new IrDetail.Access(
                 facts.alignment(),
                 facts.isVolatile(),
                 facts.typePath(),
+                facts.field(),
                 Stream.concat(facts.scopes().stream(), scopes.stream())
                         .distinct()
                         .toList(),

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ReduceHeight {
     /** A longer sum is bound by the units, and would hold many registers if it were balanced. */
-    private static final int MAX_OPERANDS = 8;
+    private static final int MAX_OPERANDS = 24;
 
     /** When a value is ready that does not change in the loop: before anything else, since it will be hoisted. */
     private static final int INVARIANT = -100;

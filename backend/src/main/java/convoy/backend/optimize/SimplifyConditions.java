@@ -49,6 +49,23 @@ public final class SimplifyConditions {
         }
         function.tidy();
         SimplifyCfg.simplify(function);
+        function.blocks.forEach(block -> block.nodes.replaceAll(pass::nonZero));
+        function.tidy();
+    }
+
+    /** A negation that nothing has absorbed: {@code x != 0} is {@code x > 0} without a sign. */
+    private Node nonZero(Node node) {
+        if (!isNegation(node)
+                || node.input(0).op != Op.EQ
+                || !node.input(0).input(1).is(0)) {
+            return node;
+        }
+        Node greater = build.function.node(Op.GTU, node.input(0).inputs.clone());
+        greater.block = node.block;
+        greater.line = node.line;
+        KnownBits.derive(greater, build.word);
+        node.replaceWith(greater);
+        return greater;
     }
 
     private static boolean canInvert(Node guarded, InstructionInfo machine) {

@@ -164,8 +164,8 @@ final class InstrPlacer {
 
     /** A machine instruction with effects may run in the shadow of the last exit only under the opposite guard. */
     int firstAllowed(MachineInstr instr) {
-        int count = departures.size();
-        if (instr.speculable || count == 0) {
+        int count = exitsToPass(instr);
+        if (count == 0) {
             return 0;
         }
         Departure last = departures.get(count - 1);
@@ -176,20 +176,26 @@ final class InstrPlacer {
                         occupancy.ready(requireNonNull(last.instr().guard)));
     }
 
+    private int exitsToPass(MachineInstr instr) {
+        return instr.speculable ? 0 : Math.min(instr.exitsToPass, departures.size());
+    }
+
     private boolean canBeSquashed(MachineInstr instr, Departure exit) {
         return instr.guard == null
                 && exit.instr().guard != null
                 && work.target.guards().buses(!exit.instr().inverted) != 0;
     }
 
-    /** The last exit, if an operation must not start when it is taken: for its effect, or since it would outlast it. */
+    /** The exit on which an operation must not start: for its effect, or since it would still be under way. */
     private @Nullable Departure squashedBy(MachineInstr instr, int time, int drain) {
+        int count = exitsToPass(instr);
+        if (count > 0 && time < departures.get(count - 1).time()) {
+            return departures.get(count - 1);
+        }
         Departure last = departures.isEmpty() ? null : departures.get(departures.size() - 1);
-        boolean squashed = last != null
-                && time < last.time()
-                && (!instr.speculable || last.time() < time + drain)
-                && canBeSquashed(instr, last);
-        return squashed ? last : null;
+        return last != null && time < last.time() && last.time() < time + drain && canBeSquashed(instr, last)
+                ? last
+                : null;
     }
 
     /** Starts an operation or a jump. After a failure, the caller must undo. */
@@ -203,8 +209,7 @@ final class InstrPlacer {
     private int operation(MachineInstr instr, int option, int time) {
         MachineOp.Choice choice = instr.operation().choices().get(option);
         Implementation unit = choice.implementation();
-        if (straddlesExit(time, unit.drain(), squashedBy(instr, time, unit.drain()) != null)
-                || !start(instr, choice, time)) {
+        if (straddlesExit(time, unit.drain(), squashedBy(instr, time, unit.drain())) || !start(instr, choice, time)) {
             return FAILED;
         }
         work.releaseInputs(instr);
@@ -213,7 +218,7 @@ final class InstrPlacer {
         }
         // An exit between a trigger and its write-back would leave the result unwritten on one path.
         int writeBack = eviction.writeBackCycles(instr, time);
-        if (straddlesExit(time, writeBack, false)) {
+        if (straddlesExit(time, writeBack, null)) {
             return FAILED;
         }
         work.table.keepInFlight(time, writeBack);
@@ -226,14 +231,14 @@ final class InstrPlacer {
     }
 
     /**
-     * The code after an exit knows nothing of what is still in a unit's pipeline. An operation that the last exit's guard
+     * The code after an exit knows nothing of what is still in a unit's pipeline. An operation that an exit's guard
      * squashes is not there when that exit is taken.
      */
-    private boolean straddlesExit(int time, int drain, boolean squashed) {
-        for (int i = departures.size() - (squashed ? 2 : 1);
+    private boolean straddlesExit(int time, int drain, @Nullable Departure squashing) {
+        for (int i = departures.size() - 1;
                 drain > 1 && i >= 0 && departures.get(i).time() > time;
                 i--) {
-            if (departures.get(i).time() < time + drain) {
+            if (departures.get(i).time() < time + drain && !departures.get(i).equals(squashing)) {
                 return true;
             }
         }

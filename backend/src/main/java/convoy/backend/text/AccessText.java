@@ -55,6 +55,10 @@ final class AccessText {
                     .putList("scopes", print(facts.scopes()))
                     .putList("noalias", print(facts.noAliasScopes()))
                     .putList("groups", facts.groups());
+            IrDetail.Field field = facts.field();
+            if (field != null) {
+                out.put("field", field.struct() + ":" + field.offset());
+            }
         }
         Access.Position position = access.position();
         if (position != null) {
@@ -104,6 +108,7 @@ final class AccessText {
                         alignment,
                         isVolatile,
                         in.takeInts("tbaa"),
+                        in.has("field") ? field(in.take("field")) : null,
                         in.takeList("scopes", AccessText::scope),
                         in.takeList("noalias", AccessText::scope),
                         in.takeList("groups", Integer::valueOf))
@@ -139,5 +144,10 @@ final class AccessText {
             return objects.computeIfAbsent(name, unused -> new Object());
         }
         return name.equals(SCRATCH) ? function.scratch() : blocks.apply(name);
+    }
+
+    private static IrDetail.Field field(String text) {
+        List<String> parts = Attributes.pair(text);
+        return new IrDetail.Field(Integer.parseInt(parts.get(0)), Long.parseLong(parts.get(1)));
     }
 }

@@ -95,12 +95,19 @@ final class Expectation {
             }
         }
         OperationResults offPath = null;
+        int passed = 0;
         for (MachineInstr instr : stretch.sequence().instrs()) {
             Run run = evaluate(instr, index, offPath == null ? results : offPath);
-            if (run.application != null && !instr.observable && (offPath == null || instr.speculable)) {
+            if (run.application != null
+                    && !instr.observable
+                    && (offPath == null || instr.speculable || instr.exitsToPass <= passed)) {
                 optional.add(run.application);
             }
             if (offPath != null) {
+                if (instr.kind == MachineInstr.Kind.EXIT && instr.exitsToPass <= passed) {
+                    // That its condition excludes the taken exit's is taken on trust, as aliasing is.
+                    feasible &= terms.assume(terms.not(takenIf(run)));
+                }
                 continue;
             }
             runs.add(run);
@@ -116,9 +123,10 @@ final class Expectation {
                 demanded = new LinkedHashMap<>();
                 instr.demands.forEach(demand -> demanded.put(demand.place(), valueOf(demand.value())));
                 offPath = new OperationResults(terms);
-            } else if (instr.kind == MachineInstr.Kind.EXIT && instr.operation != null) {
+            } else if (instr.kind == MachineInstr.Kind.EXIT) {
+                passed++;
                 // The end of a hardware loop is passed on a count that no term knows, so it tells nothing.
-                feasible &= terms.assume(terms.not(takenIf(run)));
+                feasible &= instr.operation == null || terms.assume(terms.not(takenIf(run)));
             }
         }
     }

@@ -3,10 +3,11 @@ package convoy.backend.execution;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.operation.OperationSet;
-import convoy.common.program.Move;
+import convoy.common.program.Instruction;
 import convoy.common.program.Terminal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -14,6 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What makes code with branches and pointers faster, and must leave its meaning alone. */
 class BranchyCodeTest {
+    private static final int DELAY_SLOTS = Build.example("wide").controlUnit().delaySlots();
+
     @TempDir
     Path directory;
 
@@ -122,16 +125,72 @@ class BranchyCodeTest {
                 """);
 
         assertThat(build.output()).isEqualTo("19");
-        var code = build.procedure("work");
-        int jump = IntStream.range(0, code.size())
-                .filter(at -> code.get(at).moves().stream().anyMatch(move -> starts(move, "jump")))
-                .findFirst()
-                .orElseThrow();
-        int lastSlot = jump + Build.example("wide").controlUnit().delaySlots();
-        assertThat(code.get(lastSlot).moves()).anyMatch(move -> move.guard() != null && starts(move, "ldw"));
+        assertThat(cyclesThatStart(build, "ldw"))
+                .contains(cyclesThatStart(build, "jump").get(0) + DELAY_SLOTS);
     }
 
-    private static boolean starts(Move move, String operation) {
-        return move.destination() instanceof Terminal.UnitPort port && operation.equals(port.operation());
+    @Test
+    void aFieldIsReadEarlyOnceAnotherHasBeen() throws Exception {
+        String source = """
+                struct node { struct node *next; short key; } last = {0, 5}, first = {&last, 3}, *volatile list = &first;
+                __attribute__((noinline)) void *work(struct node *n, struct node *other) {
+                    if (__builtin_expect(n->key * n->key == 25, 0)) return puts("five"), n;
+                    return WHICH->next->next;
+                }
+                int main(void) { printf("%d", work(list, list) == 0 && work(list->next, (void *)1) == &last); }
+                """;
+        Build same = build(source.replace("WHICH", "n"));
+        assertThat(same.output()).isEqualTo("five\n1");
+        assertThat(cyclesThatStart(same, "ldw").get(0))
+                .isLessThan(cyclesThatStart(same, "mul").get(0));
+
+        // The second call's other pointer is not aligned, so an early load through it would be a runtime error.
+        Build other = build(source.replace("WHICH", "other"));
+        assertThat(other.output()).isEqualTo("five\n1");
+        assertThat(cyclesThatStart(other, "ldw").get(0))
+                .isGreaterThan(cyclesThatStart(other, "mul").get(0));
+    }
+
+    @Test
+    void aStoreToOneFieldDoesNotDelayALoadOfAnother() throws Exception {
+        Build build = build("""
+                struct pair { int a, b; } one = {3, 4}, *volatile p = &one;
+                __attribute__((noinline, used)) int work(struct pair *x, struct pair *y, int k) { x->a = k * k * k; return y->b; }
+                int main(void) { printf("%d ", work(p, p, p->a)); printf("%d", p->a); }
+                """);
+
+        assertThat(build.output()).isEqualTo("4 27");
+        assertThat(cyclesThatStart(build, "ldw").get(0))
+                .isLessThan(cyclesThatStart(build, "stw").get(0));
+    }
+
+    @Test
+    void jumpsOnDifferentValuesOfOneVariableOverlap() throws Exception {
+        Build build = build("""
+                __attribute__((noinline)) void work(int c) {
+                    switch (c) {
+                    case 10: puts("ten"); break;
+                    case 500: printf("many "); break;
+                    case 9000: puts("too many"); break;
+                    default: putchar('.');
+                    }
+                }
+                int main(void) { for (volatile int c = 0; c <= 500; c = c ? c + 490 : 10) work(c); }
+                """);
+
+        assertThat(build.output()).isEqualTo(".ten\nmany ");
+        List<Integer> jumps = cyclesThatStart(build, "jump");
+        assertThat(jumps.get(1) - jumps.get(0)).isLessThanOrEqualTo(DELAY_SLOTS);
+    }
+
+    /** The positions of the instructions of {@code work} that start an operation. */
+    private static List<Integer> cyclesThatStart(Build build, String operation) throws InterruptedException {
+        List<Instruction> code = build.procedure("work");
+        return IntStream.range(0, code.size())
+                .filter(at -> code.get(at).moves().stream()
+                        .anyMatch(move -> move.destination() instanceof Terminal.UnitPort port
+                                && operation.equals(port.operation())))
+                .boxed()
+                .toList();
     }
 }

@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.llvm.LLVM.LLVMContextRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
@@ -29,6 +30,7 @@ final class IrReaderMetadata {
     private final BranchSites sites;
     private final Map<Long, Integer> numbers = new HashMap<>();
     private final Map<Long, int[]> typePaths = new HashMap<>();
+    private final Map<Long, Optional<IrDetail.Field>> fields = new HashMap<>();
     private final Map<Long, List<IrDetail.Scope>> scopeLists = new HashMap<>();
 
     IrReaderMetadata(LLVMContextRef context) {
@@ -48,6 +50,10 @@ final class IrReaderMetadata {
                 LLVMGetAlignment(instruction),
                 LLVMGetVolatile(instruction) != 0,
                 tag == null ? NO_TYPE : typePaths.computeIfAbsent(tag.address(), unused -> typePath(tag)),
+                tag == null
+                        ? null
+                        : fields.computeIfAbsent(tag.address(), unused -> field(tag))
+                                .orElse(null),
                 scopes(LLVMGetMetadata(instruction, scopeKind)),
                 scopes(LLVMGetMetadata(instruction, noAliasKind)),
                 groups(LLVMGetMetadata(instruction, groupKind)));
@@ -74,6 +80,13 @@ final class IrReaderMetadata {
             path.addFirst(number(node.get(1)));
         }
         return path.stream().mapToInt(Integer::intValue).toArray();
+    }
+
+    private Optional<IrDetail.Field> field(LLVMValueRef tag) {
+        List<LLVMValueRef> parts = operands(tag);
+        return parts.size() < 3 || parts.get(0).equals(parts.get(1)) || LLVMIsAConstantInt(parts.get(2)) == null
+                ? Optional.empty()
+                : Optional.of(new IrDetail.Field(number(parts.get(0)), LLVMConstIntGetZExtValue(parts.get(2))));
     }
 
     List<IrDetail.Scope> scopes(@Nullable LLVMValueRef list) {

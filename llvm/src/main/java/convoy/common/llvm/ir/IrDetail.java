@@ -42,6 +42,7 @@ public sealed interface IrDetail {
      * A load or store. Metadata nodes are numbered within the module.
      *
      * @param typePath the accessed type and its ancestors for type-based alias analysis, root first; may be empty
+     * @param field the member of a struct that it is, if the type metadata says
      * @param scopes the {@code alias.scope} list
      * @param noAliasScopes the {@code noalias} list
      * @param groups the access groups by which parallel loops name it
@@ -50,14 +51,18 @@ public sealed interface IrDetail {
             int alignment,
             boolean isVolatile,
             int[] typePath,
+            @Nullable Field field,
             List<Scope> scopes,
             List<Scope> noAliasScopes,
             List<Integer> groups)
             implements IrDetail {
         public Access withoutScopes() {
-            return new Access(alignment, isVolatile, typePath, List.of(), List.of(), groups);
+            return new Access(alignment, isVolatile, typePath, field, List.of(), List.of(), groups);
         }
     }
+
+    /** The member at an offset in the struct type with a number. */
+    record Field(int struct, long offset) {}
 
     record Scope(int id, int domain) {}
 
