@@ -92,9 +92,10 @@ launch() {
         command+=(-XX:TieredStopAtLevel=1)
     fi
     # With -c, Clang does the work, and Java would compile a thousand methods that it is about to be done with.
-    # Only with G1 does Java 17 map its own start-up objects ready-made.
     if [[ ${1:-} == cc && " $* " == *" -c "* ]]; then
-        command+=(-XX:CompileThresholdScaling=30 -XX:-UseSerialGC -XX:+UseG1GC)
+        command+=(-XX:CompileThresholdScaling=30)
+        # Only with G1 does Java 17 map its own start-up objects ready-made.
+        [[ ${CONVOY_JAVA_OPTS:-} == *GC* ]] || command+=(-XX:-UseSerialGC -XX:+UseG1GC)
         # The recorded classes are mapped where they were made, rather than rewritten for another address.
         command+=(-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0)
     fi

@@ -68,7 +68,7 @@ class RemarksTest {
                 "minimal | s += p[i]",
                 "dsp     | q[i] = p[i] * 3 + 1",
                 "wide    | q[p[i] & 7] += i",
-                "dsp     | if (p[i] == 77) break; sink = i",
+                "dsp     | if (p[i] == 77) break; s = i",
                 "hwloop  | s ^= p[i]"
             })
     void theCyclesAreThoseOfTheSimulator(String name, String body) throws Exception {
