@@ -3,6 +3,7 @@ package convoy.backend;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.backend.allocate.Allocation;
 import convoy.backend.allocate.Superblock;
 import convoy.backend.allocate.Superblock.Home;
 import convoy.backend.flow.MachineInstr;
@@ -11,6 +12,7 @@ import convoy.backend.flow.Value;
 import convoy.backend.mir.Call;
 import convoy.backend.mir.Effect;
 import convoy.backend.mir.Node;
+import convoy.backend.mir.Op;
 import convoy.backend.verify.ScheduleChecker;
 import convoy.backend.verify.SuperblockCode;
 import convoy.common.program.Constant;
@@ -286,6 +288,23 @@ class AllocationCheckerTest {
             }
         });
         allAreCaught("holds nothing known");
+    }
+
+    @Test
+    void aPromiseToKeepARegisterThatIsUsed() {
+        inEachSuperblock(site -> {
+            Allocation allocation = site.function.plan().allocation;
+            for (int register : allocation.usable()) {
+                if (site.superblock.tail().end.op == Op.RETURN
+                        && !allocation.kept().get(register)) {
+                    site.propose(register, () -> {
+                        allocation.kept().set(register);
+                        undo.push(() -> allocation.kept().clear(register));
+                    });
+                }
+            }
+        });
+        allAreCaught("instead of");
     }
 
     /** These are operands, frame offsets and the digits of constants that are built or made again. */

@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * Global register allocation, by priority and loop by loop. It decides only where each value is at the entry of each
  * superblock; the spiller and the scheduler see to what happens inside one. Loops are taken hottest first, so an inner
  * loop chooses freely and the code around it pays for the copies. A web keeps one place throughout a loop's own
- * superblocks, and may change places on the way in or out, which is how live ranges are split.
+ * superblocks, and may change places on the way in or out, which is how live ranges are split. {@link Recoloring} and
+ * {@link SpillPlacement} then make those changes cheap, and the {@link CallGraph} says what each call leaves alone.
  *
  * <p>Requires legal MIR in SSA form, cut into superblocks, with block frequencies.
  *
@@ -185,32 +186,34 @@ public final class Allocator {
         opened.removeIf(register -> !homes.contains(register) && !alwaysOpen.contains(register));
         openForTemporaries(forSize);
 
-        int[] callerSaved = convention.callerSaved();
-        int wanted = callGraph.hasInformedCallers(function) && opened.isEmpty() ? modestNeed() : callerSaved.length;
-        Set<Integer> bound = new HashSet<>(homes);
-        function.forEachNode(node -> {
-            bound.add(arrivalRegister(node));
-            forEachPassed(node, (value, register) -> bound.add(register));
-        });
-        Set<Integer> chosen = new HashSet<>();
-        Arrays.stream(callerSaved)
-                .filter(register -> bound.contains(register) || !outlastsCalls(register))
-                .forEach(chosen::add);
-        for (int i = 0; i < callerSaved.length && chosen.size() < wanted; i++) {
-            chosen.add(callerSaved[i]);
-        }
-        List<Integer> usable = new ArrayList<>(
-                Arrays.stream(callerSaved).boxed().filter(chosen::contains).toList());
+        boolean modest = callGraph.hasInformedCallers(function) && opened.isEmpty();
+        List<Integer> usable = takeCallerSaved(homes, modest ? modestNeed() : Integer.MAX_VALUE);
         usable.addAll(opened);
 
         List<Integer> saved = callGraph.mustSave(function) ? List.copyOf(opened) : List.of();
         BitSet kept = new BitSet();
-        IntStream.concat(Arrays.stream(callerSaved), Arrays.stream(convention.calleeSaved()))
+        IntStream.concat(Arrays.stream(convention.callerSaved()), Arrays.stream(convention.calleeSaved()))
                 .forEach(kept::set);
         usable.forEach(kept::clear);
         saved.forEach(kept::set);
         callGraph.publish(function, kept);
         return new Allocation(superblocks, saved, usable, slots, kept, keptByCalls);
+    }
+
+    /** The caller-saved registers that the function changes in any case, and the first others up to a count. */
+    private List<Integer> takeCallerSaved(Set<Integer> homes, int count) {
+        Set<Integer> bound = new HashSet<>(homes);
+        superblocks.function.forEachNode(node -> {
+            bound.add(arrivalRegister(node));
+            forEachPassed(node, (value, register) -> bound.add(register));
+        });
+        List<Integer> all = Arrays.stream(convention.callerSaved()).boxed().toList();
+        Set<Integer> chosen = new HashSet<>(all);
+        chosen.removeIf(register -> !bound.contains(register) && outlastsCalls(register));
+        for (int i = 0; i < all.size() && chosen.size() < count; i++) {
+            chosen.add(all.get(i));
+        }
+        return new ArrayList<>(all.stream().filter(chosen::contains).toList());
     }
 
     /** How many registers are enough for a function that leaves the others to its callers. */
@@ -224,7 +227,7 @@ public final class Allocator {
             needed = Math.max(needed, leastNeed(superblock));
         }
         // A call may need two besides its arguments, and values that cross between files take one in each.
-        return Math.max(needed, hasCalls ? convention.arguments().length + 2 : 0)
+        return Math.max(needed, keptByCalls.isEmpty() ? 0 : convention.arguments().length + 2)
                 + machine.target.network().files().length;
     }
 

@@ -145,7 +145,7 @@ public final class CallGraph {
         return function.blocks.stream().anyMatch(block -> block.end.op == Op.RETURN || block.end.op == Op.TAIL_CALL);
     }
 
-    /** The order in which to allocate: each function after its callees, apart from those that recursion leads back to. */
+    /** The order in which to allocate: each function after its callees, but for those that recursion leads back to. */
     public List<MirFunction> bottomUp() {
         return new ArrayList<>(bottomUp);
     }

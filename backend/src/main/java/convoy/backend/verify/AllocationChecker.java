@@ -26,7 +26,8 @@ import java.util.Set;
  * simply unknown to whatever reads it.
  *
  * <p>It requires one sequence for each superblock that can be reached. It guarantees that on every path each operation,
- * call, return and phi reads the value that the MIR says, and that the caller gets its registers and stack back.
+ * call, return and phi reads the value that the MIR says, and that the caller gets its stack back, and the
+ * registers that the function claims to keep.
  */
 final class AllocationChecker {
     private final FunctionFacts function;

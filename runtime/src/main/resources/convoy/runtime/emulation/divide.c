@@ -10,7 +10,7 @@ typedef struct {
 
 /*
  * Long division, a hexadecimal digit for each jump. After the first digit the divisor stands still and the rest moves
- * up, taking in the quotient from below, where the divisor has only zeros. A bit is then a comparison and two additions.
+ * up, taking in the quotient from below, where the divisor has only zeros. A bit is then a comparison and two sums.
  */
 INLINE division divide_by_digits(word rest, word divisor) {
     word shift = 0, limit = rest >> 4, first = 0;
@@ -45,7 +45,8 @@ INLINE division divide(word rest, word divisor) {
     word quotient = 0;
     if (divisor - 1 >= rest) return (division){0, rest};
     /* Without a multiplier, printf divides by ten here, and is to stay small. */
-    if (__convoy_wants_speed() && __convoy_has_shifter() && __convoy_has_multiplier()) return divide_by_digits(rest, divisor);
+    if (__convoy_wants_speed() && __convoy_has_shifter() && __convoy_has_multiplier())
+        return divide_by_digits(rest, divisor);
     word scaled = divisor, limit = rest >> 4;
     ROLLED while (scaled <= limit) scaled <<= 4;
     limit = rest >> 1;
