@@ -7,7 +7,9 @@ import convoy.benchmarks.compiler.UpgradeCampaign.Upgrade;
 import convoy.common.machine.Machine;
 import convoy.common.machine.RegisterFile;
 import convoy.common.testing.RandomMachines;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class UpgradeCampaignTest {
@@ -16,8 +18,8 @@ class UpgradeCampaignTest {
         for (int seed = 0; seed < 10; seed++) {
             Machine machine = RandomMachines.valid(seed);
             for (Upgrade upgrade : Upgrade.values()) {
-                int[] expected = counts(machine);
-                expected[upgrade.ordinal()]++;
+                Map<Upgrade, Integer> expected = new EnumMap<>(counts(machine));
+                expected.merge(upgrade, 1, Integer::sum);
                 assertThat(counts(upgrade.of(machine, seed, 1))).isEqualTo(expected);
             }
         }
@@ -32,11 +34,13 @@ class UpgradeCampaignTest {
                 .isEqualTo("A bus slows 1 of 3 cases by over 2%, and takes 1.003 of the cycles in the geometric mean");
     }
 
-    private static int[] counts(Machine machine) {
-        return new int[] {
-            machine.buses().size(),
-            machine.functionUnits().size(),
-            machine.registerFiles().stream().mapToInt(RegisterFile::size).sum()
-        };
+    private static Map<Upgrade, Integer> counts(Machine machine) {
+        return Map.of(
+                Upgrade.BUS,
+                machine.buses().size(),
+                Upgrade.UNIT,
+                machine.functionUnits().size(),
+                Upgrade.REGISTER,
+                machine.registerFiles().stream().mapToInt(RegisterFile::size).sum());
     }
 }
