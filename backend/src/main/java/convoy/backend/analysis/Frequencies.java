@@ -26,6 +26,9 @@ public final class Frequencies {
     /** With a profile, trips are real, and the code after a long loop must not look as if it were seldom reached. */
     private static final double MAX_PROFILED_TRIPS = 1 << 26;
 
+    /** An inner loop of a nest is taken to be entered at least so often in a call. */
+    private static final double MIN_ENTRIES = 0.5;
+
     private Frequencies() {}
 
     public static void estimate(MirFunction function, Loops loops) {
@@ -47,6 +50,17 @@ public final class Frequencies {
                     1 / Math.max(1 - back, 1 / (function.isProfiled() ? MAX_PROFILED_TRIPS : MAX_TRIPS));
         }
         propagate(loops.root, trips);
+        if (!function.isProfiled()) {
+            loops.innerFirst.forEach(loop -> raiseIfBuried(loop, trips[loop.header.id]));
+        }
+    }
+
+    /** Guesses multiply, so an inner loop behind a dozen tests would count for nothing, though it may be the hot one. */
+    private static void raiseIfBuried(Loop loop, double trips) {
+        double entries = loop.header.frequency / trips;
+        if (loop.children.isEmpty() && loop.depth > 1 && entries > DEAD_END && entries < MIN_ENTRIES) {
+            loop.blocks.forEach(block -> block.frequency *= MIN_ENTRIES / entries);
+        }
     }
 
     private static void propagate(Loop loop, double[] trips) {
