@@ -1,5 +1,6 @@
 package convoy.ops.dashboard;
 
+import convoy.common.cluster.Problem;
 import convoy.common.cluster.message.WorkerInfo;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.JobResult;
@@ -18,6 +19,9 @@ interface ClusterView extends AutoCloseable {
 
     /** Why the view is incomplete or out of date; empty if it is not. */
     String problem();
+
+    /** What is wrong with the cluster itself, each with its remedy. */
+    List<Problem> problems();
 
     /** What a job's stored result says, or nothing if it cannot be had now. */
     Optional<Verdict> verdict(BlobRef result);

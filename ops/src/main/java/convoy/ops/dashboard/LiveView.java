@@ -8,8 +8,11 @@ import convoy.cluster.kafka.Log;
 import convoy.cluster.kafka.Topic;
 import convoy.cluster.zookeeper.Registry;
 import convoy.cluster.zookeeper.Roster;
+import convoy.cluster.zookeeper.Staffing;
+import convoy.common.BuildId;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Endpoint;
+import convoy.common.cluster.Problem;
 import convoy.common.cluster.message.WorkerInfo;
 import convoy.common.codec.CodecException;
 import convoy.common.job.JobCodec;
@@ -135,6 +138,14 @@ final class LiveView implements ClusterView {
     @Override
     public String problem() {
         return problem;
+    }
+
+    @Override
+    public List<Problem> problems() {
+        Roster known = roster;
+        return known == null
+                ? List.of()
+                : Staffing.ofWorkers(known.workers(), BuildId.current().hex());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package convoy.ops.dashboard;
 
 import convoy.common.BuildId;
+import convoy.common.cluster.Problem;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Pool;
 import convoy.common.cluster.message.TimelinePage;
@@ -23,6 +24,7 @@ record Overview(
         long now,
         String cluster,
         String problem,
+        List<Problem> problems,
         Map<JobStatus.Phase, Long> counts,
         Tally tally,
         List<Minute> history,
@@ -79,6 +81,7 @@ record Overview(
                 now,
                 cluster.name(),
                 problem,
+                cluster.problems(),
                 statuses.stream().collect(Collectors.groupingBy(JobStatus::phase, Collectors.counting())),
                 jobs.stream().map(KnownJob::tally).reduce(Tally.NONE, Tally::plus),
                 history(statuses, now),

@@ -4,6 +4,7 @@ import convoy.cluster.kafka.Log;
 import convoy.cluster.kafka.LogEntry;
 import convoy.common.BuildId;
 import convoy.common.ContentKey;
+import convoy.common.cluster.Problem;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
 final class StagedCluster implements ClusterView {
     final long now = System.currentTimeMillis();
     final List<WorkerInfo> workers = new CopyOnWriteArrayList<>();
+    final List<Problem> problems = new CopyOnWriteArrayList<>();
     volatile String problem = "";
 
     private final Board board = new Board();
@@ -128,6 +130,11 @@ final class StagedCluster implements ClusterView {
     @Override
     public String problem() {
         return problem;
+    }
+
+    @Override
+    public List<Problem> problems() {
+        return problems;
     }
 
     @Override
