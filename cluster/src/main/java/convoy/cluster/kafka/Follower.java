@@ -41,15 +41,18 @@ public final class Follower implements AutoCloseable {
         return new Follower(kafka, logs, LogReader.Mode.COMMITTED, each);
     }
 
-    /** Waits, for a while at most, until everything written so far has been handed over. */
-    public void catchUp() throws InterruptedException {
+    /** Waits, for a while at most, until everything written so far has been handed over. Returns whether it has. */
+    public boolean catchUp() throws InterruptedException {
         long deadline = System.nanoTime() + Clients.PATIENCE.toNanos();
+        boolean whole = true;
         for (Log log : followedTo.keySet()) {
             long end = kafka.end(log);
             while (followedTo.getOrDefault(log, end) < end && System.nanoTime() < deadline) {
                 Thread.sleep(10);
             }
+            whole &= followedTo.getOrDefault(log, end) >= end;
         }
+        return whole;
     }
 
     private void follow() throws InterruptedException {

@@ -67,6 +67,7 @@ final class Leader implements AutoCloseable {
     private final Ledger ledger;
     private final Dispatcher dispatcher;
     private final Housekeeper housekeeper;
+    private final LongSupplier clock = steadyClock();
     private final JobQueue queue = new JobQueue();
     private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
     private final ExecutorService helpers = Executors.newFixedThreadPool(4);
@@ -85,8 +86,7 @@ final class Leader implements AutoCloseable {
         writer = kafka.fence(shard);
         ledger = new Ledger(kafka.log(Topic.STATE, shard), writer);
         housekeeper = new Housekeeper(shard, facilities, ledger);
-        dispatcher =
-                new Dispatcher(facilities.settings().deadlines(), steadyClock(), new Outside(), facilities.meters());
+        dispatcher = new Dispatcher(facilities.settings().deadlines(), clock, new Outside(), facilities.meters());
         gauges = List.of(gauge("convoy.jobs.unfinished", liveJobs), gauge("convoy.jobs.running", runningJobs));
     }
 
@@ -354,7 +354,18 @@ final class Leader implements AutoCloseable {
         public void claimed(Claim claim) {
             post(() -> {
                 job.linking = false;
+                requireNonNull(job.timeline).asked(clock.getAsLong());
+                ledger.touch(job);
+                var unused = claim.outcome().whenComplete((outcome, cancellation) -> answered());
                 dispatcher.add(claim);
+            });
+        }
+
+        private void answered() {
+            long now = clock.getAsLong();
+            post(() -> {
+                requireNonNull(job.timeline).answered(now);
+                ledger.touch(job);
             });
         }
 

@@ -2,6 +2,7 @@ package convoy.coordinator.service;
 
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.TimelinePage;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -10,9 +11,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Gathers a job's attempts and cache look-ups into pages, for the leader's thread. */
+/** Gathers a job's attempts, turns and cache look-ups into pages, for the leader's thread. */
 final class Timeline {
     private static final int SPANS_PER_PAGE = 32;
+
+    /** Where workers outrun the linker, each task begins a turn and ends it. */
+    private static final int TURNS_PER_PAGE = 2 * SPANS_PER_PAGE;
 
     /** Room for two attempts at each of the most partitions that a job may have. Later ones go unrecorded. */
     private static final int MAX_PAGES = 320;
@@ -22,6 +26,7 @@ final class Timeline {
     private static final class Page {
         final int number;
         final Map<Long, TimelinePage.Span> byAttempt = new LinkedHashMap<>();
+        final List<TimelinePage.Turn> turns = new ArrayList<>();
         int hits;
         int misses;
 
@@ -35,6 +40,7 @@ final class Timeline {
     private final Map<Long, Page> pageOfAttempt = new HashMap<>();
     private final Set<Page> changed = new LinkedHashSet<>();
     private Page last;
+    private int unanswered;
 
     /** The timeline of one start of a job, whose earlier starts have used {@code earlierPages}. */
     Timeline(int start, long startedMillis, int earlierPages) {
@@ -58,13 +64,39 @@ final class Timeline {
         changed.add(last);
     }
 
+    /** The job wants a task done. */
+    void asked(long nowMillis) {
+        if (unanswered++ == 0) {
+            turn(new TimelinePage.Turn(nowMillis, true));
+        }
+    }
+
+    /** A task that was {@link #asked} for is done, given up or no longer wanted. */
+    void answered(long nowMillis) {
+        if (--unanswered == 0) {
+            turn(new TimelinePage.Turn(nowMillis, false));
+        }
+    }
+
+    private void turn(TimelinePage.Turn turn) {
+        if (last.turns.size() < TURNS_PER_PAGE || addPage()) {
+            last.turns.add(turn);
+            changed.add(last);
+        }
+    }
+
+    private boolean addPage() {
+        boolean room = pages() < MAX_PAGES;
+        if (room) {
+            last = new Page(pages());
+        }
+        return room;
+    }
+
     /** Returns whether that is news. */
     boolean record(long attempt, TimelinePage.Span span) {
-        if (!pageOfAttempt.containsKey(attempt) && last.byAttempt.size() >= SPANS_PER_PAGE) {
-            if (pages() >= MAX_PAGES) {
-                return false;
-            }
-            last = new Page(pages());
+        if (!pageOfAttempt.containsKey(attempt) && last.byAttempt.size() >= SPANS_PER_PAGE && !addPage()) {
+            return false;
         }
         Page page = pageOfAttempt.computeIfAbsent(attempt, id -> last);
         TimelinePage.Span clipped = new TimelinePage.Span(
@@ -89,7 +121,12 @@ final class Timeline {
             pages.put(
                     page.number,
                     new TimelinePage(
-                            start, startedMillis, page.hits, page.misses, List.copyOf(page.byAttempt.values())));
+                            start,
+                            startedMillis,
+                            page.hits,
+                            page.misses,
+                            List.copyOf(page.byAttempt.values()),
+                            List.copyOf(page.turns)));
         }
         changed.clear();
         return pages;

@@ -33,7 +33,8 @@ public final class Messages {
                     .add(15, WorkerInfo.class)
                     .add(16, Withdrawal.class)
                     .add(17, TimelinePage.class)
-                    .add(18, TimelinePage.Span.class));
+                    .add(18, TimelinePage.Span.class)
+                    .add(19, TimelinePage.Turn.class));
 
     private Messages() {}
 

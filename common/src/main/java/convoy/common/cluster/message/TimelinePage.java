@@ -12,8 +12,23 @@ import java.util.regex.Pattern;
  * @param start which of the job's starts it belongs to, counted as in {@link JobStatus#starts}
  * @param startedMillis when that start was
  * @param hits with {@code misses}, this page's part of the job's look-ups in the cluster's cache
+ * @param turns in order of time, and continued on the next page. A start begins as the coordinator's turn
  */
-public record TimelinePage(int start, long startedMillis, int hits, int misses, List<Span> spans) {
+public record TimelinePage(int start, long startedMillis, int hits, int misses, List<Span> spans, List<Turn> turns) {
+    /** As 0.1.0 stored it. That did not say when linking ended, so a start that needed workers is all theirs. */
+    public TimelinePage(int start, long startedMillis, int hits, int misses, List<Span> spans) {
+        this(
+                start,
+                startedMillis,
+                hits,
+                misses,
+                spans,
+                misses > 0 ? List.of(new Turn(startedMillis, true)) : List.of());
+    }
+
+    /** From this moment the job has tasks that workers have yet to answer, or has none and is with its coordinator. */
+    public record Turn(long millis, boolean workers) {}
+
     public enum Outcome {
         RUNNING,
         FINISHED,
