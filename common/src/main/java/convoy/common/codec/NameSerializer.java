@@ -67,15 +67,30 @@ final class NameSerializer extends Serializer<Object> {
         String name = names.get(number - 1);
         Object value = type == String.class ? name : constants.get(name);
         if (value == null) {
-            throw new CodecException("this release knows no " + type.getSimpleName() + " called " + name);
+            throw CodecException.later("this release knows no " + type.getSimpleName() + " called " + name);
         }
         return value;
     }
 
+    /** Numbers names afresh, for a part that some readers skip. Returns what {@link #leaveScope} needs. */
+    static Object enterScope(Kryo kryo) {
+        Seen outer = seen(kryo);
+        context(kryo).put(Seen.class, new Seen());
+        return outer;
+    }
+
+    static void leaveScope(Kryo kryo, Object outer) {
+        context(kryo).put(Seen.class, outer);
+    }
+
     /** Kryo clears the graph context after each outermost value. */
+    @SuppressWarnings("unchecked")
+    private static ObjectMap<Object, Object> context(Kryo kryo) {
+        return kryo.getGraphContext();
+    }
+
     private static Seen seen(Kryo kryo) {
-        @SuppressWarnings("unchecked")
-        ObjectMap<Object, Object> context = kryo.getGraphContext();
+        ObjectMap<Object, Object> context = context(kryo);
         Seen seen = (Seen) context.get(Seen.class);
         if (seen == null) {
             seen = new Seen();

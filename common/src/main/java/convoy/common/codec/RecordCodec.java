@@ -4,20 +4,24 @@ import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.KryoException;
 import com.esotericsoftware.kryo.Registration;
 import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.KryoBufferUnderflowException;
 import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.util.DefaultClassResolver;
 import com.esotericsoftware.kryo.util.Pool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A thread-safe Kryo codec for a fixed set of records. Equal values give equal bytes.
  *
  * <p>A component may be a primitive or its box, a string, an enum, a registered record or an interface of such records, or an array or {@code List} of any of these. Of the arrays of primitives, only those of bytes, ints and longs are stored. Lists hold no nulls and come back immutable.
  *
- * <p>Stored bytes stay readable when a record gains components <em>at its end</em> and keeps a constructor with its old
- * parameters, which supplies the defaults. Enums are stored by name. For any other change, keep the old record as {@link Superseded}, or raise the version: bytes of another version are refused.
+ * <p>A record may gain components <em>at its end</em>. It keeps a constructor with its first release's parameters, which
+ * supplies the defaults, and declares each new one with {@link RecordIds#added} or {@link RecordIds#required}. Earlier
+ * and later releases then read each other's bytes. Enums are stored by name. For any other change, keep the old record
+ * as {@link Superseded}, or raise the version: bytes of another version are refused.
  *
  * <p>Kryo's own serializers store the primitives, their arrays and lists. {@link RecordSerializer}, {@link NameSerializer} and {@link Serializers} each say why Kryo's counterpart will not do.
  */
@@ -45,7 +49,9 @@ public final class RecordCodec {
             Class<?> type = entry.getValue();
             if (type.isRecord()) {
                 registrations.add(new Registration(
-                        type, new RecordSerializer(type, ids.checksNulls()), FIRST_ID + entry.getKey()));
+                        type,
+                        new RecordSerializer(type, ids.checksNulls(), ids.additionsOf(type)),
+                        FIRST_ID + entry.getKey()));
             }
         }
         instances = new Pool<>(true, false) {
@@ -85,7 +91,8 @@ public final class RecordCodec {
             }
             int found = input.readVarInt(true);
             if (found != version) {
-                throw new CodecException("it has format version " + found + ", and this release reads " + version);
+                String message = "it has format version " + found + ", and this release reads " + version;
+                throw found > version ? CodecException.later(message) : new CodecException(message);
             }
             Object value = kryo.readObject(input, type, Serializers.of(kryo, type));
             if (value == null || !input.end()) {
@@ -106,6 +113,17 @@ public final class RecordCodec {
 
     /** Kryo would load a class that the bytes name before it notices that the class is not registered. */
     private static final class IdsOnly extends DefaultClassResolver {
+        @Override
+        public @Nullable Registration readClass(Input input) {
+            try {
+                return super.readClass(input);
+            } catch (KryoBufferUnderflowException e) {
+                throw e;
+            } catch (KryoException e) {
+                throw CodecException.later("it holds a kind of record that this release does not know");
+            }
+        }
+
         @Override
         protected Registration readName(Input input) {
             throw new CodecException("it names a class instead of giving a registered id");

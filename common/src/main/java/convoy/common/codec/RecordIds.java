@@ -1,5 +1,6 @@
 package convoy.common.codec;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -7,6 +8,7 @@ import java.util.TreeMap;
 /** The record classes that a codec accepts, each with the number that stands for it in the bytes. */
 public final class RecordIds {
     private final Map<Integer, Class<?>> types = new TreeMap<>();
+    private final Map<Class<?>, Map<String, Boolean>> additions = new HashMap<>();
     private boolean checkNulls;
 
     /** Numbers the classes by their position. */
@@ -23,6 +25,35 @@ public final class RecordIds {
             throw new IllegalArgumentException("cannot register " + type.getName() + " as " + id + ": one is taken");
         }
         return this;
+    }
+
+    /**
+     * Declares components that the record gained after its first release, and that a reader which does not know them
+     * skips. These are declared here because reading annotations costs start-up time.
+     */
+    public RecordIds added(Class<?> type, String... components) {
+        return gained(type, components, false);
+    }
+
+    /**
+     * As {@link #added}, but a reader that does not know such a component refuses a record in which it differs from its
+     * default. This is for all whose loss could give a wrong program or result.
+     */
+    public RecordIds required(Class<?> type, String... components) {
+        return gained(type, components, true);
+    }
+
+    private RecordIds gained(Class<?> type, String[] components, boolean required) {
+        additions.putIfAbsent(type, new HashMap<>());
+        for (String component : components) {
+            additionsOf(type).put(component, required);
+        }
+        return this;
+    }
+
+    /** Says of each added component whether it is required. */
+    Map<String, Boolean> additionsOf(Class<?> type) {
+        return additions.getOrDefault(type, Map.of());
     }
 
     /**

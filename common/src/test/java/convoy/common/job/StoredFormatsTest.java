@@ -11,6 +11,7 @@ import convoy.common.cluster.message.Report;
 import convoy.common.cluster.message.TimelinePage;
 import convoy.common.cluster.message.Withdrawal;
 import convoy.common.cluster.message.WorkerInfo;
+import convoy.common.codec.Superseded;
 import convoy.common.machine.Guard;
 import convoy.common.measure.Outcome;
 import convoy.common.operation.Dag;
@@ -35,7 +36,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Proves that this release reads what each earlier one stored. A release's file holds, for each format, the type, the
+ * Proves that this release reads what each earlier one stored, and writes it back unchanged. A release's file holds, for each format, the type, the
  * bytes of a sample, and the sample's values. With {@code -Dconvoy.fixtures=VERSION} the test first writes that file.
  */
 class StoredFormatsTest {
@@ -98,6 +99,11 @@ class StoredFormatsTest {
                         .skip(2)
                         .map(line -> line.replace(".sizeClass.", ".codeModel."))
                         .toList());
+        if (!(value instanceof Superseded)) {
+            assertThat(isMessage(type) ? Messages.encode(value) : JobCodec.encode(value))
+                    .as("%s: declare each new component with RecordIds.added or RecordIds.required", type)
+                    .isEqualTo(bytes);
+        }
     }
 
     private static boolean isMessage(Class<?> type) {

@@ -33,6 +33,7 @@ public final class Messages {
                     .add(15, WorkerInfo.class)
                     .add(16, Withdrawal.class)
                     .add(17, TimelinePage.class)
+                    .added(TimelinePage.class, "turns")
                     .add(18, TimelinePage.Span.class)
                     .add(19, TimelinePage.Turn.class));
 
