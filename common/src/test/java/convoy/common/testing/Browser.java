@@ -15,6 +15,7 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.Dimension;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogEntry;
@@ -74,6 +75,18 @@ public final class Browser implements AutoCloseable {
 
     public void open(URI page) {
         driver.get(page.toString());
+    }
+
+    /** Does something in a new tab, closes that, and returns to this one. */
+    public void inNewTab(Runnable action) {
+        String first = driver.getWindowHandle();
+        driver.switchTo().newWindow(WindowType.TAB);
+        try {
+            action.run();
+        } finally {
+            driver.close();
+            driver.switchTo().window(first);
+        }
     }
 
     public void resize(int width, int height) {

@@ -15,7 +15,11 @@ interface ClusterView extends AutoCloseable {
 
     Board board();
 
-    List<WorkerInfo> workers();
+    /** Whether the board has been read up to the present once. Until then it may lack any job. */
+    boolean knowsJobs();
+
+    /** Nothing until ZooKeeper has listed them once. */
+    Optional<List<WorkerInfo>> workers();
 
     /** Why the view is incomplete or out of date; empty if it is not. */
     String problem();

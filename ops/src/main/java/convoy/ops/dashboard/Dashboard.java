@@ -99,11 +99,17 @@ public final class Dashboard implements HttpHandler, AutoCloseable {
         long now = System.currentTimeMillis();
         if (path.equals("/api/overview")) {
             URI uri = exchange.getRequestURI();
-            return Reply.json(
-                    Overview.of(cluster, new Overview.Filter(parameter(uri, "state"), parameter(uri, "search")), now));
+            return Reply.json(Overview.of(
+                    cluster,
+                    new Overview.Filter(parameter(uri, "state"), parameter(uri, "submitter"), parameter(uri, "search")),
+                    now));
         }
-        Optional<KnownJob> job = JobId.tryParse(path.startsWith(JOBS) ? path.substring(JOBS.length()) : "")
-                .flatMap(cluster.board()::find);
+        Optional<JobId> id = JobId.tryParse(path.startsWith(JOBS) ? path.substring(JOBS.length()) : "");
+        Board board = cluster.board();
+        if (id.isPresent() && !cluster.knowsJobs()) {
+            return Reply.text(503, "The cluster's jobs have not been read yet.");
+        }
+        Optional<KnownJob> job = id.flatMap(board::find);
         return job.isPresent()
                 ? Reply.json(JobDetail.of(job.get(), cluster, now))
                 : Reply.text(404, "No such job is known here; it may have expired.");

@@ -24,6 +24,7 @@ record JobDetail(
         long now,
         JobRow job,
         List<Long> starts,
+        List<Stretch> stretches,
         List<TimelinePage.Span> spans,
         List<Diagnostic> diagnostics,
         int omitted,
@@ -58,6 +59,7 @@ record JobDetail(
                 now,
                 JobRow.of(job),
                 List.copyOf(starts.values()),
+                Stretch.of(job, pages, now),
                 spans,
                 diagnostics.stream()
                         .sorted(Comparator.comparing(Diagnostic::severity))

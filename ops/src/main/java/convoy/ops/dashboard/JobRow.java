@@ -7,7 +7,7 @@ import convoy.common.cluster.message.Messages;
 /** A job as the page lists it. Times are in milliseconds. */
 record JobRow(
         String id,
-        JobStatus.Phase state,
+        JobState state,
         String name,
         String submitter,
         int priority,
@@ -23,16 +23,23 @@ record JobRow(
         JobRequest.Submit request = status.request();
         return new JobRow(
                 status.id().toString(),
-                status.phase(),
+                job.state(),
                 request.name(),
                 request.submitter(),
                 request.priority(),
                 status.step(),
                 status.done(),
                 status.total(),
-                Messages.clip(status.note(), 200),
+                Messages.clip(note(job), 200),
                 request.submittedMillis(),
                 status.updatedMillis(),
                 job.tally());
+    }
+
+    private static String note(KnownJob job) {
+        if (!job.status().note().isEmpty() || job.state() != JobState.WAITING) {
+            return job.status().note();
+        }
+        return job.isQueued() ? "other jobs come first" : "no worker has taken its tasks yet";
     }
 }

@@ -5,6 +5,7 @@ import convoy.cluster.ServiceThreads;
 import convoy.cluster.kafka.Follower;
 import convoy.cluster.kafka.Kafka;
 import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.LogEntry;
 import convoy.cluster.kafka.Topic;
 import convoy.cluster.zookeeper.Registry;
 import convoy.cluster.zookeeper.Roster;
@@ -28,22 +29,32 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a cluster through connections of its own, so every coordinator shows all shards, whichever it leads. It
- * connects when it is first asked, and so costs nothing while nobody has looked.
+ * connects when it is first asked, and so costs nothing while nobody has looked. Kafka and ZooKeeper are
+ * followed apart, so that either shows what it knows while the other is away.
  */
 final class LiveView implements ClusterView {
-    private static final Duration CHECK_INTERVAL = Duration.ofSeconds(3);
+    private static final Duration CHECK_INTERVAL = Duration.ofSeconds(2);
+
+    /** Kafka's client tries for longer, but the page should not look current meanwhile. */
+    private static final Duration LATE = Duration.ofSeconds(3);
+
     private static final int KEPT_VERDICTS = 16;
 
     private final Endpoint kafkaEndpoint;
     private final Endpoint zooKeeper;
     private final Board board = new Board();
     private final CountDownLatch asked = new CountDownLatch(1);
-    private final Thread keeper;
+    private final AtomicLong heard = new AtomicLong();
+    private final List<Thread> keepers;
 
     /** A result comes with its whole program, so one is fetched at a time. */
     private final Semaphore fetching = new Semaphore(1);
@@ -56,64 +67,94 @@ final class LiveView implements ClusterView {
     });
 
     private volatile @Nullable Kafka kafka;
+    private volatile @Nullable Registry registry;
     private volatile @Nullable Roster roster;
-    private volatile String problem = "Reading the cluster's jobs\u2026";
+    private volatile boolean knowsJobs;
+    private volatile long kafkaAnsweredAt;
+    private volatile String kafkaProblem = "Reading the cluster's jobs\u2026";
+    private volatile String zooKeeperProblem = "Asking ZooKeeper for the workers\u2026";
+
+    /** Follows a server for good, and leaves in {@code parts} what must be closed if it fails. */
+    private interface Session {
+        void run(Deque<AutoCloseable> parts) throws InterruptedException;
+    }
 
     LiveView(Endpoint kafka, Endpoint zooKeeper) {
         this.kafkaEndpoint = kafka;
         this.zooKeeper = zooKeeper;
-        keeper = ServiceThreads.start("dashboard", this::keepConnected);
+        keepers = List.of(
+                ServiceThreads.start(
+                        "dashboard-kafka",
+                        () -> keep(this::followJobs, reason -> {
+                            this.kafka = null;
+                            kafkaProblem = reason;
+                        })),
+                ServiceThreads.start(
+                        "dashboard-zookeeper", () -> keep(this::followWorkers, reason -> zooKeeperProblem = reason)));
     }
 
-    private void keepConnected() throws InterruptedException {
+    private void keep(Session session, Consumer<String> failed) throws InterruptedException {
         asked.await();
         while (true) {
             Deque<AutoCloseable> parts = new ArrayDeque<>();
             try {
-                follow(parts);
+                session.run(parts);
             } catch (ClusterException e) {
-                problem = String.valueOf(e.getMessage());
+                failed.accept(String.valueOf(e.getMessage()));
             } finally {
-                kafka = null;
                 Closing.all(parts);
             }
             Thread.sleep(CHECK_INTERVAL.toMillis());
         }
     }
 
-    private void follow(Deque<AutoCloseable> parts) throws InterruptedException {
+    private void followWorkers(Deque<AutoCloseable> parts) throws InterruptedException {
+        Registry connected = Registry.connect(zooKeeper);
+        parts.push(connected);
+        Roster workers = connected.watchWorkers();
+        parts.push(workers);
+        roster = workers;
+        registry = connected;
+        // Curator connects again by itself.
+        new CountDownLatch(1).await();
+    }
+
+    private void followJobs(Deque<AutoCloseable> parts) throws InterruptedException {
         Kafka connected = Kafka.connect(kafkaEndpoint);
         parts.push(connected);
-        Registry registry = Registry.connect(zooKeeper);
-        parts.push(registry);
-        Roster workers = registry.watchWorkers();
-        parts.push(workers);
-        // The states first, or every job that has ended would seem for a moment to be queued.
-        for (Topic topic : List.of(Topic.STATE, Topic.JOBS)) {
-            List<Log> logs = IntStream.range(0, connected.shards())
-                    .mapToObj(shard -> connected.log(topic, shard))
-                    .toList();
-            Follower follower =
-                    Follower.committed(connected, logs, topic == Topic.STATE ? board::hearState : board::hearRequest);
-            parts.push(follower);
-            follower.catchUp();
-        }
+        followShards(connected, 0, connected.shards(), parts);
+        kafkaAnsweredAt = System.nanoTime();
         kafka = connected;
-        roster = workers;
+        knowsJobs = true;
+        kafkaProblem = "";
         while (true) {
-            problem = check(connected, registry);
             Thread.sleep(CHECK_INTERVAL.toMillis());
+            try {
+                connected.end(connected.log(Topic.STATE, 0));
+                kafkaAnsweredAt = System.nanoTime();
+                kafkaProblem = "";
+            } catch (ClusterException e) {
+                kafkaProblem = String.valueOf(e.getMessage());
+            }
         }
     }
 
-    private static String check(Kafka kafka, Registry registry) {
-        try {
-            kafka.end(kafka.log(Topic.STATE, 0));
-            return registry.isConnected()
-                    ? ""
-                    : "ZooKeeper does not answer. Jobs wait for it, and the list of workers may be out of date.";
-        } catch (ClusterException e) {
-            return String.valueOf(e.getMessage());
+    private void followShards(Kafka connected, int from, int to, Deque<AutoCloseable> parts)
+            throws InterruptedException {
+        // The states first, or every job that has ended would seem for a moment to be queued.
+        for (Topic topic : List.of(Topic.STATE, Topic.JOBS)) {
+            List<Log> logs = IntStream.range(from, to)
+                    .mapToObj(shard -> connected.log(topic, shard))
+                    .toList();
+            Consumer<LogEntry> hear = topic == Topic.STATE ? board::hearState : board::hearRequest;
+            Follower follower = Follower.committed(connected, logs, hear.andThen(entry -> heard.incrementAndGet()));
+            parts.push(follower);
+            // A long history is read to its end. A dead leader's open transaction, which stops the reader, is not
+            // waited for.
+            long before;
+            do {
+                before = heard.get();
+            } while (!follower.catchUp() && heard.get() > before);
         }
     }
 
@@ -130,14 +171,39 @@ final class LiveView implements ClusterView {
     }
 
     @Override
-    public List<WorkerInfo> workers() {
-        Roster known = roster;
-        return known == null ? List.of() : known.workers();
+    public boolean knowsJobs() {
+        return knowsJobs;
+    }
+
+    @Override
+    public Optional<List<WorkerInfo>> workers() {
+        return Optional.ofNullable(roster).map(Roster::workers);
     }
 
     @Override
     public String problem() {
-        return problem;
+        return Stream.of(kafkaProblem(), zooKeeperProblem())
+                .filter(problem -> !problem.isEmpty())
+                .collect(Collectors.joining("\n"));
+    }
+
+    private String kafkaProblem() {
+        boolean late = kafka != null
+                && System.nanoTime() - kafkaAnsweredAt
+                        > CHECK_INTERVAL.plus(LATE).toNanos();
+        return late && kafkaProblem.isEmpty()
+                ? "Kafka does not answer. Jobs wait for it, and the list of jobs may be out of date."
+                : kafkaProblem;
+    }
+
+    private String zooKeeperProblem() {
+        Registry connected = registry;
+        if (connected == null) {
+            return zooKeeperProblem;
+        }
+        return connected.isConnected()
+                ? ""
+                : "ZooKeeper does not answer. Jobs wait for it, and the list of workers may be out of date.";
     }
 
     @Override
@@ -151,7 +217,7 @@ final class LiveView implements ClusterView {
     @Override
     public Optional<Verdict> verdict(BlobRef result) {
         Kafka connected = kafka;
-        if (connected != null && !verdicts.containsKey(result) && fetching.tryAcquire()) {
+        if (connected != null && kafkaProblem().isEmpty() && !verdicts.containsKey(result) && fetching.tryAcquire()) {
             try {
                 connected
                         .blobs()
@@ -169,6 +235,6 @@ final class LiveView implements ClusterView {
 
     @Override
     public void close() {
-        ServiceThreads.stop(keeper);
+        keepers.forEach(ServiceThreads::stop);
     }
 }

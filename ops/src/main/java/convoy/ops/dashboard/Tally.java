@@ -20,6 +20,17 @@ record Tally(long hits, long misses, long crashed, long lost, long untaken, long
         return page.spans().stream().filter(span -> span.outcome() == outcome).count();
     }
 
+    /**
+     * Joins two starts of one job. Each looks the same tasks up, as far as it gets, and the later finds in the cache
+     * what the earlier compiled. So a task counts once, and as a miss if either start missed it.
+     */
+    Tally withOtherStart(Tally other) {
+        long tasks = Math.max(hits + misses, other.hits + other.misses);
+        long missed = Math.max(misses, other.misses);
+        Tally sum = plus(other);
+        return new Tally(tasks - missed, missed, sum.crashed, sum.lost, sum.untaken, sum.hedged);
+    }
+
     Tally plus(Tally other) {
         return new Tally(
                 hits + other.hits,

@@ -8,30 +8,41 @@ export function h(selector, ...rest) {
   return {tag, attributes: classes.length ? {class: classes.join(' '), ...attributes} : attributes, children};
 }
 
-/** Changes only what differs, so that an update keeps the user's selection, focus and place. */
+/**
+ * Changes only what differs, so that an update keeps the user's selection, focus and place. An element with a `data-key`
+ * stays the same element wherever it moves among its siblings.
+ */
 export function render(parent, ...children) {
+  const focused = document.activeElement;
   patchChildren(parent, h('div', children).children);
+  // Moving an element takes the focus from it.
+  if (focused?.isConnected && focused !== document.activeElement) focused.focus({preventScroll: true});
 }
 
+const keyOf = node => node.described?.['data-key'];
+
 function patchChildren(parent, children) {
-  let node = parent.firstChild;
+  const wanted = new Set(children.map(child => child.attributes?.['data-key']));
+  const keyed = new Map();
+  for (const old of [...parent.childNodes].filter(old => keyOf(old) !== undefined)) {
+    wanted.has(keyOf(old)) ? keyed.set(keyOf(old), old) : old.remove();
+  }
+  let next = parent.firstChild;
   for (const child of children) {
-    if (node?.nodeName.toLowerCase() !== (child.tag ?? '#text')) {
-      const fresh = child.tag ? document.createElement(child.tag) : document.createTextNode('');
-      node ? node.replaceWith(fresh) : parent.append(fresh);
-      node = fresh;
-    }
+    const key = child.attributes?.['data-key'];
+    const fits = next?.nodeName.toLowerCase() === (child.tag ?? '#text') && keyOf(next) === key;
+    const node = fits ? next : keyed.get(key) ?? (child.tag ? document.createElement(child.tag) : document.createTextNode(''));
+    fits ? next = next.nextSibling : parent.insertBefore(node, next);
     if (child.tag) {
       patchAttributes(node, child.attributes);
       patchChildren(node, child.children);
     } else if (node.data !== String(child)) {
       node.data = child;
     }
-    node = node.nextSibling;
   }
-  while (node) {
-    const surplus = node;
-    node = node.nextSibling;
+  while (next) {
+    const surplus = next;
+    next = next.nextSibling;
     surplus.remove();
   }
 }

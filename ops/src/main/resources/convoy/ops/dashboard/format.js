@@ -5,7 +5,8 @@ export const number = value => value.toLocaleString('en');
 export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
 export const percent = (part, whole) => `${100 * part / (whole || 1)}%`;
 export const moment = millis => new Date(millis).toLocaleString();
-export const hasEnded = job => job.state !== 'queued' && job.state !== 'running';
+export const hasEnded = job => job.state !== 'waiting' && job.state !== 'running';
+export const sentence = clause => clause.charAt(0).toUpperCase() + clause.slice(1) + (/[.?…]$/.test(clause) ? '' : '.');
 export const badge = state => h(`span.badge.${state}`, state);
 export const meter = (part, whole) => h('span.meter', h('span', {style: `width: ${percent(part, whole)}`}));
 
@@ -29,7 +30,7 @@ export const causes = tally =>
   CAUSES.filter(cause => tally[cause]).map(cause => `${number(tally[cause])} ${cause}`).join(', ');
 export const hitRate = ({hits, misses}) => hits + misses ? `${Math.floor(100 * hits / (hits + misses))}%` : '–';
 
-/** A link to this page with some of its settings changed: `job`, `state` or `search`. */
+/** A link to this page with some of its settings changed: `job`, `state`, `submitter` or `search`. */
 export function link(changes) {
   const settings = {...Object.fromEntries(new URLSearchParams(location.hash.slice(1))), ...changes};
   return '#' + new URLSearchParams(Object.entries(settings).filter(([, value]) => value));

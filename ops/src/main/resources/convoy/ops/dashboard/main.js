@@ -1,89 +1,126 @@
-// Asks the service for news every second. What the user has chosen lives in the address, so it can be shared.
+// Shows what the feeds bring. What the user has chosen lives in the address, so it can be shared.
 import {render} from './dom.js';
-import {link} from './format.js';
-import {missing, panel} from './job.js';
+import {Feed, token} from './feed.js';
+import {link, moment, sentence} from './format.js';
+import {missing, panel, pending} from './job.js';
 import * as overview from './overview.js';
 
-const INTERVAL_MILLIS = 1000;
-const PATIENCE_MILLIS = 15000;
 const element = id => document.getElementById(id);
 const main = document.querySelector('main');
 const setting = name => new URLSearchParams(location.hash.slice(1)).get(name) ?? '';
 
-let round = 0;
-let timer;
-let shownJob = '';
+// Two feeds, so that a job whose result is slow to fetch does not hold up the rest.
+const cluster = new Feed(showCluster);
+const detail = new Feed(showJob);
 
-async function ask(path) {
-  const token = sessionStorage.getItem('token');
-  const answer = await fetch(path, {
-    headers: token ? {Authorization: `Bearer ${token}`} : {},
-    signal: AbortSignal.timeout(PATIENCE_MILLIS),
-  });
-  return answer.ok ? {data: await answer.json()} : {status: answer.status, reason: await answer.text()};
-}
+/** The last overview that had the jobs. A service that has just started has none, and this stays until it has. */
+let known;
+let chosenJob = '';
 
-async function refresh() {
-  clearTimeout(timer);
-  const mine = ++round;
-  const job = setting('job');
-  const answers = await Promise.all([
-    ask(`api/overview?${new URLSearchParams({state: setting('state'), search: setting('search')})}`),
-    job && ask(`api/jobs/${encodeURIComponent(job)}`),
-  ]).catch(() => [{reason: 'The service does not answer. This is what it last said.'}]);
-  if (mine !== round) return;
-  if (!document.hidden && answers[0].status !== 401) timer = setTimeout(refresh, INTERVAL_MILLIS);
-  show(job, ...answers);
-}
-
-function show(job, {data, status, reason}, detail) {
-  const locked = status === 401;
-  const problem = locked ? '' : data?.problem ?? reason;
-  element('login').hidden = !locked;
-  element('refused').hidden = !sessionStorage.getItem('token');
-  element('problem').hidden = !problem;
-  element('problem').textContent = problem;
-  element('pulse').textContent = element('pulse').className = locked ? 'locked' : problem ? 'stale' : 'live';
+function showCluster() {
+  const {data, failure} = cluster;
+  const locked = failure?.status === 401;
   if (locked) {
-    main.hidden = true;
-    element('token').focus();
+    known = undefined;
+    [cluster, detail].forEach(feed => feed.clear());
+  } else if (data?.knowsJobs) {
+    known = {...data, workers: data.workers ?? known?.workers};
   }
-  if (!data) return;
+  const outdated = Boolean(known && (failure || !data.knowsJobs));
+  const doubts = locked ? [] : failure ? [failure.reason || 'The service does not answer.'] : data.problem.split('\n').filter(Boolean).map(sentence);
+  if (outdated) doubts.push(`${doubts.pop() ?? ''} The page shows the cluster as of ${moment(known.now)}.`);
+  const problems = failure ? [] : data.problems;
+  const stalled = problems.some(problem => problem.stopsWork);
+  const pulse = locked ? 'locked' : stalled ? 'stalled' : doubts.length ? 'stale' : 'live';
 
-  main.hidden = false;
-  document.title = `Convoy: ${data.counts.running ?? 0} running, ${data.counts.queued ?? 0} queued`;
-  render(element('cluster'), data.cluster);
-  render(element('figures'), overview.figures(data));
-  render(element('states'), overview.states(data, setting('state')));
-  render(element('jobs'), overview.jobs(data, job));
-  render(element('queue'), overview.queue(data));
-  render(element('workers'), overview.workers(data));
-  element('job').hidden = !job;
-  render(element('job'), job && (detail.data ? panel(detail.data) : missing(detail.reason)));
-  if (job && job !== shownJob) element('job').scrollIntoView({block: 'nearest'});
-  shownJob = job;
+  element('pulse').textContent = element('pulse').className = pulse;
+  render(element('warnings'), overview.warnings(doubts, problems));
+  render(element('cluster'), !locked && data?.cluster);
+  document.title = known && pulse === 'live'
+    ? `Convoy: ${known.counts.running ?? 0} running, ${known.counts.waiting ?? 0} waiting`
+    : `Convoy: ${pulse}`;
+  showLogin(locked);
+  main.hidden = !known;
+  main.classList.toggle('outdated', outdated);
+  if (!known) return;
+
+  render(element('figures'), overview.figures(known));
+  render(element('states'), overview.states(known, setting('state')));
+  render(element('submitter'), overview.submitters(known, setting('submitter')));
+  if (element('submitter').value !== setting('submitter')) element('submitter').value = setting('submitter');
+  render(element('queue'), overview.queue(known));
+  render(element('workers'), overview.workers(known));
+  showList();
+  if (!detail.data) showJob();
+}
+
+function showLogin(locked) {
+  element('login').hidden = !locked;
+  element('refused').hidden = element('forget').hidden = !token.get();
+  if (locked) element('token').focus();
+  else element('token').value = '';
+}
+
+function showList() {
+  if (known) render(element('jobs'), overview.jobs(known, chosenJob));
+}
+
+function showJob() {
+  const {data, failure} = detail;
+  const reason = failure ? failure.reason || 'The service does not answer.' : 'Loading…';
+  element('job').hidden = !chosenJob;
+  element('job').classList.toggle('outdated', Boolean(data && failure && !main.classList.contains('outdated')));
+  render(element('job'), chosenJob && (failure?.status === 404 ? missing(reason)
+    : data ? panel(data)
+    : pending(chosenJob, known?.jobs.find(job => job.id === chosenJob), reason)));
+}
+
+function ask() {
+  const filter = ['state', 'submitter', 'search'].map(name => [name, setting(name)]);
+  cluster.follow(`api/overview?${new URLSearchParams(filter)}`);
+  detail.follow(chosenJob && `api/jobs/${encodeURIComponent(chosenJob)}`);
 }
 
 function followAddress() {
   element('search').value = setting('search');
-  refresh();
+  if (setting('job') !== chosenJob) choose(setting('job'));
+  ask();
+}
+
+/** The panel changes at once, whether or not the service answers. */
+function choose(job) {
+  if (!job && element('job').contains(document.activeElement)) element('jobs').querySelector('.chosen a')?.focus();
+  chosenJob = job;
+  detail.clear();
+  showList();
+  showJob();
+  if (job) element('job').scrollIntoView({block: 'nearest'});
 }
 
 element('login').addEventListener('submit', event => {
   event.preventDefault();
-  sessionStorage.setItem('token', element('token').value.trim());
-  refresh();
+  token.set(element('token').value.trim());
+  ask();
+});
+element('forget').addEventListener('click', () => {
+  token.forget();
+  ask();
 });
 element('search').addEventListener('input', event => {
   history.replaceState(null, '', link({search: event.target.value}));
-  refresh();
+  ask();
 });
+element('submitter').addEventListener('change', event => location.hash = link({submitter: event.target.value}));
 element('jobs').addEventListener('click', event => {
   if (!event.target.closest('a') && getSelection().isCollapsed) event.target.closest('tr')?.querySelector('a')?.click();
 });
 addEventListener('keydown', event => {
-  if (event.key === 'Escape' && setting('job')) location.hash = link({job: ''});
+  if (event.key === 'Escape' && chosenJob) location.hash = link({job: ''});
 });
 addEventListener('hashchange', followAddress);
-document.addEventListener('visibilitychange', refresh);
+// Another tab has given the token, or forgotten it.
+addEventListener('storage', ask);
+document.addEventListener('visibilitychange', ask);
+new ResizeObserver(() => document.documentElement.style.setProperty('--top', `${element('top').offsetHeight}px`))
+    .observe(element('top'));
 followAddress();

@@ -47,7 +47,7 @@ class LeadershipTest extends ClusterFixture {
     void theDashboardFollowsAJobFromBeforeItsFirstLeaderToAfterItsSecond() throws Exception {
         Site site = own(Site.of(services().dashboard(Site.local())));
         JobId id = submit("warn of this", "hold");
-        eventually(() -> site.json("api/overview").at("/counts/queued").asInt() == 1);
+        eventually(() -> site.json("api/overview").at("/counts/waiting").asInt() == 1);
         Services first = coordinator();
         worker(2);
         eventually(() ->
@@ -67,7 +67,10 @@ class LeadershipTest extends ClusterFixture {
                         .map(span -> span.get("label").asText() + " "
                                 + span.get("outcome").asText()))
                 .containsExactlyInAnyOrder("warn of this finished", "hold withdrawn", "hold finished");
-        assertThat(job.at("/job/tally/hits").asInt()).isEqualTo(1);
+        assertThat(job.at("/job/tally/hits").asInt())
+                .as("what the job compiled itself is no hit")
+                .isZero();
+        assertThat(job.at("/job/tally/misses").asInt()).isEqualTo(2);
         assertThat(job.at("/diagnostics/0/message").asText()).isEqualTo("warn of this");
     }
 

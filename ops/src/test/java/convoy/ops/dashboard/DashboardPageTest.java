@@ -3,6 +3,7 @@ package convoy.ops.dashboard;
 import static convoy.ops.dashboard.StagedCluster.span;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.common.cluster.Problem;
 import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus.Phase;
 import convoy.common.cluster.message.TimelinePage.Outcome;
@@ -11,19 +12,16 @@ import convoy.common.job.Diagnostic;
 import convoy.common.testing.Browser;
 import convoy.ops.embedded.Loopback;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.awaitility.Awaitility;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,29 +31,19 @@ import org.openqa.selenium.Keys;
 @Timeout(120)
 class DashboardPageTest {
     private static final List<String> WORKERS = List.of("rack1-4117-9c02be", "rack2-3960-51f7aa", "rack3-812-e04d13");
-    private static Browser browser;
 
+    @RegisterExtension
+    final Page page = new Page();
+
+    private final Browser browser = Page.browser();
     private final StagedCluster cluster = new StagedCluster();
     private Site site;
 
-    @BeforeAll
-    static void startBrowser() throws IOException {
-        browser = Browser.start();
-        browser.resize(1440, 1000);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
     @AfterEach
-    void leave() {
-        browser.open(URI.create("about:blank"));
-        site.close();
-        browser.errors();
+    void closeSite() {
+        if (site != null) {
+            site.close();
+        }
     }
 
     @Test
@@ -63,14 +51,18 @@ class DashboardPageTest {
         open("");
         assertThat(browser.texts(".empty strong"))
                 .containsExactly("No jobs yet", "The queue is empty", "No worker is running");
+        assertThat(browser.texts(".footnote"))
+                .singleElement()
+                .asString()
+                .contains("An error in C", "nothing shows here");
         browser.screenshot("dashboard-empty");
 
         JobRequest.Submit job = cluster.submit("fir.c for dsp.adf", "firmware", 0, 0);
-        await("#jobs .badge", "queued");
+        page.await("#jobs .badge", "waiting");
         cluster.end(job, Phase.SUCCEEDED, 0);
         cluster.problem = "cannot reach Kafka";
-        await("#jobs .badge", "succeeded");
-        await("#problem", "cannot reach Kafka");
+        page.await("#jobs .badge", "succeeded");
+        page.await(".banner", "Cannot reach Kafka.");
         assertThat(browser.errors()).isEmpty();
         assertThat(
                         browser.run(
@@ -78,7 +70,7 @@ class DashboardPageTest {
                 .isEqualTo(true);
 
         site.close();
-        await("#problem", "The service does not answer. This is what it last said.");
+        page.awaitPart(".banner", "The service does not answer. The page shows the cluster as of");
         assertThat(browser.texts("#jobs .badge")).containsExactly("succeeded");
     }
 
@@ -101,7 +93,7 @@ class DashboardPageTest {
                         ""));
             }
         }
-        cluster.timeline(job, 1, 400, 12, 88, spans);
+        cluster.timeline(job, 1, 400, 12, 88, spans, 1300);
         cluster.run(
                 job,
                 1,
@@ -114,24 +106,25 @@ class DashboardPageTest {
         open("");
 
         assertThat(browser.texts("#jobs tbody a")).startsWith(job.name(), "release firmware", "fir.c for small.adf");
-        assertThat(browser.texts(".figure strong")).startsWith("3", "10 of 12");
+        assertThat(browser.texts(".figure strong")).startsWith("3", "3");
+        assertThat(browser.texts(".figure .quiet")).contains(" 10 of 12 slots busy");
         assertThat(browser.texts("#queue tbody td:first-child")).containsExactly("nightly+5", "firmware", "research");
         assertThat(browser.texts(".worker .line:nth-child(2)"))
                 .containsExactly("4 of 4 busy", "4 of 4 busy", "2 of 4 busy");
         browser.screenshot("dashboard-busy");
 
         browser.element("#jobs tbody td").click();
-        await("#job h2", job.name());
-        assertThat(browser.texts(".lane:not(.axis) > :first-child")).isEqualTo(WORKERS);
+        page.await("#job h2", job.name());
+        assertThat(browser.texts(".lane:not(.axis, .whole) > :first-child")).isEqualTo(WORKERS);
         assertThat(browser.texts(".track .bar")).hasSameSizeAs(spans);
         assertThat(browser.texts(".track .bar.running")).hasSize(10);
-        assertThat(browser.texts(".lane:not(.axis) .track"))
+        assertThat(browser.texts(".lane:not(.axis, .whole) .track"))
                 .as("a row for each slot")
                 .hasSize(10);
         assertThat(browser.texts("pre.warning")).singleElement().asString().contains("loses bits");
         browser.screenshot("dashboard-timeline");
         browser.element("body").sendKeys(Keys.ESCAPE);
-        await("#job h2");
+        page.await("#job h2");
         assertThat(browser.errors()).isEmpty();
     }
 
@@ -157,7 +150,8 @@ class DashboardPageTest {
                                 Outcome.LOST,
                                 "worker " + WORKERS.get(2) + " fell silent"),
                         span(job, "trellis, survivors", WORKERS.get(1), 750, 8000, Outcome.CRASHED, reason),
-                        span(job, "traceback", WORKERS.get(0), 8200, 0, Outcome.RUNNING, "")));
+                        span(job, "traceback", WORKERS.get(0), 8200, 0, Outcome.RUNNING, "")),
+                600);
         cluster.timeline(
                 job,
                 2,
@@ -167,7 +161,9 @@ class DashboardPageTest {
                 List.of(
                         span(job, "branch_metrics", WORKERS.get(0), 15_600, 18_000, Outcome.SHARED, ""),
                         span(job, "trellis, survivors", WORKERS.get(1), 15_600, 23_000, Outcome.CRASHED, reason),
-                        span(job, "trellis, survivors", WORKERS.get(0), 23_100, 31_000, Outcome.CRASHED, reason)));
+                        span(job, "trellis, survivors", WORKERS.get(0), 23_100, 31_000, Outcome.CRASHED, reason)),
+                15_500,
+                31_000);
         cluster.end(
                 job,
                 Phase.FAILED,
@@ -177,7 +173,7 @@ class DashboardPageTest {
         open("#job=" + job.id());
 
         assertThat(browser.texts(".diagnostics b")).containsExactly("error", "warning");
-        assertThat(browser.texts("dd")).contains("7 of 14 tasks", "3 crashed, 1 lost");
+        assertThat(browser.texts("dd")).contains("3 of 7 tasks", "3 crashed, 1 lost");
         assertThat(browser.texts(".retries tr")).hasSize(4);
         assertThat(browser.texts(".track .bar.withdrawn")).containsExactly("traceback");
         assertThat(browser.texts(".figure strong")).last().isEqualTo("4");
@@ -185,7 +181,7 @@ class DashboardPageTest {
         assertThat(browser.errors()).isEmpty();
 
         cluster.expire(job);
-        await("#job h2", "No such job is known here; it may have expired.\n");
+        page.await("#job h2", "No such job is known here; it may have expired.");
     }
 
     @Test
@@ -200,10 +196,129 @@ class DashboardPageTest {
         browser.screenshot("dashboard-1000-rows");
 
         browser.element("#search").sendKeys("e & c");
-        await("#jobs tbody a", "Needle & co");
+        page.await("#jobs tbody a", "Needle & co");
         browser.element("#states a[href*=failed]").click();
-        await("#jobs .empty strong", "No job matches");
+        page.await("#jobs .empty strong", "No job matches");
         assertThat(browser.errors()).isEmpty();
+    }
+
+    @Test
+    void withoutWorkersItWarnsAtTheTopAndTheJobIsWaiting() throws IOException {
+        JobRequest.Submit job = cluster.submit("fir.c for dsp.adf", "firmware", 0, 20_000);
+        cluster.timeline(job, 1, 100, 0, 2, List.of(), 900);
+        cluster.run(job, 1, 0, 2);
+        cluster.problems.add(Problem.risk("the topics have one replica", "add brokers"));
+        cluster.problems.add(Problem.stopping("no worker is running", "start 'convoy worker'"));
+        open("#job=" + job.id(), "stalled");
+
+        assertThat(browser.texts("#top .banner"))
+                .containsExactly(
+                        "No worker is running. Start 'convoy worker'.", "The topics have one replica. Add brokers.");
+        assertThat(browser.texts(".figure h2, .figure strong")).startsWith("Waiting", "1", "Workers", "0");
+        assertThat(browser.texts("#states a")).contains("waiting 1", "running 0");
+        page.await("#job .warn", "Waiting: no worker has taken its tasks yet");
+        assertThat(browser.texts(".badge")).containsExactly("waiting", "waiting");
+        assertThat(page.fact("Ran")).isEqualTo("800 ms");
+        browser.screenshot("dashboard-no-workers");
+        assertThat(browser.errors()).isEmpty();
+    }
+
+    @Test
+    void waitingForAWorkerCountsAsWaitingAndTheTimelineLabelsIt() throws IOException {
+        JobRequest.Submit job = cluster.submit("fir.c for dsp.adf", "firmware", 0, 60_000);
+        cluster.timeline(
+                job,
+                1,
+                113,
+                0,
+                1,
+                List.of(span(job, "fir", WORKERS.get(0), 33_000, 36_000, Outcome.FINISHED, "")),
+                3000,
+                36_000);
+        cluster.end(job, Phase.SUCCEEDED, 36_113);
+        open("#job=" + job.id());
+
+        page.await(".track .stretch span", "linking", "waiting for a worker", "on workers");
+        assertThat(List.of(page.fact("Waited"), page.fact("Ran"))).containsExactly("30 s", "6 s");
+        browser.screenshot("dashboard-waited");
+    }
+
+    @Test
+    void afterARestartItKeepsTheOldDataUntilTheNewIsRead() throws IOException {
+        JobRequest.Submit job = cluster.submit("fir.c", "firmware", 0, 0);
+        open("#job=" + job.id());
+        page.await("#job dt", "Submitter", "Priority", "Submitted", "Waited");
+
+        cluster.knowsJobs = false;
+        cluster.expire(job);
+        page.awaitPart(".banner", "The page shows the cluster as of");
+        assertThat(site.ask("GET /api/jobs/" + job.id() + " HTTP/1.1", "Host: localhost"))
+                .startsWith("HTTP/1.1 503");
+        page.until("performance.getEntriesByType('resource').some(entry => entry.responseStatus === 503)");
+        assertThat(browser.texts("#job h2, #jobs tbody a, #pulse")).containsExactly("stale", "fir.c", "fir.c");
+        assertThat(browser.texts("#job dt")).isNotEmpty();
+    }
+
+    @Test
+    void aHungServiceShowsAtOnceAndStaysInViewAndAnotherJobGetsItsOwnPanel() throws IOException {
+        addHistory(60);
+        JobRequest.Submit first = cluster.submit("first.c", "firmware", 0, 2000);
+        cluster.submit("second.c", "firmware", 0, 1000);
+        open("#job=" + first.id());
+        page.awaitPart("#job dl", "firmware");
+
+        cluster.hang.lock();
+        try {
+            browser.element("#jobs tbody tr:nth-child(2) a").click();
+            page.await("#job h2", "second.c");
+            page.await("#pulse", "stale");
+            assertThat(browser.run(
+                            "return performance.getEntriesByType('resource').some(entry => entry.duration > 10000)"))
+                    .as("whether a request had to time out first")
+                    .isEqualTo(false);
+            page.await("#job .body", "The service does not answer.");
+            browser.run("scrollTo(0, 1e6)");
+            assertThat(browser.run(
+                            "return scrollY > 0 && document.querySelector('#pulse').getBoundingClientRect().top > 0"
+                                    + " && document.querySelector('.banner').getBoundingClientRect().top > 0"))
+                    .isEqualTo(true);
+            browser.screenshot("dashboard-hung");
+        } finally {
+            cluster.hang.unlock();
+        }
+        page.await("#pulse", "live");
+        page.awaitPart("#job dl", "firmware");
+    }
+
+    @Test
+    void aSubmitterIsChosenByTheWholeNameAndTheCountsFollowTheSearch() {
+        cluster.submit("fir.c", "ann", 0, 3000);
+        cluster.end(cluster.submit("fft.c", "ann", 0, 2000), Phase.FAILED, 1);
+        cluster.submit("fir.c", "joanna", 0, 1000);
+        cluster.submit("scanner.c", "bo", 0, 0);
+        open("");
+
+        browser.element("#queue a").click();
+        page.await("#jobs tbody a", "fir.c", "fft.c");
+        assertThat(browser.texts("#states a")).contains("all 2", "waiting 1", "failed 1");
+        assertThat(browser.texts("#submitter :checked")).containsExactly("ann");
+        browser.element("#search").sendKeys("FIR");
+        page.await("#jobs tbody a", "fir.c");
+        assertThat(browser.texts("#states a")).contains("all 1", "failed 0");
+        browser.element("#submitter option[value='']").click();
+        page.await("#jobs td:nth-child(3)", "ann", "joanna");
+    }
+
+    @Test
+    void theKeyboardsFocusStaysWithItsJobWhenTheListReorders() {
+        JobRequest.Submit first = cluster.submit("first.c", "firmware", 0, 2000);
+        cluster.submit("second.c", "firmware", 0, 1000);
+        open("");
+        browser.run("document.querySelector('#jobs tbody tr:last-child a').focus()");
+
+        cluster.end(first, Phase.SUCCEEDED, 1);
+        page.await("#jobs tbody a", "second.c", "first.c");
+        assertThat(browser.texts(":focus")).containsExactly("second.c");
     }
 
     @ParameterizedTest
@@ -244,7 +359,7 @@ class DashboardPageTest {
                         Loopback.socket(0),
                         Files.writeString(directory.resolve("token"), "made-up-token-0123456789"))));
         browser.open(site.uri(""));
-        await("#pulse", "locked");
+        page.await("#pulse", "locked");
         browser.element("#token").sendKeys("made-up-token-", Keys.ENTER);
         Awaitility.await()
                 .pollInSameThread()
@@ -252,8 +367,17 @@ class DashboardPageTest {
         browser.screenshot("dashboard-token");
 
         browser.element("#token").sendKeys("0123456789", Keys.ENTER);
-        await("#jobs tbody a", "private.c");
+        page.await("#jobs tbody a", "private.c");
         assertThat(browser.run("return location.href")).isEqualTo(site.uri("").toString());
+
+        browser.inNewTab(() -> {
+            browser.open(site.uri(""));
+            page.await("#jobs tbody a", "private.c");
+            browser.element("#forget").click();
+            page.await("#pulse", "locked");
+        });
+        page.await("#pulse", "locked");
+        assertThat(browser.element("main").isDisplayed()).isFalse();
     }
 
     private void addHistory(int jobs) {
@@ -278,17 +402,13 @@ class DashboardPageTest {
     }
 
     private void open(String fragment) {
-        site = Site.of(new Dashboard(cluster, Site.local()));
-        browser.open(site.uri(fragment));
-        await("#pulse", "live");
+        open(fragment, "live");
     }
 
-    private static void await(String selector, String... texts) {
-        Awaitility.await()
-                .atMost(Duration.ofSeconds(60))
-                .pollInterval(Duration.ofMillis(50))
-                .pollDelay(Duration.ZERO)
-                .pollInSameThread()
-                .untilAsserted(() -> assertThat(browser.texts(selector)).containsExactly(texts));
+    private void open(String fragment, String pulse) {
+        site = Site.of(new Dashboard(cluster, Site.local()));
+        browser.open(site.uri(fragment));
+        page.await("#pulse", pulse);
+        page.until("document.querySelector('#job').hidden || !!document.querySelector('#job dl')");
     }
 }

@@ -20,6 +20,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A cluster as a test describes it. Its records reach the board encoded, as they would from Kafka. */
@@ -28,6 +31,10 @@ final class StagedCluster implements ClusterView {
     final List<WorkerInfo> workers = new CopyOnWriteArrayList<>();
     final List<Problem> problems = new CopyOnWriteArrayList<>();
     volatile String problem = "";
+    volatile boolean knowsJobs = true;
+
+    /** While a test holds this lock, the service takes requests and answers none. */
+    final Lock hang = new ReentrantLock();
 
     private final Board board = new Board();
     private final Map<BlobRef, Verdict> verdicts = new ConcurrentHashMap<>();
@@ -79,12 +86,26 @@ final class StagedCluster implements ClusterView {
                 new JobStatus(job, phase, "", 0, 0, note, 1, job.submittedMillis() + afterMillis, List.of(), result));
     }
 
-    /** Gives each start of a job one page. */
+    /** Gives each start of a job one page. It links until the first of the turns, which count from its submission. */
     void timeline(
-            JobRequest.Submit job, int start, long afterMillis, int hits, int misses, List<TimelinePage.Span> spans) {
+            JobRequest.Submit job,
+            int start,
+            long afterMillis,
+            int hits,
+            int misses,
+            List<TimelinePage.Span> spans,
+            long... turns) {
         write(
                 new TimelinePage.Key(job.id(), start - 1),
-                new TimelinePage(start, job.submittedMillis() + afterMillis, hits, misses, spans));
+                new TimelinePage(
+                        start,
+                        job.submittedMillis() + afterMillis,
+                        hits,
+                        misses,
+                        spans,
+                        IntStream.range(0, turns.length)
+                                .mapToObj(i -> new TimelinePage.Turn(job.submittedMillis() + turns[i], i % 2 == 0))
+                                .toList()));
     }
 
     /** The times count from the job's submission. */
@@ -119,12 +140,19 @@ final class StagedCluster implements ClusterView {
 
     @Override
     public Board board() {
+        hang.lock();
+        hang.unlock();
         return board;
     }
 
     @Override
-    public List<WorkerInfo> workers() {
-        return workers;
+    public boolean knowsJobs() {
+        return knowsJobs;
+    }
+
+    @Override
+    public Optional<List<WorkerInfo>> workers() {
+        return Optional.of(workers);
     }
 
     @Override
