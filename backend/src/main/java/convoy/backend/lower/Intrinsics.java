@@ -101,7 +101,11 @@ final class Intrinsics {
                 Access word = memory.word(Access.Origin.UNKNOWN);
                 build.store(lowering.word(call.operand(0)), build.load(lowering.word(call.operand(1)), word), word);
             }
-            case "stackrestore" -> lowering.frame.setStackTop(lowering.word(call.operand(0)));
+            case "stackrestore" -> {
+                // Later objects reuse the memory, though alias analysis may know them apart from those that end here.
+                build.append(build.function.node(Op.SCOPE));
+                lowering.frame.setStackTop(lowering.word(call.operand(0)));
+            }
             case "trap", "debugtrap", "ubsantrap" ->
                 build.call(
                         build.function.constant(Op.SYMBOL, 0, GlobalSymbol.code("abort")),

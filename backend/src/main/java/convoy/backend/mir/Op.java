@@ -58,7 +58,7 @@ public enum Op {
     MACHINE,
     /** The target, then the arguments. */
     CALL,
-    /** Marks where alias scopes begin. */
+    /** Marks where alias scopes begin. If it declares none, no memory access may move across it. */
     SCOPE,
     /** The lowest address of the stack that is in use for objects. */
     GET_STACK,

@@ -35,6 +35,12 @@ class LanguageTest {
         Build.of(Build.example(machine), source, level, "--abi=" + abi).passesItsChecks();
     }
 
+    @ParameterizedTest
+    @CsvSource({"dsp", "wide"})
+    void aVariableLengthArrayIsReadBeforeItsMemoryIsReused(String machine) throws Exception {
+        Build.of(Build.example(machine), "reused-stack.c").passesItsChecks();
+    }
+
     @Test
     void anIntrinsicsIntegerOperandStaysAnInteger() throws Exception {
         assertThat(Build.of(Build.example("dsp"), "exponents.ll").hasty().output())
