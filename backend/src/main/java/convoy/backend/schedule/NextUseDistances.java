@@ -27,6 +27,7 @@ final class NextUseDistances {
 
     private final Network network;
     private final List<MachineInstr> instrs;
+    private final Occupancy occupancy;
     private final int[] guards;
     final int[] definedAt;
     final int[] lastUse;
@@ -34,7 +35,8 @@ final class NextUseDistances {
     private final List<List<Claim>> claims;
     private final int[] wanted;
 
-    NextUseDistances(Network network, Sequence sequence) {
+    NextUseDistances(Network network, Sequence sequence, Occupancy occupancy) {
+        this.occupancy = occupancy;
         this.network = network;
         instrs = sequence.instrs();
         guards = sequence.dependences().plan.machine.target.guards().locations();
@@ -118,6 +120,25 @@ final class NextUseDistances {
         return count;
     }
 
+    /** The copies that a reader's other operands would need to reach this unit, as far as they exist yet. */
+    private int detoursOfOthers(Value value, MachineInstr reader, MachineOp.Choice choice) {
+        int copies = 0;
+        for (int i = 0; network.files().length > 1 && i < choice.order().length; i++) {
+            Value other = reader.inputs[choice.order()[i]];
+            int least = Network.UNREACHABLE;
+            for (LiveRange each = other == value || other.isImmediate() ? null : occupancy.newest(other);
+                    each != null;
+                    each = each.older) {
+                least = Math.min(
+                        least,
+                        network.hops()[network.bankOf()[each.location]][
+                                choice.implementation().inputs()[i]]);
+            }
+            copies += least == Network.UNREACHABLE ? 0 : Math.max(0, least - 1);
+        }
+        return copies;
+    }
+
     private int hops(Value value, int bank, MachineInstr reader) {
         int least = Network.UNREACHABLE;
         for (MachineInstr.Demand demand : reader.demands) {
@@ -137,7 +158,8 @@ final class NextUseDistances {
                         least = Math.min(
                                 least,
                                 network.hops()[bank][choice.implementation().inputs()[i]]
-                                        + longImmediates(reader, choice));
+                                        + longImmediates(reader, choice)
+                                        + detoursOfOthers(value, reader, choice));
                     }
                 }
             }

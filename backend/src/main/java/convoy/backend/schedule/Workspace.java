@@ -45,7 +45,7 @@ final class Workspace {
         table = new ReservationTable(network, initiationInterval);
         undoLog = table.undoLog;
         occupancy = new Occupancy(table, sequence.valueCount());
-        nextUses = new NextUseDistances(network, sequence);
+        nextUses = new NextUseDistances(network, sequence, occupancy);
         starts = new int[sequence.instrCount()];
         isUsable = new boolean[network.locationCount()];
         usable = new int[network.banks().length][0];
