@@ -20,7 +20,7 @@ final class NextUseDistances {
     private static final int READERS_AHEAD = 3;
 
     /** A longer route counts as this long, so that one distant reader does not outweigh the others. */
-    private static final int MAX_HOPS = 4;
+    private static final int MAX_HOPS = 6;
 
     /** A register is needed for a value from its definition to its exit. */
     private record Claim(Value value, int from, int to) {}
