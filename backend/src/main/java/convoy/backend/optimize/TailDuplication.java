@@ -99,14 +99,20 @@ public final class TailDuplication {
                 }
                 boolean decides = join.end.op == Op.BRANCH && isKnown(join.end.input(0), from, join, MAX_DEPTH);
                 double chance = from.chanceOf(join);
-                double saved =
-                        decides ? JOIN_CYCLES + costModel.branchLatency() : chance >= minChance ? JOIN_CYCLES : 0;
+                double saved = decides
+                        ? JOIN_CYCLES + costModel.branchLatency()
+                        : chance >= minChance && !followsCall(join) ? JOIN_CYCLES : 0;
                 double gain = from.frequency * chance * saved / size;
                 boolean pays = function.isProfiled() ? gain * function.callsPerCycle >= MIN_SHARE : gain >= MIN_GAIN;
                 best = pays && (best == null || gain > best.gain) ? new Edge(from, join, size, decides, gain) : best;
             }
         }
         return best;
+    }
+
+    /** A call starts a superblock anyway. With a copy on the other path, the call would be moved out of line, behind a jump. */
+    private static boolean followsCall(Block join) {
+        return join.predecessors.stream().flatMap(from -> from.nodes.stream()).anyMatch(node -> node.op == Op.CALL);
     }
 
     private boolean canCopy(Block block) {
