@@ -26,7 +26,10 @@ public final class Frequencies {
     /** With a profile, trips are real, and the code after a long loop must not look as if it were seldom reached. */
     private static final double MAX_PROFILED_TRIPS = 1 << 26;
 
-    /** An inner loop of a nest is taken to be entered at least so often in a call. */
+    /** More trips than any guess gives, so the source says that the loop is long. */
+    private static final double LONG_LOOP = 2 / LEAVES_LOOP;
+
+    /** A long inner loop of a nest is taken to be entered at least so often in a call. */
     private static final double MIN_ENTRIES = 0.5;
 
     private Frequencies() {}
@@ -58,7 +61,11 @@ public final class Frequencies {
     /** Guesses multiply, so an inner loop behind a dozen tests would count for nothing, though it may be the hot one. */
     private static void raiseIfBuried(Loop loop, double trips) {
         double entries = loop.header.frequency / trips;
-        if (loop.children.isEmpty() && loop.depth > 1 && entries > DEAD_END && entries < MIN_ENTRIES) {
+        if (loop.children.isEmpty()
+                && loop.depth > 1
+                && trips > LONG_LOOP
+                && entries > DEAD_END
+                && entries < MIN_ENTRIES) {
             loop.blocks.forEach(block -> block.frequency *= MIN_ENTRIES / entries);
         }
     }
