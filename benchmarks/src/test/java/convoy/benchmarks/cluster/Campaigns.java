@@ -7,9 +7,10 @@ import picocli.CommandLine.Command;
 @Command(
         name = "benchmarks/cluster",
         mixinStandardHelpOptions = true,
-        description = "Checks a claim about the cluster, with real processes on the loopback address.",
+        description = "Checks a claim about the cluster, with real processes on this machine.",
         subcommands = {
             Chaos.class,
+            NetworkChaos.class,
             Failover.class,
             Restart.class,
             Scaling.class,

@@ -2,15 +2,12 @@ package convoy.benchmarks.cluster;
 
 import convoy.cluster.ServiceThreads;
 import convoy.cluster.kafka.Kafka;
-import convoy.cluster.kafka.Log;
-import convoy.cluster.kafka.Topic;
 import convoy.cluster.kafka.TopicLayout;
 import convoy.common.ContentKey;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Endpoint;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.JobStatus;
-import convoy.common.cluster.message.Messages;
 import convoy.common.job.Job;
 import convoy.ops.client.ConvoyClient;
 import convoy.ops.embedded.Loopback;
@@ -24,11 +21,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -95,14 +90,7 @@ final class Chaos extends Campaign {
                     Workloads.hashOf(client.await(ids.get(i))).equals(expected.get(i)),
                     "job " + ids.get(i) + " has other bytes");
         }
-        List<JobStatus> endings = endings(kafka);
-        Lab.require(
-                endings.size() == jobCount
-                        && endings.stream()
-                                .map(JobStatus::id)
-                                .collect(Collectors.toSet())
-                                .equals(Set.copyOf(ids)),
-                endings.size() + " endings for " + jobCount + " jobs");
+        List<JobStatus> endings = Endings.requireOneEach(kafka, ids);
         say(
                 "%d jobs, %d faults, %.0f s: each ended once with the right bytes; %d were taken over while running",
                 jobCount,
@@ -161,7 +149,8 @@ final class Chaos extends Campaign {
         return ids;
     }
 
-    private static JobId submit(ConvoyClient client, Job job, int number) throws InterruptedException {
+    /** Repeats a submission that fails, as the manual advises. */
+    static JobId submit(ConvoyClient client, Job job, int number) throws InterruptedException {
         for (int tries = 1; ; tries++) {
             try {
                 return client.submit(job, SUBMISSION.withRequestId("job " + number));
@@ -186,18 +175,5 @@ final class Chaos extends Campaign {
         }
         fault.kind().recovery().run();
         return fault;
-    }
-
-    private static List<JobStatus> endings(Kafka kafka) {
-        List<JobStatus> states = new ArrayList<>();
-        for (int shard = 0; shard < SHARDS; shard++) {
-            Log log = kafka.log(Topic.STATE, shard);
-            kafka.read(reader -> reader.scan(log, 0, kafka.end(log), entry -> {
-                if (JobId.tryParse(entry.key()).isPresent()) {
-                    states.add(Messages.decode(entry.value(), JobStatus.class));
-                }
-            }));
-        }
-        return states.stream().filter(JobStatus::hasEnded).toList();
     }
 }

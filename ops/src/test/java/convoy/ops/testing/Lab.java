@@ -8,7 +8,6 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -24,14 +23,25 @@ public final class Lab implements AutoCloseable {
 
     private final Path directory;
 
-    private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
+    private final Deque<AutoCloseable> parts;
+    private final List<String> wrapper;
+
+    private Lab(Path directory, Deque<AutoCloseable> parts, List<String> wrapper) {
+        this.directory = directory;
+        this.parts = parts;
+        this.wrapper = wrapper;
+    }
 
     public Lab(Path directory) {
-        this.directory = directory;
-
+        this(directory, new ConcurrentLinkedDeque<>(), List.of());
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(
                         () -> parts.stream().filter(Node.class::isInstance).forEach(node -> ((Node) node).kill())));
+    }
+
+    /** The same lab, starting its processes through a command that becomes them, such as {@code env}. */
+    public Lab through(String... command) {
+        return new Lab(directory, parts, List.of(command));
     }
 
     public Path path(String name) {
@@ -45,16 +55,22 @@ public final class Lab implements AutoCloseable {
 
     /** Starts a main class with a heap of 1 GB, and otherwise as the launcher starts a service. */
     public Node java(String name, Class<?> main, Object... arguments) {
-        List<String> line = new ArrayList<>(List.of(
+        return start(
+                name,
                 tool("java"),
                 "-Xmx1g",
                 "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
                 System.getProperty("java.class.path"),
-                main.getName()));
-        words(List.of(arguments)).forEach(line::add);
+                main.getName(),
+                List.of(arguments));
+    }
 
+    /** Starts any program. A list among the arguments stands for its elements. */
+    public Node start(String name, Object... command) {
+        List<String> line = words(List.of(wrapper, List.of(command))).toList();
         return own(new Node(name, path(name + ".log"), new ProcessBuilder(line)));
     }
 

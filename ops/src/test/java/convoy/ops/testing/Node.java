@@ -73,6 +73,10 @@ public final class Node implements AutoCloseable {
         return process.pid();
     }
 
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
     /** Its own and that of its living children. */
     public double cpuSeconds() {
         return Stream.concat(Stream.of(process.toHandle()), process.descendants())
