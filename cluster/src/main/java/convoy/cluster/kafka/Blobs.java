@@ -70,11 +70,21 @@ public final class Blobs {
         }
         turns.acquireUninterruptibly();
         try {
-            return readers.lend(reader -> read(reader, position.get(), reference.size()))
+            return readers.lend(reader -> read(reader, position.get(), reference.size())
+                            .or(() -> readAgain(reader, position.get(), reference.size())))
                     .filter(content -> ContentKey.of(content).equals(reference.hash()));
         } finally {
             turns.release();
         }
+    }
+
+    /** A blob that is missing without having been trimmed may have been sought at a broker that is behind. */
+    private Optional<byte[]> readAgain(LogReader reader, BlobPosition position, int size) {
+        if (position.first() < kafka.start(kafka.log(position.topic(), position.partition()))) {
+            return Optional.empty();
+        }
+        kafka.leaveDroppedBrokers();
+        return read(reader, position, size);
     }
 
     private Optional<byte[]> read(LogReader reader, BlobPosition position, int size) {
@@ -105,7 +115,7 @@ public final class Blobs {
                 return Optional.empty();
             }
         }
-        throw new ClusterException("Kafka does not deliver " + log + " at offset " + offset);
+        throw ClusterException.passing("Kafka does not deliver " + log + " at offset " + offset, null);
     }
 
     void close() {

@@ -4,10 +4,12 @@ import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Endpoint;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -24,6 +26,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Makes Kafka's clients with our settings, and puts their failures in plain words. */
@@ -36,11 +39,52 @@ final class Clients {
         T run() throws ExecutionException, InterruptedException;
     }
 
+    /** How long one broker gets to say which others are alive. */
+    private static final int CENSUS_MILLIS = 2500;
+
     private final Endpoint endpoint;
+    private final AtomicInteger generation = new AtomicInteger();
+    private volatile String servers;
 
     Clients(Endpoint endpoint) {
         this.endpoint = endpoint;
+        servers = endpoint.servers();
         Preloading.tables();
+    }
+
+    /** Grows when a broker has been dropped. Readers of an earlier generation may be stuck there, and must be replaced. */
+    int generation() {
+        return generation.get();
+    }
+
+    /** Watches over the brokers that are alive now. */
+    BrokerWatch watch(Admin admin) {
+        return new BrokerWatch(endpoint.servers(), liveBrokers(admin), this::askForLiveBrokers, live -> {
+            servers = live;
+            generation.incrementAndGet();
+        });
+    }
+
+    /** With a new client, since an old one asks whichever broker it is connected to. */
+    private List<String> askForLiveBrokers(String asked) {
+        Admin admin = create(() -> Admin.create(settings(Map.of(
+                "bootstrap.servers", asked,
+                "request.timeout.ms", CENSUS_MILLIS,
+                "default.api.timeout.ms", CENSUS_MILLIS))));
+        try {
+            return liveBrokers(admin);
+        } finally {
+            admin.close(Duration.ZERO);
+        }
+    }
+
+    List<String> liveBrokers(Admin admin) {
+        return call(
+                "list the brokers",
+                () -> admin.describeCluster().nodes().get().stream()
+                        .map(broker -> Utils.formatAddress(broker.host(), broker.port()))
+                        .sorted()
+                        .toList());
     }
 
     Admin admin() {
@@ -95,7 +139,7 @@ final class Clients {
                 "enable.metrics.push",
                 false));
         settings.putAll(endpoint.settings());
-        settings.put("bootstrap.servers", endpoint.servers());
+        settings.put("bootstrap.servers", servers);
         settings.putAll(required);
         return settings;
     }

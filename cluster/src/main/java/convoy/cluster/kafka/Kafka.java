@@ -1,5 +1,6 @@
 package convoy.cluster.kafka;
 
+import convoy.cluster.ServiceThreads;
 import convoy.common.cluster.Endpoint;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Pool;
@@ -28,6 +29,8 @@ public final class Kafka implements Appender, AutoCloseable {
     private final Producer<String, byte[]> producer;
     private final ReaderPool readers;
     private final Blobs blobs;
+    private final @Nullable BrokerWatch brokers;
+    private final @Nullable Thread watcher;
 
     private Kafka(Endpoint endpoint, Clients clients, Admin admin, TopicLayout layout) {
         this.clients = clients;
@@ -37,9 +40,12 @@ public final class Kafka implements Appender, AutoCloseable {
         TopicDescription jobs = topics.ensure(layout);
         shards = jobs.partitions().size();
         replicas = jobs.partitions().get(0).replicas().size();
+        // Without replicas, no other broker can take over a log.
+        brokers = replicas > 1 ? clients.watch(admin) : null;
         producer = clients.producer(Map.of());
         readers = new ReaderPool(() -> new LogReader(clients, LogReader.Mode.COMMITTED));
         blobs = new Blobs(this, new ReaderPool(() -> new LogReader(clients, LogReader.Mode.CHUNKS)));
+        watcher = brokers == null ? null : ServiceThreads.start("broker-watch", brokers::run);
     }
 
     public static Kafka connect(Endpoint endpoint) {
@@ -49,7 +55,7 @@ public final class Kafka implements Appender, AutoCloseable {
     /** Creates the topics in this layout unless they exist. */
     public static Kafka connect(Endpoint endpoint, TopicLayout layout) {
         Clients clients = new Clients(endpoint);
-        Admin admin = clients.admin();
+        Admin admin = RenewedAdmin.of(clients);
         try {
             return new Kafka(endpoint, clients, admin, layout);
         } catch (RuntimeException e) {
@@ -60,6 +66,18 @@ public final class Kafka implements Appender, AutoCloseable {
 
     public int shards() {
         return shards;
+    }
+
+    /** Throws unless some broker answers. */
+    public void ping() {
+        clients.liveBrokers(admin);
+    }
+
+    /** Call this before believing that a record is not there: a broker that was dropped lacks the latest ones. */
+    public void leaveDroppedBrokers() {
+        if (brokers != null) {
+            brokers.askAll();
+        }
     }
 
     public Log log(Topic topic, int partition) {
@@ -156,6 +174,9 @@ public final class Kafka implements Appender, AutoCloseable {
     @Override
     public void close() {
         boolean interrupted = Thread.interrupted();
+        if (watcher != null) {
+            watcher.interrupt();
+        }
         producer.close(Duration.ofSeconds(2));
         admin.close(Duration.ZERO);
         readers.close();

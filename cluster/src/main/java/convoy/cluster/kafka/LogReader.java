@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -37,19 +38,45 @@ public final class LogReader implements AutoCloseable {
     }
 
     private final Clients clients;
-    private final KafkaConsumer<String, byte[]> consumer;
+    private final Mode mode;
+
+    /** Where another consumer would have to go on. */
+    private final Map<Log, Long> next = new HashMap<>();
+
+    private KafkaConsumer<String, byte[]> consumer;
+    private int generation;
 
     LogReader(Clients clients, Mode mode) {
         this.clients = clients;
-        consumer = clients.consumer(Map.of(
+        this.mode = mode;
+        generation = clients.generation();
+        consumer = connect(clients, mode);
+    }
+
+    private static KafkaConsumer<String, byte[]> connect(Clients clients, Mode mode) {
+        return clients.consumer(Map.of(
                 "isolation.level", mode.isolation,
                 "fetch.max.wait.ms", mode.waitMillis,
                 "max.partition.fetch.bytes", mode.fetchBytes,
                 "auto.offset.reset", "earliest"));
     }
 
+    private KafkaConsumer<String, byte[]> consumer() {
+        int latest = clients.generation();
+        if (generation != latest) {
+            KafkaConsumer<String, byte[]> fresh = connect(clients, mode);
+            close();
+            consumer = fresh;
+            generation = latest;
+            follow(Map.copyOf(next));
+        }
+        return consumer;
+    }
+
     /** From now on, polls return these logs' records from these offsets. */
     public void follow(Map<Log, Long> offsets) {
+        next.clear();
+        next.putAll(offsets);
         consumer.assign(offsets.keySet().stream().map(Log::asKafka).toList());
         offsets.forEach((log, offset) -> consumer.seek(log.asKafka(), offset));
     }
@@ -57,22 +84,25 @@ public final class LogReader implements AutoCloseable {
     public List<LogEntry> poll(Duration wait) {
         return clients.call("read", () -> {
             List<LogEntry> entries = new ArrayList<>();
-            for (ConsumerRecord<String, byte[]> record : consumer.poll(wait)) {
-                entries.add(LogEntry.of(record));
+            for (ConsumerRecord<String, byte[]> record : consumer().poll(wait)) {
+                LogEntry entry = LogEntry.of(record);
+                entries.add(entry);
+                next.put(entry.log(), entry.offset() + 1);
             }
             return entries;
         });
     }
 
     public long position(Log log) {
-        return clients.call("read " + log, () -> consumer.position(log.asKafka()));
+        return clients.call("read " + log, () -> consumer().position(log.asKafka()));
     }
 
     /** Where the records end that this reader may see now. An open transaction holds that back. */
     public long visibleEnd(Log log) {
         return clients.call(
                 "look at " + log,
-                () -> requireNonNull(consumer.endOffsets(List.of(log.asKafka())).get(log.asKafka())));
+                () -> requireNonNull(
+                        consumer().endOffsets(List.of(log.asKafka())).get(log.asKafka())));
     }
 
     /** Hands over the records from one offset up to another, and perhaps some later ones. Returns where it stopped. */

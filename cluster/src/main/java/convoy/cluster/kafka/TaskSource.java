@@ -1,5 +1,6 @@
 package convoy.cluster.kafka;
 
+import convoy.common.cluster.ClusterException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,10 +22,12 @@ public final class TaskSource implements AutoCloseable {
 
     private final Clients clients;
     private final ShareConsumer<String, byte[]> consumer;
+    private final int generation;
     private int pollMillis = MIN_POLL_MILLIS;
 
     TaskSource(Clients clients, String topic, String group, int batch) {
         this.clients = clients;
+        generation = clients.generation();
         consumer = clients.shareConsumer(Map.of(
                 "group.id",
                 group,
@@ -42,6 +45,9 @@ public final class TaskSource implements AutoCloseable {
 
     /** Offers the next batch of tasks, if one comes in time. A task that is declined goes back to the group. */
     public void offerNext(Duration wait, Predicate<LogEntry> take) {
+        if (generation != clients.generation()) {
+            throw ClusterException.passing("Kafka has dropped a broker, which may be the one that serves us", null);
+        }
         clients.run("take a task", () -> {
             for (ConsumerRecord<String, byte[]> record : poll(wait)) {
                 consumer.acknowledge(

@@ -104,6 +104,8 @@ final class Leader implements AutoCloseable {
 
     /** Reads everything up to now before any job starts, so that cancellations and priorities are known. */
     void recover() throws InterruptedException {
+        // An ending that we missed would be written again.
+        kafka.leaveDroppedBrokers();
         Log state = kafka.log(Topic.STATE, shard);
         Log results = kafka.log(Topic.RESULTS, shard);
         long heardTo = kafka.read(reader -> {
