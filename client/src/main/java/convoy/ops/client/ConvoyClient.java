@@ -102,7 +102,7 @@ public final class ConvoyClient implements AutoCloseable {
     }
 
     public JobStatus status(JobId id) {
-        return statuses.find(id).orElseThrow(() -> StatusReader.unknown(id));
+        return statuses.get(id);
     }
 
     /** Every job that is unfinished or whose result is still kept, oldest first. */
@@ -133,7 +133,8 @@ public final class ConvoyClient implements AutoCloseable {
      */
     public JobResult await(JobId id, Consumer<JobStatus> observer) throws InterruptedException {
         try {
-            return resultOf(statuses.awaitEnd(id, observer));
+            JobStatus ended = statuses.awaitEnd(id, observer);
+            return Outage.rideOut(id, () -> resultOf(ended));
         } catch (ClusterException e) {
             if (Thread.interrupted()) {
                 throw new InterruptedException("stopped waiting for job " + id);

@@ -6,7 +6,6 @@ import convoy.cluster.kafka.LogEntry;
 import convoy.cluster.kafka.LogReader;
 import convoy.cluster.kafka.Topic;
 import convoy.common.ConvoyException;
-import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
@@ -31,17 +30,23 @@ final class StatusReader {
     private static final Duration FIRST_CHECK = Duration.ofSeconds(1);
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(4);
 
-    /** A wait rides out an outage this long, such as a broker's restart. */
-    private static final Duration OUTAGE = Duration.ofSeconds(60);
-
     private final Kafka kafka;
 
     StatusReader(Kafka kafka) {
         this.kafka = kafka;
     }
 
-    static ConvoyException unknown(JobId id) {
+    private static ConvoyException unknown(JobId id) {
         return new ConvoyException("this cluster has no job " + id + "; it may have expired");
+    }
+
+    /** Throws if there is no such job. */
+    JobStatus get(JobId id) {
+        return find(id).or(() -> {
+                    kafka.leaveDroppedBrokers();
+                    return find(id);
+                })
+                .orElseThrow(() -> unknown(id));
     }
 
     Optional<JobStatus> find(JobId id) {
@@ -75,10 +80,13 @@ final class StatusReader {
         String key = id.toString();
         // Of the past, only the last record counts: earlier ones may be those of an expired job with the same id.
         Map<String, JobStatus> past = new HashMap<>();
-        reader.scan(state, id.stateOffset(), reader.visibleEnd(state), entry -> {
-            if (entry.key().equals(key)) {
-                apply(entry, past);
-            }
+        Outage.rideOut(id, () -> {
+            past.clear();
+            return reader.scan(state, id.stateOffset(), reader.visibleEnd(state), entry -> {
+                if (entry.key().equals(key)) {
+                    apply(entry, past);
+                }
+            });
         });
         JobStatus present = past.get(key);
         if (present != null) {
@@ -88,8 +96,7 @@ final class StatusReader {
             }
         }
         boolean exists = present != null;
-        long lastContact = System.nanoTime();
-        long nextCheck = lastContact + FIRST_CHECK.toNanos();
+        long nextCheck = System.nanoTime() + FIRST_CHECK.toNanos();
         while (true) {
             for (LogEntry entry : reader.poll(Duration.ofMillis(250))) {
                 Optional<JobStatus> status =
@@ -101,19 +108,11 @@ final class StatusReader {
                 exists |= status.isPresent();
             }
             if (System.nanoTime() > nextCheck) {
-                try {
-                    if (exists) {
-                        kafka.end(state);
-                    } else {
-                        observer.accept(find(id).orElseThrow(() -> unknown(id)));
-                        exists = true;
-                    }
-                    lastContact = System.nanoTime();
-                } catch (ClusterException e) {
-                    if (Thread.currentThread().isInterrupted() || System.nanoTime() - lastContact > OUTAGE.toNanos()) {
-                        throw new ClusterException(
-                                e.getMessage() + " Job " + id + " is kept; wait for it again later.", e);
-                    }
+                if (exists) {
+                    Outage.rideOut(id, () -> kafka.end(state));
+                } else {
+                    observer.accept(Outage.rideOut(id, () -> get(id)));
+                    exists = true;
                 }
                 nextCheck = System.nanoTime() + CHECK_INTERVAL.toNanos();
             }
