@@ -4,6 +4,7 @@ import convoy.cluster.ServiceThreads;
 import convoy.cluster.child.JobStep;
 import convoy.cluster.kafka.Kafka;
 import convoy.cluster.kafka.SharedCache;
+import convoy.cluster.kafka.Topic;
 import convoy.cluster.zookeeper.Candidacy;
 import convoy.cluster.zookeeper.Registry;
 import convoy.cluster.zookeeper.Roster;
@@ -28,6 +29,8 @@ public final class CoordinatorService implements AutoCloseable {
     private final Facilities facilities;
     private final Set<Integer> led = ConcurrentHashMap.newKeySet();
     private final List<Thread> seats = new ArrayList<>();
+    private final Thread probe;
+    private volatile boolean reachesKafka = true;
 
     /** The caller keeps ownership of the connections and of the step. */
     public CoordinatorService(
@@ -39,6 +42,7 @@ public final class CoordinatorService implements AutoCloseable {
                 kafka, new SharedCache(kafka, SharedCache.Section.OBJECTS), roster, step, settings, meters);
         Gauge.builder("convoy.shards.led", led::size).register(meters);
         Gauge.builder("convoy.fleet.slots", () -> facilities.fleet().slots()).register(meters);
+        probe = ServiceThreads.start("kafka-probe", () -> probe(kafka));
         for (int shard = 0; shard < kafka.shards(); shard++) {
             int seat = shard;
             seats.add(ServiceThreads.start("shard-" + shard, () -> standFor(seat)));
@@ -50,13 +54,43 @@ public final class CoordinatorService implements AutoCloseable {
         return Set.copyOf(led);
     }
 
+    /** A leader with nothing to write would not notice by itself that no job can reach it. */
+    private void probe(Kafka kafka) throws InterruptedException {
+        while (true) {
+            Thread.sleep(PAUSE.toMillis());
+            try {
+                kafka.ping();
+                reachesKafka = true;
+            } catch (ClusterException e) {
+                reachesKafka = false;
+            }
+        }
+    }
+
+    /** The others leave a share of the shards to each coordinator in line, so only one that can lead may stand there. */
+    private void awaitTopics(int shard) throws InterruptedException {
+        Kafka kafka = facilities.kafka();
+        while (true) {
+            try {
+                for (Topic topic : List.of(Topic.JOBS, Topic.JOB_BLOBS, Topic.RESULTS, Topic.STATE)) {
+                    kafka.end(kafka.log(topic, shard));
+                }
+                return;
+            } catch (ClusterException e) {
+                Thread.sleep(PAUSE.toMillis());
+                LOG.warn("not standing for shard {}: {}", shard, e.getMessage());
+            }
+        }
+    }
+
     private void standFor(int shard) throws InterruptedException {
         while (true) {
+            awaitTopics(shard);
             try (Candidacy candidacy = registry.standFor(shard)) {
-                while (!candidacy.awaitLeadership(PAUSE)) {
+                while (reachesKafka && !candidacy.awaitLeadership(PAUSE)) {
                     LOG.trace("standing by for shard {}", shard);
                 }
-                if (!hasTooMany(candidacy, led.size() + 1)) {
+                if (reachesKafka && !hasTooMany(candidacy, led.size() + 1)) {
                     lead(shard, candidacy);
                 }
             } catch (RuntimeException e) {
@@ -77,7 +111,8 @@ public final class CoordinatorService implements AutoCloseable {
             leader.recover();
             led.add(shard);
             LOG.info("leading shard {}", shard);
-            while (leader.runFor(BALANCE_INTERVAL, candidacy::isLeader) && !handOver(shard, candidacy)) {
+            while (leader.runFor(BALANCE_INTERVAL, () -> reachesKafka && candidacy.isLeader())
+                    && !handOver(shard, candidacy)) {
                 LOG.trace("still leading shard {}", shard);
             }
             LOG.info("no longer leading shard {}", shard);
@@ -100,6 +135,7 @@ public final class CoordinatorService implements AutoCloseable {
     /** Unfinished jobs stay in Kafka for the next leader. */
     @Override
     public void close() {
+        probe.interrupt();
         seats.forEach(Thread::interrupt);
         seats.forEach(seat -> ServiceThreads.await(seat, Duration.ofSeconds(10)));
         facilities.cache().close();

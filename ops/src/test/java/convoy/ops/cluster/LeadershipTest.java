@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import convoy.cluster.kafka.Appender;
 import convoy.cluster.kafka.FencedWriter;
+import convoy.cluster.kafka.Kafka;
 import convoy.cluster.kafka.Log;
 import convoy.cluster.kafka.LogEntry;
 import convoy.cluster.kafka.Topic;
@@ -18,7 +19,6 @@ import convoy.ops.dashboard.Site;
 import convoy.ops.service.Services;
 import convoy.ops.testing.SimpleSteps;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
@@ -93,16 +93,28 @@ class LeadershipTest extends ClusterFixture {
     }
 
     @Test
+    void aCoordinatorThatHasLostKafkaButNotZooKeeperGivesItsShardAway() throws InterruptedException {
+        Kafka lost = own(Kafka.connect(servers.kafka()));
+        CoordinatorService cutOff = coordinatorOn(lost);
+        CoordinatorService healthy = coordinatorOn(kafka);
+        eventually(() -> !cutOff.shardsLed().isEmpty());
+        lost.close();
+        eventually(() -> healthy.shardsLed().size() == 2);
+        assertThat(cutOff.shardsLed()).isEmpty();
+    }
+
+    private CoordinatorService coordinatorOn(Kafka connection) throws InterruptedException {
+        return own(new CoordinatorService(
+                connection,
+                own(Registry.connect(servers.zooKeeper())),
+                SimpleSteps::link,
+                settings(PATIENT),
+                new SimpleMeterRegistry()));
+    }
+
+    @Test
     void coordinatorsDivideTheShardsAndAFencedOneRecovers() throws InterruptedException {
-        List<CoordinatorService> coordinators = new ArrayList<>();
-        for (int i = 0; i < 2; i++) {
-            coordinators.add(own(new CoordinatorService(
-                    kafka,
-                    own(Registry.connect(servers.zooKeeper())),
-                    SimpleSteps::link,
-                    settings(PATIENT),
-                    new SimpleMeterRegistry())));
-        }
+        List<CoordinatorService> coordinators = List.of(coordinatorOn(kafka), coordinatorOn(kafka));
         worker(1);
         eventually(() -> coordinators.stream()
                 .allMatch(coordinator -> coordinator.shardsLed().size() == 1));
