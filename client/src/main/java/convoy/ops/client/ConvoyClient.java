@@ -9,6 +9,7 @@ import convoy.common.ConvoyException;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Endpoint;
 import convoy.common.cluster.Limits;
+import convoy.common.cluster.Problem;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A connection to a cluster. It needs only Kafka: jobs are accepted while no coordinator or worker runs, and go on when
@@ -53,7 +55,14 @@ public final class ConvoyClient implements AutoCloseable {
 
     /** Lower limits than the cluster's make this client refuse sooner. Higher ones gain nothing. */
     public static ConvoyClient connect(Endpoint kafka, Limits limits) {
-        return new ConvoyClient(Kafka.connect(kafka), limits);
+        Kafka connected = Kafka.connect(kafka);
+        try {
+            connected.requireShards(Topic.STATE, Topic.JOB_BLOBS);
+        } catch (ClusterException e) {
+            connected.close();
+            throw e;
+        }
+        return new ConvoyClient(connected, limits);
     }
 
     /** Returns once Kafka has the job durably. Throws if its request id is that of another job which is still kept. */
@@ -65,7 +74,7 @@ public final class ConvoyClient implements AutoCloseable {
         byte[] encoded = JobCodec.encode(job);
         limits.checkJobBytes(encoded.length);
         String token = submission.newToken();
-        int shard = Math.floorMod(token.hashCode(), kafka.shards());
+        int shard = submission.shard(Math.floorMod(token.hashCode(), kafka.shards()), kafka.shards());
         // A repeated request must get the same id, so its id cannot depend on how far the log has grown.
         JobId id = new JobId(shard, submission.isRepeatable() ? 0 : kafka.end(kafka.log(Topic.STATE, shard)), token);
         if (submission.isRepeatable() && isKept(id, encoded)) {
@@ -95,7 +104,7 @@ public final class ConvoyClient implements AutoCloseable {
         Log requests = kafka.log(Topic.JOBS, shard);
         long end = kafka.end(requests);
         if (end >= limits.queuedJobs() && end - kafka.start(requests) >= limits.queuedJobs()) {
-            limits.checkRoomInQueue(statuses.list(shard).stream()
+            limits.checkRoomInQueue(statuses.list(shard, unreadable -> {}).stream()
                     .filter(status -> !status.hasEnded())
                     .count());
         }
@@ -105,12 +114,29 @@ public final class ConvoyClient implements AutoCloseable {
         return statuses.get(id);
     }
 
-    /** Every job that is unfinished or whose result is still kept, oldest first. */
+    /** Every job that is unfinished or whose result is still kept, oldest first. Throws if one needs a later release. */
     public List<JobStatus> list() {
+        return list(unreadable -> {
+            throw new ConvoyException(unreadable.toString());
+        });
+    }
+
+    /** As {@link #list()}, but leaves out a job that only a later release can read, and tells of it. */
+    public List<JobStatus> list(Consumer<Problem> unreadable) {
         return IntStream.range(0, kafka.shards())
-                .mapToObj(statuses::list)
+                .mapToObj(shard -> statuses.list(shard, unreadable))
                 .flatMap(List::stream)
                 .sorted(Comparator.comparingLong(status -> status.request().submittedMillis()))
+                .toList();
+    }
+
+    public int shards() {
+        return kafka.shards();
+    }
+
+    /** What is wrong with the cluster, as far as Kafka lets this user see and these jobs show. */
+    public List<Problem> problems(List<JobStatus> jobs) {
+        return Stream.concat(kafka.problems().stream(), StatusReader.neglect(jobs).stream())
                 .toList();
     }
 

@@ -6,6 +6,7 @@ import convoy.cluster.kafka.LogEntry;
 import convoy.cluster.kafka.LogReader;
 import convoy.cluster.kafka.Topic;
 import convoy.common.ConvoyException;
+import convoy.common.cluster.Problem;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out where jobs stand. The state topic knows those that a leader has seen, and the jobs topic the rest. The
@@ -29,6 +31,29 @@ final class StatusReader {
     private static final String UNSEEN_CANCELLED = "it will be cancelled as soon as a coordinator sees it";
     private static final Duration FIRST_CHECK = Duration.ofSeconds(1);
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(4);
+
+    /** A job that no coordinator has seen for longer than a change of leader takes has none. */
+    private static final Duration NEGLECT = Duration.ofSeconds(15);
+
+    /** A job's latest record, or why this release cannot read it. An earlier record must not pass for the latest. */
+    private record Reading(@Nullable JobStatus status, String job, String reason) {
+        static Reading of(JobStatus status) {
+            return new Reading(status, "", "");
+        }
+
+        Problem problem() {
+            return Problem.risk(
+                    "job " + job + " was written by a later release (" + reason + ")",
+                    "upgrade this client; the job is kept");
+        }
+
+        JobStatus orThrow() {
+            if (status == null) {
+                throw new ConvoyException(problem().toString());
+            }
+            return status;
+        }
+    }
 
     private final Kafka kafka;
 
@@ -54,18 +79,35 @@ final class StatusReader {
             return Optional.empty();
         }
         Predicate<String> wanted = id.toString()::equals;
-        Map<String, JobStatus> found = readStates(id.shard(), id.stateOffset(), wanted);
+        Map<String, Reading> found = readStates(id.shard(), id.stateOffset(), wanted);
         if (found.isEmpty()) {
             found = readRequests(id.shard(), wanted);
             found.putAll(readStates(id.shard(), id.stateOffset(), wanted));
         }
-        return found.values().stream().findAny();
+        return found.values().stream().findAny().map(Reading::orThrow);
     }
 
-    List<JobStatus> list(int shard) {
-        Map<String, JobStatus> found = readRequests(shard, key -> true);
+    static Optional<Problem> neglect(List<JobStatus> jobs) {
+        long longAgo = System.currentTimeMillis() - NEGLECT.toMillis();
+        return jobs.stream()
+                .filter(job -> job.note().equals(UNSEEN) && job.request().submittedMillis() < longAgo)
+                .findFirst()
+                .map(job -> Problem.stopping(
+                        "no coordinator takes the jobs of shard " + job.id().shard(),
+                        "start 'convoy coordinator' with this namespace, or run 'convoy cluster doctor'"));
+    }
+
+    List<JobStatus> list(int shard, Consumer<Problem> unreadable) {
+        Map<String, Reading> found = readRequests(shard, key -> true);
         found.putAll(readStates(shard, 0, key -> JobId.tryParse(key).isPresent()));
-        return List.copyOf(found.values());
+        found.values().stream()
+                .filter(job -> job.status() == null)
+                .map(Reading::problem)
+                .forEach(unreadable);
+        return found.values().stream()
+                .filter(job -> job.status() != null)
+                .map(Reading::orThrow)
+                .toList();
     }
 
     JobStatus awaitEnd(JobId id, Consumer<JobStatus> observer) {
@@ -79,7 +121,7 @@ final class StatusReader {
         Log state = kafka.log(Topic.STATE, id.shard());
         String key = id.toString();
         // Of the past, only the last record counts: earlier ones may be those of an expired job with the same id.
-        Map<String, JobStatus> past = new HashMap<>();
+        Map<String, Reading> past = new HashMap<>();
         Outage.rideOut(id, () -> {
             past.clear();
             return reader.scan(state, id.stateOffset(), reader.visibleEnd(state), entry -> {
@@ -88,7 +130,8 @@ final class StatusReader {
                 }
             });
         });
-        JobStatus present = past.get(key);
+        JobStatus present =
+                Optional.ofNullable(past.get(key)).map(Reading::orThrow).orElse(null);
         if (present != null) {
             observer.accept(present);
             if (present.hasEnded()) {
@@ -100,7 +143,7 @@ final class StatusReader {
         while (true) {
             for (LogEntry entry : reader.poll(Duration.ofMillis(250))) {
                 Optional<JobStatus> status =
-                        entry.key().equals(key) ? decode(entry, JobStatus.class) : Optional.empty();
+                        entry.key().equals(key) ? readState(entry).map(Reading::orThrow) : Optional.empty();
                 status.ifPresent(observer);
                 if (status.filter(JobStatus::hasEnded).isPresent()) {
                     return status.get();
@@ -119,35 +162,38 @@ final class StatusReader {
         }
     }
 
-    private Map<String, JobStatus> readRequests(int shard, Predicate<String> wanted) {
-        Map<String, JobStatus> found = new LinkedHashMap<>();
-        scan(
-                kafka.log(Topic.JOBS, shard),
-                0,
-                wanted,
-                entry -> decode(entry, JobRequest.class).ifPresent(request -> {
-                    if (request instanceof JobRequest.Submit submit) {
-                        found.putIfAbsent(entry.key(), JobStatus.queued(submit, UNSEEN));
-                    } else {
-                        found.computeIfPresent(
-                                entry.key(), (key, status) -> JobStatus.queued(status.request(), UNSEEN_CANCELLED));
-                    }
-                }));
+    private Map<String, Reading> readRequests(int shard, Predicate<String> wanted) {
+        Map<String, Reading> found = new LinkedHashMap<>();
+        scan(kafka.log(Topic.JOBS, shard), 0, wanted, entry -> {
+            try {
+                if (Messages.decode(entry.value(), JobRequest.class) instanceof JobRequest.Submit submit) {
+                    found.putIfAbsent(entry.key(), Reading.of(JobStatus.queued(submit, UNSEEN)));
+                } else {
+                    found.computeIfPresent(
+                            entry.key(),
+                            (key, job) -> job.status() == null
+                                    ? job
+                                    : Reading.of(JobStatus.queued(job.orThrow().request(), UNSEEN_CANCELLED)));
+                }
+            } catch (CodecException e) {
+                unreadable(entry, e).ifPresent(job -> found.putIfAbsent(entry.key(), job));
+            }
+        });
         return found;
     }
 
     /** Kept apart from the requests, since a deletion here may be older than a request with the same id. */
-    private Map<String, JobStatus> readStates(int shard, long from, Predicate<String> wanted) {
-        Map<String, JobStatus> found = new LinkedHashMap<>();
+    private Map<String, Reading> readStates(int shard, long from, Predicate<String> wanted) {
+        Map<String, Reading> found = new LinkedHashMap<>();
         scan(kafka.log(Topic.STATE, shard), from, wanted, entry -> apply(entry, found));
         return found;
     }
 
-    private static void apply(LogEntry state, Map<String, JobStatus> jobs) {
+    private static void apply(LogEntry state, Map<String, Reading> jobs) {
         if (state.isDeletion()) {
             jobs.remove(state.key());
         } else {
-            decode(state, JobStatus.class).ifPresent(status -> jobs.put(state.key(), status));
+            readState(state).ifPresent(status -> jobs.put(state.key(), status));
         }
     }
 
@@ -160,12 +206,18 @@ final class StatusReader {
         }));
     }
 
-    /** Setting a malformed record aside is the leader's business. */
-    private static <T> Optional<T> decode(LogEntry entry, Class<T> type) {
+    private static Optional<Reading> readState(LogEntry entry) {
         try {
-            return Optional.of(Messages.decode(entry.value(), type));
+            return Optional.of(Reading.of(Messages.decode(entry.value(), JobStatus.class)));
         } catch (CodecException e) {
-            return Optional.empty();
+            return unreadable(entry, e);
         }
+    }
+
+    /** Nothing for a malformed record, since setting that aside is the leader's business. */
+    private static Optional<Reading> unreadable(LogEntry entry, CodecException failure) {
+        return JobId.tryParse(entry.key())
+                .filter(id -> failure.isFromLaterRelease())
+                .map(id -> new Reading(null, id.toString(), String.valueOf(failure.getMessage())));
     }
 }

@@ -94,7 +94,7 @@ final class Clients {
     }
 
     Producer<String, byte[]> producer(Map<String, Object> extra) {
-        Map<String, Object> settings = settings(Map.of(
+        Map<String, Object> required = new HashMap<>(Map.of(
                 "acks",
                 "all",
                 "enable.idempotence",
@@ -107,15 +107,15 @@ final class Clients {
                 30_000,
                 "delivery.timeout.ms",
                 45_000));
-        settings.putAll(extra);
-        return create(() -> new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer()));
+        required.putAll(extra);
+        return create(() -> new KafkaProducer<>(settings(required), new StringSerializer(), new ByteArraySerializer()));
     }
 
     KafkaConsumer<String, byte[]> consumer(Map<String, Object> extra) {
-        Map<String, Object> settings = settings(extra);
-        settings.remove("group.id");
-        settings.putAll(Map.of("enable.auto.commit", false, "allow.auto.create.topics", false));
-        return create(() -> new KafkaConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer()));
+        Map<String, Object> required = new HashMap<>(extra);
+        required.putAll(Map.of("enable.auto.commit", false, "allow.auto.create.topics", false));
+        return create(
+                () -> new KafkaConsumer<>(settings(required), new StringDeserializer(), new ByteArrayDeserializer()));
     }
 
     KafkaShareConsumer<String, byte[]> shareConsumer(Map<String, Object> extra) {
@@ -125,7 +125,7 @@ final class Clients {
 
     /** The user's settings override our timeouts, but not what the protocol relies on. */
     private Map<String, Object> settings(Map<String, Object> required) {
-        Map<String, Object> settings = new HashMap<>(Map.of(
+        Map<String, Object> defaults = Map.of(
                 "request.timeout.ms",
                 5_000,
                 "default.api.timeout.ms",
@@ -137,10 +137,9 @@ final class Clients {
                 "metric.reporters",
                 "",
                 "enable.metrics.push",
-                false));
-        settings.putAll(endpoint.settings());
+                false);
+        Map<String, Object> settings = UserSettings.merge(defaults, endpoint.settings(), required);
         settings.put("bootstrap.servers", servers);
-        settings.putAll(required);
         return settings;
     }
 

@@ -1,11 +1,14 @@
 package convoy.cluster.kafka;
 
 import convoy.cluster.ServiceThreads;
+import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Endpoint;
+import convoy.common.cluster.Problem;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Pool;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -25,7 +28,6 @@ public final class Kafka implements Appender, AutoCloseable {
     private final Topics topics;
     private final String namespace;
     private final int shards;
-    private final int replicas;
     private final Producer<String, byte[]> producer;
     private final ReaderPool readers;
     private final Blobs blobs;
@@ -39,9 +41,8 @@ public final class Kafka implements Appender, AutoCloseable {
         topics = new Topics(clients, admin, namespace);
         TopicDescription jobs = topics.ensure(layout);
         shards = jobs.partitions().size();
-        replicas = jobs.partitions().get(0).replicas().size();
         // Without replicas, no other broker can take over a log.
-        brokers = replicas > 1 ? clients.watch(admin) : null;
+        brokers = jobs.partitions().get(0).replicas().size() > 1 ? clients.watch(admin) : null;
         producer = clients.producer(Map.of());
         readers = new ReaderPool(() -> new LogReader(clients, LogReader.Mode.COMMITTED));
         blobs = new Blobs(this, new ReaderPool(() -> new LogReader(clients, LogReader.Mode.CHUNKS)));
@@ -80,6 +81,31 @@ public final class Kafka implements Appender, AutoCloseable {
         }
     }
 
+    /** Creates the topics that have been deleted, and adds the replicas that the layout asks for. */
+    public void repair(TopicLayout layout) {
+        topics.repair(layout);
+    }
+
+    /** Throws, with the remedy, unless each of these topics has a partition for every shard. */
+    public void requireShards(Topic... sharded) {
+        if (shards() > 1) {
+            Arrays.stream(sharded).forEach(topic -> topics.requirePartitions(topic, shards()));
+        }
+    }
+
+    /** What a quick {@link Inspection} finds now, as far as this user may look. An outage is a problem too. */
+    public List<Problem> problems() {
+        try {
+            return Inspection.run(clients, admin, namespace, false).problems();
+        } catch (ClusterException e) {
+            return List.of(outage(e));
+        }
+    }
+
+    public static Problem outage(ClusterException failure) {
+        return Problem.stopping(String.valueOf(failure.getMessage()), "see that the brokers run and admit this user");
+    }
+
     public Log log(Topic topic, int partition) {
         return new Log(topics.name(topic), partition);
     }
@@ -116,7 +142,7 @@ public final class Kafka implements Appender, AutoCloseable {
 
     /** Joins a pool's share group, and creates its topic if need be. {@code batch} is the most tasks taken at once. */
     public TaskSource join(Pool pool, int batch) {
-        topics.ensurePool(pool, replicas);
+        topics.ensurePool(pool, topics.replicas());
         return new TaskSource(clients, topics.tasksOf(pool), topics.groupOf(pool), batch);
     }
 

@@ -24,6 +24,8 @@ public final class TaskSource implements AutoCloseable {
     private final ShareConsumer<String, byte[]> consumer;
     private final int generation;
     private int pollMillis = MIN_POLL_MILLIS;
+    private Object fetches = 0.0;
+    private Duration unanswered = Duration.ZERO;
 
     TaskSource(Clients clients, String topic, String group, int batch) {
         this.clients = clients;
@@ -55,6 +57,23 @@ public final class TaskSource implements AutoCloseable {
             }
             consumer.commitAsync();
         });
+        Object before = fetches;
+        fetches = countFetches();
+        unanswered = fetches.equals(before) ? unanswered.plus(wait) : Duration.ZERO;
+    }
+
+    /** How long this seat has waited for tasks since Kafka last answered a fetch, even with none. */
+    public Duration unanswered() {
+        return unanswered;
+    }
+
+    /** A member that was given no partition sees empty polls, as an idle one does. Only this metric tells them apart. */
+    private Object countFetches() {
+        return consumer.metrics().entrySet().stream()
+                .filter(metric -> metric.getKey().name().equals("fetch-total"))
+                .map(metric -> metric.getValue().metricValue())
+                .findAny()
+                .orElseThrow();
     }
 
     /**

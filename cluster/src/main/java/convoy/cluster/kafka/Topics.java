@@ -3,6 +3,7 @@ package convoy.cluster.kafka;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.message.Pool;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -49,6 +50,10 @@ final class Topics {
         return tasksOf(pool) + ".withdrawn";
     }
 
+    boolean isOfPool(String name) {
+        return name.startsWith(namespace + ".tasks.");
+    }
+
     String groupOf(Pool pool) {
         return namespace + ".workers." + pool.name();
     }
@@ -60,9 +65,7 @@ final class Topics {
             if (jobs.isPresent()) {
                 return jobs.get();
             }
-            int replicas = layout.replicas() > 0
-                    ? layout.replicas()
-                    : Math.min(3, admin.describeCluster().nodes().get().size());
+            int replicas = layout.replicas() > 0 ? layout.replicas() : Replication.usual(admin);
             create(Arrays.stream(Topic.values())
                     .filter(topic -> topic != Topic.JOBS)
                     .map(topic -> define(topic, layout, replicas))
@@ -89,7 +92,7 @@ final class Topics {
         });
     }
 
-    private NewTopic define(Topic topic, TopicLayout layout, int replicas) {
+    NewTopic define(Topic topic, TopicLayout layout, int replicas) {
         Map<String, String> settings = new HashMap<>();
         int partitions = layout.shards();
         switch (topic) {
@@ -140,9 +143,56 @@ final class Topics {
                 "unclean.leader.election.enable",
                 "false",
                 "min.insync.replicas",
-                "" + Math.max(1, replicas - 1)));
+                "" + Replication.minimumInSync(replicas)));
         settings.putAll(particular);
         return new NewTopic(name, partitions, (short) replicas).configs(settings);
+    }
+
+    /** Throws if someone gave the jobs topic more partitions, and not this one. Kafka's clients would only time out. */
+    void requirePartitions(Topic topic, int shards) {
+        int partitions = clients.call(
+                "find Convoy's topics",
+                () -> describe(name(topic))
+                        .map(found -> found.partitions().size())
+                        .orElse(0));
+        if (partitions < shards) {
+            throw new ClusterException(TopicChecks.tooFewPartitions(name(Topic.JOBS), shards, List.of(name(topic)))
+                    .toString());
+        }
+    }
+
+    /** As many as the jobs topic has now. */
+    int replicas() {
+        return clients.call(
+                "find Convoy's topics",
+                () -> awaitTopic(name(Topic.JOBS))
+                        .partitions()
+                        .get(0)
+                        .replicas()
+                        .size());
+    }
+
+    /** Creates the topics that have been deleted, and adds replicas if the layout asks for more than there are. */
+    void repair(TopicLayout layout) {
+        int present = replicas();
+        if (layout.replicas() > 0 && layout.replicas() < present) {
+            throw new ClusterException("the topics have " + present + " replicas, and Convoy only adds to them");
+        }
+        clients.call("repair Convoy's topics", () -> {
+            int shards = awaitTopic(name(Topic.JOBS)).partitions().size();
+            List<String> names = new ArrayList<>();
+            for (Topic topic : Topic.values()) {
+                if (describe(name(topic)).isEmpty()) {
+                    create(List.of(define(topic, new TopicLayout(shards, present, layout.cacheBytes()), present)));
+                }
+                names.add(awaitTopic(name(topic)).name());
+            }
+            if (layout.replicas() > 0) {
+                admin.listTopics().names().get().stream().filter(this::isOfPool).forEach(names::add);
+                Replication.raise(admin, names, layout.replicas());
+            }
+            return names;
+        });
     }
 
     private void create(List<NewTopic> topics) throws InterruptedException, ExecutionException {
@@ -171,6 +221,11 @@ final class Topics {
     }
 
     private Optional<TopicDescription> describe(String name) throws InterruptedException, ExecutionException {
+        return describe(admin, name);
+    }
+
+    static Optional<TopicDescription> describe(Admin admin, String name)
+            throws InterruptedException, ExecutionException {
         try {
             return Optional.ofNullable(
                     admin.describeTopics(List.of(name)).allTopicNames().get().get(name));

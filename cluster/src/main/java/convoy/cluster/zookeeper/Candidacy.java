@@ -18,10 +18,10 @@ public final class Candidacy implements AutoCloseable {
     private final String path;
     private final LeaderLatch latch;
 
-    Candidacy(CuratorFramework client, String path) {
+    Candidacy(CuratorFramework client, String path, String build) {
         this.client = client;
         this.path = path;
-        latch = new LeaderLatch(client, path);
+        latch = new LeaderLatch(client, path, build);
         try {
             latch.start();
         } catch (Exception e) {

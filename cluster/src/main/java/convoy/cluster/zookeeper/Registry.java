@@ -5,10 +5,14 @@ import convoy.common.cluster.Endpoint;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.WorkerInfo;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.api.ACLProvider;
+import org.apache.curator.framework.recipes.leader.LeaderLatch;
+import org.apache.curator.framework.recipes.leader.Participant;
 import org.apache.curator.framework.state.SessionConnectionStateErrorPolicy;
 import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.KeeperException;
@@ -24,6 +28,7 @@ public final class Registry implements AutoCloseable {
     private static final int CONNECT_SECONDS = 10;
     private static final String JAAS_FILE = "java.security.auth.login.config";
     private static final String WORKERS = "/workers";
+    private static final String LEADERS = "/leaders/";
 
     private final CuratorFramework client;
 
@@ -94,8 +99,28 @@ public final class Registry implements AutoCloseable {
     }
 
     /** Joins the end of the line of coordinators that would lead a shard. */
-    public Candidacy standFor(int shard) {
-        return new Candidacy(client, "/leaders/" + shard);
+    public Candidacy standFor(int shard, String build) {
+        return new Candidacy(client, LEADERS + shard, build);
+    }
+
+    /** The build of the leader of each shard that has one. It is empty for a leader that does not tell. */
+    public Map<Integer, String> leaders(int shards) throws InterruptedException {
+        Map<Integer, String> builds = new TreeMap<>();
+        for (int shard = 0; shard < shards; shard++) {
+            try {
+                Participant leader = new LeaderLatch(client, LEADERS + shard).getLeader();
+                if (leader.isLeader()) {
+                    builds.put(shard, leader.getId());
+                }
+            } catch (KeeperException.NoNodeException e) {
+                // Nobody stands for this shard.
+            } catch (InterruptedException e) {
+                throw e;
+            } catch (Exception e) {
+                throw new ClusterException("ZooKeeper does not tell who leads: " + e.getMessage(), e);
+            }
+        }
+        return builds;
     }
 
     @Override

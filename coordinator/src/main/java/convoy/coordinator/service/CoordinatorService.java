@@ -9,11 +9,13 @@ import convoy.cluster.zookeeper.Candidacy;
 import convoy.cluster.zookeeper.Registry;
 import convoy.cluster.zookeeper.Roster;
 import convoy.common.cluster.ClusterException;
+import convoy.common.cluster.Problem;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
@@ -27,6 +29,7 @@ public final class CoordinatorService implements AutoCloseable {
 
     private final Registry registry;
     private final Facilities facilities;
+    private final Health health;
     private final Set<Integer> led = ConcurrentHashMap.newKeySet();
     private final List<Thread> seats = new ArrayList<>();
     private final Thread probe;
@@ -40,6 +43,7 @@ public final class CoordinatorService implements AutoCloseable {
         Roster roster = registry.watchWorkers();
         facilities = new Facilities(
                 kafka, new SharedCache(kafka, SharedCache.Section.OBJECTS), roster, step, settings, meters);
+        health = new Health(kafka);
         Gauge.builder("convoy.shards.led", led::size).register(meters);
         Gauge.builder("convoy.fleet.slots", () -> facilities.fleet().slots()).register(meters);
         probe = ServiceThreads.start("kafka-probe", () -> probe(kafka));
@@ -52,6 +56,11 @@ public final class CoordinatorService implements AutoCloseable {
     /** The shards whose jobs this process is running now. */
     public Set<Integer> shardsLed() {
         return Set.copyOf(led);
+    }
+
+    /** What is wrong with Kafka, and what holds up the shards that this process leads or fails to. */
+    public List<Problem> problems() {
+        return health.problems();
     }
 
     /** A leader with nothing to write would not notice by itself that no job can reach it. */
@@ -79,6 +88,7 @@ public final class CoordinatorService implements AutoCloseable {
             } catch (ClusterException e) {
                 Thread.sleep(PAUSE.toMillis());
                 LOG.warn("not standing for shard {}: {}", shard, e.getMessage());
+                cannotLead(shard, ": " + e.getMessage());
             }
         }
     }
@@ -86,13 +96,16 @@ public final class CoordinatorService implements AutoCloseable {
     private void standFor(int shard) throws InterruptedException {
         while (true) {
             awaitTopics(shard);
-            try (Candidacy candidacy = registry.standFor(shard)) {
+            try (Candidacy candidacy =
+                    registry.standFor(shard, facilities.settings().build())) {
                 while (reachesKafka && !candidacy.awaitLeadership(PAUSE)) {
+                    health.report(shard, Optional.empty());
                     LOG.trace("standing by for shard {}", shard);
                 }
                 if (reachesKafka && !hasTooMany(candidacy, led.size() + 1)) {
                     lead(shard, candidacy);
                 }
+                health.report(shard, Optional.empty());
             } catch (RuntimeException e) {
                 if (Thread.interrupted()) {
                     return;
@@ -101,13 +114,22 @@ public final class CoordinatorService implements AutoCloseable {
                 } else {
                     LOG.error("gave up shard {}", shard, e);
                 }
+                cannotLead(shard, e instanceof ClusterException ? ": " + e.getMessage() : "");
             }
             Thread.sleep(PAUSE.toMillis());
         }
     }
 
+    private void cannotLead(int shard, String why) {
+        health.report(
+                shard,
+                Optional.of(Problem.stopping(
+                        "the coordinator cannot lead shard " + shard + why,
+                        "read its log, or run 'convoy cluster doctor'")));
+    }
+
     private void lead(int shard, Candidacy candidacy) throws InterruptedException {
-        try (Leader leader = new Leader(shard, facilities)) {
+        try (Leader leader = new Leader(shard, facilities, health)) {
             leader.recover();
             led.add(shard);
             LOG.info("leading shard {}", shard);
@@ -138,6 +160,7 @@ public final class CoordinatorService implements AutoCloseable {
         probe.interrupt();
         seats.forEach(Thread::interrupt);
         seats.forEach(seat -> ServiceThreads.await(seat, Duration.ofSeconds(10)));
+        health.close();
         facilities.cache().close();
         facilities.roster().close();
     }

@@ -72,6 +72,7 @@ final class Dispatcher {
     private final SplittableRandom attemptIds =
             new SplittableRandom(UUID.randomUUID().getLeastSignificantBits());
     private long served;
+    private boolean unheeded;
     private double millisPerByte;
 
     /** The clock tells the time in milliseconds. */
@@ -93,7 +94,13 @@ final class Dispatcher {
         }
     }
 
+    /** Whether a task went untaken while none of ours was running, and no worker has been heard of since. */
+    boolean isUnheeded() {
+        return unheeded;
+    }
+
     void hear(Report report) {
+        unheeded = false;
         Attempt attempt = report.attempt();
         Demand demand = demands.computeIfAbsent(attempt.key(), key -> new Demand());
         Optional<Flight> flight = demand.flight(attempt);
@@ -133,6 +140,7 @@ final class Dispatcher {
         demands.values().removeIf(demand -> demand.claims.isEmpty() && demand.flights.isEmpty());
         if (demands.isEmpty()) {
             lastServed.clear();
+            unheeded = false;
         }
         Load load = new Load(demands.values());
         // Idle slots first, whatever their pool; only then may tasks queue up behind busy ones.
@@ -233,6 +241,7 @@ final class Dispatcher {
             // Other shards may be what keeps the pool busy, so the wait doubles and no budget is charged.
             demand.flights.remove(flight);
             demand.missedPickUps++;
+            unheeded |= fleet.pools().keySet().stream().allMatch(any -> load.running(any) == 0);
             record(demand, flight, Outcome.UNTAKEN, "no worker took it");
             note("untaken", flight.attempt, "no worker took it");
         }

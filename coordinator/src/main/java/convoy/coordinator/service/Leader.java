@@ -9,17 +9,18 @@ import convoy.cluster.kafka.Log;
 import convoy.cluster.kafka.LogEntry;
 import convoy.cluster.kafka.LogReader;
 import convoy.cluster.kafka.Topic;
+import convoy.cluster.zookeeper.Staffing;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Limits;
+import convoy.common.cluster.Problem;
 import convoy.common.cluster.message.Assignment;
 import convoy.common.cluster.message.Attempt;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
 import convoy.common.cluster.message.Messages;
-import convoy.common.cluster.message.Pool;
 import convoy.common.cluster.message.Report;
 import convoy.common.cluster.message.TimelinePage;
 import convoy.common.cluster.message.Withdrawal;
@@ -61,6 +62,7 @@ final class Leader implements AutoCloseable {
 
     private final int shard;
     private final Facilities facilities;
+    private final Health health;
     private final Kafka kafka;
     private final Log requests;
     private final FencedWriter writer;
@@ -78,7 +80,8 @@ final class Leader implements AutoCloseable {
     private long readTo;
     private long lastTurn = System.nanoTime();
 
-    Leader(int shard, Facilities facilities) {
+    Leader(int shard, Facilities facilities, Health health) {
+        this.health = health;
         this.shard = shard;
         this.facilities = facilities;
         kafka = facilities.kafka();
@@ -144,8 +147,7 @@ final class Leader implements AutoCloseable {
         }
         lastTurn = System.nanoTime();
         Fleet fleet = facilities.fleet();
-        String build = Pool.abbreviate(facilities.settings().build());
-        ledger.explainWait(fleet.slots() > 0 ? "" : "no worker of build " + build + " is running");
+        explainWait(fleet);
         dispatcher.advance(fleet);
         Map<Share, Integer> backlog = dispatcher.backlog();
         Stream.generate(() -> queue.next(backlog, fleet.window(fleet.slots())))
@@ -155,6 +157,20 @@ final class Leader implements AutoCloseable {
         housekeeper.runIfDue(readTo);
         liveJobs.set(ledger.live().size());
         runningJobs.set(queue.running());
+    }
+
+    private void explainWait(Fleet fleet) {
+        Optional<Problem> problem = Staffing.ofWorkers(
+                        fleet.workers(), facilities.settings().build())
+                .stream()
+                .findAny();
+        if (problem.isEmpty() && dispatcher.isUnheeded()) {
+            problem = Optional.of(health.whyUntaken(kafka.shards()));
+            ledger.explainWait(problem.get().toString());
+        } else {
+            ledger.explainWait(problem.map(Problem::cause).orElse(""));
+        }
+        health.report(shard, ledger.live().isEmpty() ? Optional.empty() : problem);
     }
 
     private void listen(Map<Log, Long> offsets) {

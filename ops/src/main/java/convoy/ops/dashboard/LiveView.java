@@ -10,7 +10,6 @@ import convoy.cluster.kafka.Topic;
 import convoy.cluster.zookeeper.Registry;
 import convoy.cluster.zookeeper.Roster;
 import convoy.cluster.zookeeper.Staffing;
-import convoy.common.BuildId;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Endpoint;
 import convoy.common.cluster.Problem;
@@ -21,6 +20,7 @@ import convoy.common.job.JobResult;
 import convoy.common.store.BlobRef;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -69,6 +69,8 @@ final class LiveView implements ClusterView {
     private volatile @Nullable Kafka kafka;
     private volatile @Nullable Registry registry;
     private volatile @Nullable Roster roster;
+    private volatile List<Problem> inspected = List.of();
+    private volatile Map<Integer, String> leaders = Map.of();
     private volatile boolean knowsJobs;
     private volatile long kafkaAnsweredAt;
     private volatile String kafkaProblem = "Reading the cluster's jobs\u2026";
@@ -90,7 +92,9 @@ final class LiveView implements ClusterView {
                             kafkaProblem = reason;
                         })),
                 ServiceThreads.start(
-                        "dashboard-zookeeper", () -> keep(this::followWorkers, reason -> zooKeeperProblem = reason)));
+                        "dashboard-zookeeper", () -> keep(this::followWorkers, reason -> zooKeeperProblem = reason)),
+                ServiceThreads.start(
+                        "dashboard-problems", () -> keep(parts -> inspect(), reason -> inspected = List.of())));
     }
 
     private void keep(Session session, Consumer<String> failed) throws InterruptedException {
@@ -106,6 +110,25 @@ final class LiveView implements ClusterView {
             }
             Thread.sleep(CHECK_INTERVAL.toMillis());
         }
+    }
+
+    /** A server that is away is left to {@link #problem}. */
+    private void inspect() throws InterruptedException {
+        List<Problem> found = new ArrayList<>();
+        Kafka brokers = kafka;
+        Registry services = registry;
+        if (brokers != null && kafkaProblem().isEmpty()) {
+            found.addAll(brokers.problems());
+            String idle = Staffing.IDLE_WORKERS.toString();
+            if (board.jobs().stream().anyMatch(job -> job.status().note().equals(idle))) {
+                found.add(Staffing.IDLE_WORKERS);
+            }
+            if (services != null && services.isConnected()) {
+                leaders = services.leaders(brokers.shards());
+                found.addAll(Staffing.ofLeaders(leaders, brokers.shards()));
+            }
+        }
+        inspected = List.copyOf(found);
     }
 
     private void followWorkers(Deque<AutoCloseable> parts) throws InterruptedException {
@@ -208,10 +231,9 @@ final class LiveView implements ClusterView {
 
     @Override
     public List<Problem> problems() {
-        Roster known = roster;
-        return known == null
-                ? List.of()
-                : Staffing.ofWorkers(known.workers(), BuildId.current().hex());
+        List<Problem> staffing =
+                workers().map(known -> Staffing.ofBuilds(known, leaders)).orElse(List.of());
+        return Stream.concat(inspected.stream(), staffing.stream()).toList();
     }
 
     @Override

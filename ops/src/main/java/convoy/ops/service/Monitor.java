@@ -4,13 +4,16 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import convoy.common.ConvoyException;
+import convoy.common.cluster.Problem;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Serves {@code /metrics} for Prometheus, {@code /health} and {@code /ready}. None of them shows anything of a job. */
 public final class Monitor implements AutoCloseable {
@@ -25,7 +28,8 @@ public final class Monitor implements AutoCloseable {
     private final HttpServer server;
     private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
-    public Monitor(InetSocketAddress address, PrometheusMeterRegistry meters, BooleanSupplier ready) {
+    /** The process is ready while there are no obstacles. */
+    public Monitor(InetSocketAddress address, PrometheusMeterRegistry meters, Supplier<List<Problem>> obstacles) {
         try {
             server = HttpServer.create(address, 0);
         } catch (IOException e) {
@@ -35,8 +39,9 @@ public final class Monitor implements AutoCloseable {
         server.createContext("/metrics", exchange -> reply(exchange, 200, meters.scrape()));
         server.createContext("/health", exchange -> reply(exchange, 200, "alive\n"));
         server.createContext("/ready", exchange -> {
-            boolean isReady = ready.getAsBoolean();
-            reply(exchange, isReady ? 200 : 503, isReady ? "ready\n" : "not ready\n");
+            String reasons =
+                    obstacles.get().stream().map(problem -> problem + "\n").collect(Collectors.joining());
+            reply(exchange, reasons.isEmpty() ? 200 : 503, reasons.isEmpty() ? "ready\n" : "not ready\n" + reasons);
         });
         server.setExecutor(threads);
         server.start();

@@ -12,6 +12,7 @@ import convoy.cluster.kafka.Topic;
 import convoy.cluster.zookeeper.Registry;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Endpoint;
+import convoy.common.cluster.Problem;
 import convoy.common.cluster.message.Pool;
 import convoy.common.store.Cache;
 import convoy.coordinator.service.CoordinatorService;
@@ -28,8 +29,9 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,7 +44,7 @@ public final class Services implements AutoCloseable {
     private final Endpoint zooKeeper;
     private final MeterRegistry meters;
     private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
-    private final List<BooleanSupplier> readiness = new CopyOnWriteArrayList<>();
+    private final List<Supplier<List<Problem>>> readiness = new CopyOnWriteArrayList<>();
     private final List<CoordinatorService> coordinators = new CopyOnWriteArrayList<>();
     private final List<WorkerService> workers = new CopyOnWriteArrayList<>();
     private int shards;
@@ -99,7 +101,7 @@ public final class Services implements AutoCloseable {
         WorkerService worker = own(new WorkerService(
                 kafka, connectZooKeeper(), local, steps, settings, metersOf("worker-" + workers.size())));
         workers.add(worker);
-        readiness.add(worker::isTakingTasks);
+        readiness.add(worker::problems);
     }
 
     /** A dashboard of the whole cluster, which the caller must close. */
@@ -107,13 +109,22 @@ public final class Services implements AutoCloseable {
         return new Dashboard(kafkaEndpoint, zooKeeper, access);
     }
 
-    /** Whether every service reaches Kafka and ZooKeeper, and no worker is draining. */
-    public boolean isReady() {
+    /** Why work cannot flow through this process's services; empty if it can. */
+    public List<Problem> obstacles() {
         try {
-            return readiness.stream().allMatch(BooleanSupplier::getAsBoolean);
+            return Stream.concat(
+                            readiness.stream().flatMap(check -> check.get().stream()),
+                            coordinators.stream().flatMap(coordinator -> coordinator.problems().stream()))
+                    .filter(Problem::stopsWork)
+                    .distinct()
+                    .toList();
         } catch (ClusterException e) {
-            return false;
+            return List.of(Kafka.outage(e));
         }
+    }
+
+    public boolean isReady() {
+        return obstacles().isEmpty();
     }
 
     /** Waits until this process's coordinators, if it has any, lead all shards between them, or the time is up. */
@@ -145,13 +156,19 @@ public final class Services implements AutoCloseable {
     private Kafka connectKafka() {
         Kafka kafka = own(Kafka.connect(kafkaEndpoint));
         shards = kafka.shards();
-        readiness.add(() -> kafka.end(kafka.log(Topic.JOBS, 0)) >= 0);
+        readiness.add(() -> {
+            kafka.end(kafka.log(Topic.JOBS, 0));
+            return List.of();
+        });
         return kafka;
     }
 
     private Registry connectZooKeeper() throws InterruptedException {
         Registry registry = own(Registry.connect(zooKeeper));
-        readiness.add(registry::isConnected);
+        readiness.add(() -> registry.isConnected()
+                ? List.of()
+                : List.of(Problem.stopping(
+                        "ZooKeeper at " + zooKeeper + " does not answer", "see that most of its servers run")));
         return registry;
     }
 

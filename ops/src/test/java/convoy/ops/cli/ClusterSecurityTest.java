@@ -117,7 +117,7 @@ class ClusterSecurityTest {
                         .errors())
                 .contains("exists with 2 shards");
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", operator))) {
-            admin.createAcls(documentedAcls()).all().get();
+            admin.createAcls(documentedAcls("convoy")).all().get();
         }
         zooKeeper.awaitReady();
     }
@@ -142,11 +142,33 @@ class ClusterSecurityTest {
                 write("a.c", "int putchar(int); int main(void) { putchar('k'); return 0; }"),
                 "--run");
         assertThat(cc.output()).as(cc.errors()).isEqualTo("k");
+        Invocation asClient = Invocation.of(
+                "cluster", "doctor", "--cluster", cluster.kafka(), "--kafka-config", login("client", PASSWORD));
+        assertThat(asClient.output())
+                .contains("not checked: the ACLs, which this user may not see", "probe job: ok", "no problem found");
         assertThat(mistyped.awaitExit()).isEqualTo(1);
         assertThat(mistyped.lines()).last().asString().contains("ZooKeeper at", "refused the login");
         for (Node node : List.of(coordinator, worker, mistyped)) {
             assertThat(node.lines()).noneMatch(line -> line.contains("-secret") || line.contains("does not allow"));
         }
+    }
+
+    @Test
+    void theDoctorAcceptsTheDocumentedAclsAndNamesARightThatIsDenied() throws Exception {
+        String operator = Loopback.address(cluster.port() + 3);
+        List<Object> doctor = List.of("cluster", "doctor", "--cluster", operator, "--namespace", "guarded");
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", operator))) {
+            admin.createAcls(documentedAcls("guarded")).all().get();
+            Lab.await("the ACLs to hold", () -> Invocation.of(doctor).output().contains("ACLs: ok"));
+            admin.createAcls(List.of(new AclBinding(
+                            new ResourcePattern(ResourceType.TOPIC, "guarded.results", PatternType.LITERAL),
+                            new AccessControlEntry("User:*", "*", AclOperation.WRITE, AclPermissionType.DENY))))
+                    .all()
+                    .get();
+        }
+        Lab.await(
+                "the doctor to name it",
+                () -> Invocation.of(doctor).output().contains("User:worker, lacks write on topic guarded.results"));
     }
 
     @Test
@@ -218,14 +240,14 @@ class ClusterSecurityTest {
         return Files.write(lab.path(name), List.of(lines));
     }
 
-    private static List<AclBinding> documentedAcls() throws IOException {
+    private static List<AclBinding> documentedAcls(String namespace) throws IOException {
         List<AclBinding> bindings = new ArrayList<>();
         for (String line : Files.readAllLines(Invocation.ROOT.resolve("ops/deploy/acls.txt"))) {
             if (!line.isBlank() && !line.startsWith("#")) {
                 String[] columns = line.split(" +", -1);
                 ResourcePattern resource = new ResourcePattern(
                         ResourceType.fromString(columns[1].replace('-', '_')),
-                        columns[3],
+                        columns[3].replace("convoy", namespace),
                         PatternType.valueOf(columns[2].toUpperCase(Locale.ROOT)));
                 for (String name : columns[4].split(",", -1)) {
                     AclOperation operation = AclOperation.fromString(name.replaceAll("(?<=.)([A-Z])", "_$1"));

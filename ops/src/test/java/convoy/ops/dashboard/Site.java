@@ -10,13 +10,14 @@ import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 
 /** A dashboard on a free port of the loopback address. */
 public record Site(Monitor monitor, Dashboard dashboard, int port) implements AutoCloseable {
     public static Site of(Dashboard dashboard) {
         int port = Loopback.freePorts(1).get(0);
         Monitor monitor =
-                new Monitor(Loopback.socket(port), new PrometheusMeterRegistry(PrometheusConfig.DEFAULT), () -> true);
+                new Monitor(Loopback.socket(port), new PrometheusMeterRegistry(PrometheusConfig.DEFAULT), List::of);
         monitor.serveRest(dashboard);
         return new Site(monitor, dashboard, port);
     }

@@ -8,6 +8,7 @@ import convoy.cluster.kafka.TaskSource;
 import convoy.cluster.zookeeper.Presence;
 import convoy.cluster.zookeeper.Registry;
 import convoy.common.cluster.ClusterException;
+import convoy.common.cluster.Problem;
 import convoy.common.cluster.message.Assignment;
 import convoy.common.cluster.message.Attempt;
 import convoy.common.cluster.message.Messages;
@@ -19,6 +20,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -42,6 +44,7 @@ public final class WorkerService implements AutoCloseable {
     private final Set<TaskRun> runs = ConcurrentHashMap.newKeySet();
     private final TieredCache cache;
     private final Withdrawals withdrawals;
+    private final Starvation starvation;
 
     private final Presence presence;
     private final Thread taker;
@@ -66,6 +69,7 @@ public final class WorkerService implements AutoCloseable {
         this.kafka = kafka;
         this.settings = settings;
         this.meters = meters;
+        starvation = new Starvation(kafka);
 
         TaskSource source = join();
         withdrawals = new Withdrawals(kafka, settings.pool());
@@ -98,8 +102,11 @@ public final class WorkerService implements AutoCloseable {
                 + UUID.randomUUID().toString().substring(0, 6);
     }
 
-    public boolean isTakingTasks() {
-        return !draining && taker.isAlive();
+    /** Why this worker takes no tasks; empty if it does. */
+    public List<Problem> problems() {
+        return draining || !taker.isAlive()
+                ? List.of(Problem.stopping("the worker is stopping", "start another"))
+                : starvation.problems();
     }
 
     /** A large worker takes several tasks at a time. Those that find no free slot wait a fraction of a task's time. */
@@ -116,6 +123,7 @@ public final class WorkerService implements AutoCloseable {
                 }
             } catch (ClusterException e) {
                 LOG.warn("leaving the pool for a moment: {}", e.getMessage());
+                starvation.failed(e);
                 Thread.sleep(draining ? 0 : PAUSE.toMillis());
             }
             unused = Optional.empty();
@@ -137,6 +145,7 @@ public final class WorkerService implements AutoCloseable {
         if (awaitFewerRunsThan(settings.slots())) {
             declined = false;
             source.offerNext(POLL, this::take);
+            starvation.polled(source.unanswered());
             if (declined) {
                 // Let another worker get to it first.
                 Thread.sleep(PAUSE.toMillis());

@@ -20,7 +20,7 @@ public final class ClusterInitCommand extends ConnectingCommand {
     @Option(
             names = "--replicas",
             paramLabel = "N",
-            description = "Copies of each record (default: 3, or the number of brokers if fewer).")
+            description = "Copies of each record; can be raised later (default: 3, or the number of brokers if fewer).")
     private int replicas;
 
     @Override
@@ -32,6 +32,7 @@ public final class ClusterInitCommand extends ConnectingCommand {
                 throw new ConvoyException("the cluster exists with " + kafka.shards()
                         + " shards, and that cannot change; use another --namespace");
             }
+            kafka.repair(layout);
             print("the topics exist; shards: " + kafka.shards());
         }
         return 0;

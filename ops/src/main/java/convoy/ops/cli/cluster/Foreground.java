@@ -2,6 +2,7 @@ package convoy.ops.cli.cluster;
 
 import convoy.cluster.Closing;
 import convoy.common.cluster.Endpoint;
+import convoy.common.cluster.Problem;
 import convoy.ops.dashboard.AccessControl;
 import convoy.ops.service.Monitor;
 import convoy.ops.service.Services;
@@ -9,6 +10,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.net.InetSocketAddress;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps a process's services running until a signal comes, then drains them, stops them and exits with 0. */
 final class Foreground implements AutoCloseable {
     private static final String LOG_LEVEL = "org.slf4j.simpleLogger.log.convoy";
+    private static final Problem STARTING = Problem.stopping("the service is starting", "if this lasts, read its log");
 
     private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
     private final PrometheusMeterRegistry meters;
@@ -37,7 +40,7 @@ final class Foreground implements AutoCloseable {
 
     /** Serves the monitoring endpoints and, given who may see it, the dashboard. */
     void serve(Services services, InetSocketAddress address, @Nullable AccessControl dashboard) {
-        Monitor monitor = own(new Monitor(address, meters, () -> started && services.isReady()));
+        Monitor monitor = own(new Monitor(address, meters, () -> started ? services.obstacles() : List.of(STARTING)));
         if (dashboard != null) {
             monitor.serveRest(own(services.dashboard(dashboard)));
         }

@@ -3,12 +3,16 @@ package convoy.ops.cli.cluster;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import convoy.common.cluster.Problem;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.JobStatus;
+import convoy.common.job.Diagnostic;
+import convoy.ops.cli.console.Console;
 import convoy.ops.client.ConvoyClient;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -40,14 +44,22 @@ public final class StatusCommand extends ConnectingCommand {
     public Integer call() throws IOException {
         JobId job = id == null ? null : jobId(id);
         List<JobStatus> jobs;
+        List<Problem> problems = new ArrayList<>();
         try (ConvoyClient client = ConvoyClient.connect(kafka())) {
-            jobs = job == null ? client.list() : List.of(client.status(job));
+            jobs = job == null ? client.list(problems::add) : List.of(client.status(job));
+            if (job == null || !jobs.get(0).hasEnded()) {
+                problems.addAll(client.problems(jobs));
+            }
         }
         if (json) {
-            print(json(jobs, job == null));
+            print(json(jobs, problems, job == null));
         } else {
             print(String.format(ROW, "ID", "STATE", "PRIORITY", "SUBMITTER", "JOB"));
             jobs.forEach(status -> print(row(status)));
+        }
+        try (Console console = newConsole()) {
+            problems.forEach(problem ->
+                    console.print(Diagnostic.warning(problem.toString().replaceAll("\\p{Cc}", " "))));
         }
         return 0;
     }
@@ -73,7 +85,7 @@ public final class StatusCommand extends ConnectingCommand {
         return status.phase().name().toLowerCase(Locale.ROOT);
     }
 
-    private static String json(List<JobStatus> jobs, boolean array) throws IOException {
+    private static String json(List<JobStatus> jobs, List<Problem> problems, boolean array) throws IOException {
         StringWriter text = new StringWriter();
         JsonFactory factory =
                 JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
@@ -82,7 +94,7 @@ public final class StatusCommand extends ConnectingCommand {
                 json.writeStartArray();
             }
             for (JobStatus status : jobs) {
-                write(status, json);
+                write(status, problems, json);
             }
             if (array) {
                 json.writeEndArray();
@@ -91,7 +103,7 @@ public final class StatusCommand extends ConnectingCommand {
         return text.toString();
     }
 
-    private static void write(JobStatus status, JsonGenerator json) throws IOException {
+    private static void write(JobStatus status, List<Problem> problems, JsonGenerator json) throws IOException {
         json.writeStartObject();
         json.writeStringField("id", status.id().toString());
         json.writeStringField("state", state(status));
@@ -107,6 +119,16 @@ public final class StatusCommand extends ConnectingCommand {
                 Instant.ofEpochMilli(status.request().submittedMillis()).toString());
         json.writeStringField(
                 "updated", Instant.ofEpochMilli(status.updatedMillis()).toString());
+        json.writeArrayFieldStart("problems");
+        for (Problem problem : problems) {
+            if (problem.stopsWork() && !status.hasEnded()) {
+                json.writeStartObject();
+                json.writeStringField("cause", problem.cause());
+                json.writeStringField("remedy", problem.remedy());
+                json.writeEndObject();
+            }
+        }
+        json.writeEndArray();
         json.writeEndObject();
     }
 }
