@@ -19,6 +19,7 @@ import convoy.common.profile.ExecutionProfile;
 import convoy.common.program.ObjectFile;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
+import convoy.coordinator.partition.Helpers;
 import convoy.coordinator.partition.Partition;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,9 +44,12 @@ final class Compilations implements AutoCloseable {
     private final List<Partition> saved = new ArrayList<>();
     private final AtomicInteger submitted = new AtomicInteger();
     private final AtomicInteger finished = new AtomicInteger();
+    private final CriticalPath path;
     private double cpuSeconds;
 
-    Compilations(Job job, TaskQueue queue, BlobStore blobs, Progress progress) {
+    Compilations(Job job, TaskQueue queue, BlobStore blobs, Progress progress, Helpers helpers) {
+        // More workers do not speed up the cutting, so what the helpers do counts as the job's own thread's.
+        this.path = new CriticalPath(() -> Threads.cpuSeconds() + helpers.cpuSeconds());
         this.job = job;
         this.queue = queue;
         this.blobs = blobs;
@@ -102,6 +106,11 @@ final class Compilations implements AutoCloseable {
     /** What the workers spent on the results that were waited for. */
     double cpuSeconds() {
         return cpuSeconds;
+    }
+
+    /** The seconds that the job would have taken so far with unlimited workers, or 0 if it did not ask. */
+    double criticalPath() {
+        return job.linkOptions().criticalPath() ? path.now() : 0;
     }
 
     private Future<TaskResult> submit(Task task) {
@@ -165,6 +174,7 @@ final class Compilations implements AutoCloseable {
     /** A task of either kind that is out. It goes out again if the store loses its result. */
     private final class Submitted {
         private final Task task;
+        private final double submittedAt = path.now();
         private Future<TaskResult> pending;
         private byte @Nullable [] content;
         private List<Diagnostic> diagnostics = List.of();
@@ -181,6 +191,7 @@ final class Compilations implements AutoCloseable {
                 diagnostics = result.diagnostics();
                 cached &= result.cached();
                 cpuSeconds += result.cpuSeconds();
+                path.waitFor(submittedAt, result.cpuSeconds());
                 if (result.object() == null) {
                     return Optional.empty();
                 }

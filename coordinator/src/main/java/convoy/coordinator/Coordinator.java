@@ -45,8 +45,9 @@ public final class Coordinator {
 
     private JobResult attempt(Job job, TaskQueue queue, BlobStore blobs, Progress progress)
             throws InterruptedException {
-        try (Compilations compilations = new Compilations(job, queue, blobs, progress)) {
-            return compile(job, compilations, progress).withTemporaries(compilations.temporaries());
+        Helpers helpers = new Helpers(spareThreads);
+        try (Compilations compilations = new Compilations(job, queue, blobs, progress, helpers)) {
+            return compile(job, compilations, helpers, progress).withTemporaries(compilations.temporaries());
         } catch (CodeTooLarge e) {
             CodeOptions options = job.codeOptions();
             CodeOptions smaller = mayHaveGrown(options)
@@ -67,9 +68,9 @@ public final class Coordinator {
                 && !options.disabledPasses().containsAll(CodeOptions.GROWING_PASSES);
     }
 
-    private JobResult compile(Job job, Compilations compilations, Progress progress) throws InterruptedException {
+    private JobResult compile(Job job, Compilations compilations, Helpers helpers, Progress progress)
+            throws InterruptedException {
         List<Diagnostic> diagnostics = new ArrayList<>();
-        Helpers helpers = new Helpers(spareThreads);
         try {
             LlvmOptions.check(job.codeOptions().llvmOptions());
             NativeTarget target = job.machine().nativeTarget();

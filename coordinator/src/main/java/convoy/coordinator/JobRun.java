@@ -110,7 +110,8 @@ final class JobRun {
                 compilations.cpuSeconds(),
                 clock.lap(),
                 units.size() - partitions - libraryCached,
-                libraryCached);
+                libraryCached,
+                compilations.criticalPath());
         return JobResult.ofProgram(tpef, List.copyOf(messages), statistics, done.map())
                 .withRun(compilations.simulate(tpef).orElse(null));
     }

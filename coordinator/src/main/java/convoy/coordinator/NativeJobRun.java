@@ -53,7 +53,16 @@ record NativeJobRun(
         }
         int cached = (int) units.stream().filter(Compilations.Unit::cached).count();
         var statistics = new JobResult.Statistics(
-                units.size(), units.size() - cached, cached, link, split, compilations.cpuSeconds(), clock.lap(), 0, 0);
+                units.size(),
+                units.size() - cached,
+                cached,
+                link,
+                split,
+                compilations.cpuSeconds(),
+                clock.lap(),
+                0,
+                0,
+                compilations.criticalPath());
         return JobResult.ofObjects(objects, List.copyOf(messages), statistics);
     }
 }

@@ -69,7 +69,11 @@ public record JobResult(
     /** A partition as bitcode, before and after LLVM's passes; the latter is null if they failed. */
     public record PartitionIr(byte[] split, byte @Nullable [] optimized) {}
 
-    /** Counts of the program's own partitions, CPU seconds by step, and counts of the C library's partitions. */
+    /**
+     * Counts of the program's own partitions, CPU seconds by step, and counts of the C library's partitions.
+     *
+     * @param criticalPath the seconds that those steps would take with unlimited workers; 0 unless the job asked for it
+     */
     public record Statistics(
             int partitions,
             int compiled,
@@ -79,5 +83,19 @@ public record JobResult(
             double codegen,
             double reassemble,
             int libraryCompiled,
-            int libraryCached) {}
+            int libraryCached,
+            double criticalPath) {
+        public Statistics(
+                int partitions,
+                int compiled,
+                int cached,
+                double link,
+                double split,
+                double codegen,
+                double reassemble,
+                int libraryCompiled,
+                int libraryCached) {
+            this(partitions, compiled, cached, link, split, codegen, reassemble, libraryCompiled, libraryCached, 0);
+        }
+    }
 }

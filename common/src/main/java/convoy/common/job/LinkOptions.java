@@ -16,6 +16,7 @@ import java.util.stream.Stream;
  * @param internalize if false, every external symbol is kept
  * @param saveTemporaries whether the result holds each partition's IR
  * @param abiFromObjects whether the link takes the ABI that its objects were made with, whatever {@code wideTypes} says
+ * @param criticalPath whether the statistics hold it. A client of 0.1.0, which cannot ask, could not read such a result
  */
 public record LinkOptions(
         int partitions,
@@ -26,7 +27,8 @@ public record LinkOptions(
         boolean map,
         boolean internalize,
         boolean saveTemporaries,
-        boolean abiFromObjects) {
+        boolean abiFromObjects,
+        boolean criticalPath) {
     public static final long TOP_OF_MEMORY = -1;
     public static final int MAX_PARTITIONS = 4096;
 
@@ -35,7 +37,7 @@ public record LinkOptions(
     }
 
     public LinkOptions(int partitions, long initialStackPointer, List<DataStart> dataStarts, boolean map) {
-        this(partitions, true, List.of(), initialStackPointer, dataStarts, map, true, false, true);
+        this(partitions, true, List.of(), initialStackPointer, dataStarts, map, true, false, true, false);
     }
 
     /** As 0.1.0 stored them. Such a job keeps its ABI. */
@@ -48,13 +50,32 @@ public record LinkOptions(
             boolean map,
             boolean internalize,
             boolean saveTemporaries) {
-        this(partitions, wideTypes, keep, initialStackPointer, dataStarts, map, internalize, saveTemporaries, false);
+        this(
+                partitions,
+                wideTypes,
+                keep,
+                initialStackPointer,
+                dataStarts,
+                map,
+                internalize,
+                saveTemporaries,
+                false,
+                false);
     }
 
     /** As {@code --abi}: sources get these types, and objects must have them. */
     public LinkOptions withWideTypes(boolean wide) {
         return new LinkOptions(
-                partitions, wide, keep, initialStackPointer, dataStarts, map, internalize, saveTemporaries, false);
+                partitions,
+                wide,
+                keep,
+                initialStackPointer,
+                dataStarts,
+                map,
+                internalize,
+                saveTemporaries,
+                false,
+                criticalPath);
     }
 
     public LinkOptions withPartitions(int count) {
@@ -67,7 +88,8 @@ public record LinkOptions(
                 map,
                 internalize,
                 saveTemporaries,
-                abiFromObjects);
+                abiFromObjects,
+                criticalPath);
     }
 
     /** Adds to those that are there. */
@@ -83,17 +105,50 @@ public record LinkOptions(
                 map,
                 internalize,
                 saveTemporaries,
-                abiFromObjects);
+                abiFromObjects,
+                criticalPath);
     }
 
     public LinkOptions withInternalize(boolean on) {
         return new LinkOptions(
-                partitions, wideTypes, keep, initialStackPointer, dataStarts, map, on, saveTemporaries, abiFromObjects);
+                partitions,
+                wideTypes,
+                keep,
+                initialStackPointer,
+                dataStarts,
+                map,
+                on,
+                saveTemporaries,
+                abiFromObjects,
+                criticalPath);
     }
 
     public LinkOptions withTemporaries(boolean on) {
         return new LinkOptions(
-                partitions, wideTypes, keep, initialStackPointer, dataStarts, map, internalize, on, abiFromObjects);
+                partitions,
+                wideTypes,
+                keep,
+                initialStackPointer,
+                dataStarts,
+                map,
+                internalize,
+                on,
+                abiFromObjects,
+                criticalPath);
+    }
+
+    public LinkOptions withCriticalPath(boolean on) {
+        return new LinkOptions(
+                partitions,
+                wideTypes,
+                keep,
+                initialStackPointer,
+                dataStarts,
+                map,
+                internalize,
+                saveTemporaries,
+                abiFromObjects,
+                on);
     }
 
     /** The lowest address for global data in the named address space, or in every one if the name is empty. */

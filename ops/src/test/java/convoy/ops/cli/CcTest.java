@@ -55,6 +55,12 @@ class CcTest {
         assertThat(report().get("cpu_seconds").fieldNames())
                 .toIterable()
                 .containsExactly("frontend", "link", "split", "codegen", "reassemble");
+        JsonNode seconds = report().get("cpu_seconds");
+        double serial = seconds.get("link").asDouble()
+                + seconds.get("split").asDouble()
+                + seconds.get("reassemble").asDouble();
+        assertThat(report().get("critical_path_seconds").asDouble())
+                .isStrictlyBetween(serial, serial + seconds.get("codegen").asDouble());
 
         assertThat(compile(job, "--cache-dir", cache)).isEqualTo(expected);
         assertThat(report().get("cached").asInt()).isEqualTo(3);

@@ -151,7 +151,9 @@ public final class CcCommand implements Callable<Integer> {
                 Compiler compiler = options.newCompiler();
                 ClusterSession cluster = clusterOptions.open(options.cacheDirectory(), options.threadCount())) {
             Request request = options.request(target.read(), map != null);
-            request = request.with(request.linkOptions().withTemporaries(saveTemporaries || temporaries != null));
+            request = request.with(request.linkOptions()
+                    .withTemporaries(saveTemporaries || temporaries != null)
+                    .withCriticalPath(report != null));
             if (report != null) {
                 timing.startFrontEnd();
             }

@@ -71,6 +71,7 @@ final class CompileReport {
             json.writeNumberField("codegen", rounded(statistics.codegen()));
             json.writeNumberField("reassemble", rounded(statistics.reassemble()));
             json.writeEndObject();
+            json.writeNumberField("critical_path_seconds", rounded(statistics.criticalPath()));
             json.writeEndObject();
             json.writeRaw('\n');
         } catch (IOException e) {
