@@ -9,6 +9,9 @@ import java.util.HexFormat;
 
 /** A SHA-256 hash, in lower-case hex, that names a piece of content. */
 public record ContentKey(String hex) {
+    /** Enough to keep subjects apart in an index, and it leaves 192 bits to tell keys apart. */
+    private static final int FAMILY_DIGITS = 16;
+
     /** Hashes the parts with their lengths, so that moving a boundary changes the key. */
     public static ContentKey of(byte[]... parts) {
         MessageDigest digest;
@@ -28,6 +31,17 @@ public record ContentKey(String hex) {
         return of(Arrays.stream(parts)
                 .map(part -> part.getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new));
+    }
+
+    /** The key of something derived from a subject. It begins as the subject's key does, so an index can group such keys. */
+    public static ContentKey derivedFrom(ContentKey subject, String... parts) {
+        ContentKey rest = ofText(subject.hex, ofText(parts).hex);
+        return new ContentKey(subject.family() + rest.hex.substring(FAMILY_DIGITS));
+    }
+
+    /** What this key has in common with all that are {@linkplain #derivedFrom derived from} it. */
+    public String family() {
+        return hex.substring(0, Math.min(FAMILY_DIGITS, hex.length()));
     }
 
     @Override

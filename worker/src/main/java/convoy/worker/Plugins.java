@@ -32,7 +32,7 @@ final class Plugins {
     /** Throws, listing the reasons, if C cannot be compiled for the machine. */
     Plugin get(MachineFiles files) {
         ContentKey key =
-                ContentKey.ofText("plugin", BuildId.current().hex(), files.key().hex());
+                ContentKey.derivedFrom(files.key(), "plugin", BuildId.current().hex());
         return recent.computeIfAbsent(key, unused -> load(key, files));
     }
 

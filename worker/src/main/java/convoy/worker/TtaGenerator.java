@@ -36,10 +36,10 @@ record TtaGenerator(Plugin plugin, Cache cache) implements Generator {
     private StepOutput optimize(Task.Compile task, byte[] bitcode) {
         CodeOptions options =
                 task.options().with(CodeOptions.Product.OPTIMIZED_BITCODE).withProfile(null);
-        ContentKey key = ContentKey.ofText(
+        ContentKey key = ContentKey.derivedFrom(
+                task.bitcode().hash(),
                 "optimized",
                 BuildId.current().hex(),
-                task.bitcode().hash().hex(),
                 plugin.profile(),
                 ContentKey.of(JobCodec.encode(options)).hex());
         return StepOutput.find(cache, key).orElseGet(() -> {

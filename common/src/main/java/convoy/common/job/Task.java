@@ -3,6 +3,7 @@ package convoy.common.job;
 import convoy.common.BuildId;
 import convoy.common.ContentKey;
 import convoy.common.store.BlobRef;
+import java.util.List;
 
 /** What a worker does at one go. */
 public sealed interface Task {
@@ -18,10 +19,32 @@ public sealed interface Task {
     /** An encoded {@link MachineFiles}. */
     BlobRef machine();
 
+    /** What the task keeps in the cache on its way is {@linkplain ContentKey#derivedFrom derived from} one of these. */
+    default List<ContentKey> subjects() {
+        return List.of();
+    }
+
     /** Compiles one partition. */
     record Compile(
-            ContentKey key, String label, BlobRef bitcode, BlobRef machine, CodeOptions options, CodeModel codeModel)
+            ContentKey key,
+            String label,
+            BlobRef bitcode,
+            BlobRef machine,
+            CodeOptions options,
+            CodeModel codeModel,
+            ContentKey machineKey)
             implements Task {
+        /** As 0.1.0 stored it, without the machine's key. */
+        public Compile(
+                ContentKey key,
+                String label,
+                BlobRef bitcode,
+                BlobRef machine,
+                CodeOptions options,
+                CodeModel codeModel) {
+            this(key, label, bitcode, machine, options, codeModel, machine.hash());
+        }
+
         /** Derives the key. {@code machineKey} is {@link MachineFiles#key}. */
         public static Compile of(
                 String label,
@@ -36,7 +59,12 @@ public sealed interface Task {
                     JobCodec.encode(machineKey),
                     JobCodec.encode(options),
                     JobCodec.encode(codeModel));
-            return new Compile(key, label, bitcode, machine, options, codeModel);
+            return new Compile(key, label, bitcode, machine, options, codeModel, machineKey);
+        }
+
+        @Override
+        public List<ContentKey> subjects() {
+            return List.of(bitcode.hash(), machineKey);
         }
 
         @Override

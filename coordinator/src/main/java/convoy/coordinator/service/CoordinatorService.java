@@ -2,8 +2,8 @@ package convoy.coordinator.service;
 
 import convoy.cluster.ServiceThreads;
 import convoy.cluster.child.JobStep;
+import convoy.cluster.kafka.CacheIndex;
 import convoy.cluster.kafka.Kafka;
-import convoy.cluster.kafka.SharedCache;
 import convoy.cluster.kafka.Topic;
 import convoy.cluster.zookeeper.Candidacy;
 import convoy.cluster.zookeeper.Registry;
@@ -41,8 +41,7 @@ public final class CoordinatorService implements AutoCloseable {
             throws InterruptedException {
         this.registry = registry;
         Roster roster = registry.watchWorkers();
-        facilities = new Facilities(
-                kafka, new SharedCache(kafka, SharedCache.Section.OBJECTS), roster, step, settings, meters);
+        facilities = new Facilities(kafka, new CacheIndex(kafka), roster, step, settings, meters);
         health = new Health(kafka);
         Gauge.builder("convoy.shards.led", led::size).register(meters);
         Gauge.builder("convoy.fleet.slots", () -> facilities.fleet().slots()).register(meters);

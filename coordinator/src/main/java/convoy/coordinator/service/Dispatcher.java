@@ -297,8 +297,14 @@ final class Dispatcher {
         load.add(demand, flight);
         lastServed.put(Share.of(claim.job()), ++served);
         meters.counter("convoy.tasks.published").increment();
-        leader.publish(
-                new Assignment(attempt, claim.task(), claim.enclosed(), claim.inputs(), avoid, demand.crashes > 0));
+        leader.publish(new Assignment(
+                attempt,
+                claim.task(),
+                claim.enclosed(),
+                claim.inputs(),
+                avoid,
+                demand.crashes > 0,
+                claim.intermediates().get()));
     }
 
     private Flight addFlight(Demand demand, Attempt attempt) {

@@ -1,15 +1,15 @@
 package convoy.coordinator.service;
 
 import convoy.cluster.child.JobStep;
+import convoy.cluster.kafka.CacheIndex;
 import convoy.cluster.kafka.Kafka;
-import convoy.cluster.kafka.SharedCache;
 import convoy.cluster.zookeeper.Roster;
 import io.micrometer.core.instrument.MeterRegistry;
 
 /** What the leaders in one process share. */
 record Facilities(
         Kafka kafka,
-        SharedCache cache,
+        CacheIndex cache,
         Roster roster,
         JobStep step,
         CoordinatorSettings settings,

@@ -152,7 +152,7 @@ final class RunningJob implements TaskQueue {
         guard(task, result, () -> {
             facilities.settings().limits().checkPartitions(outstanding.size() - LIBRARY_PARTITIONS);
             Optional<TaskResult> hit =
-                    facilities.cache().get(task.key(), writer).flatMap(parcel -> unpack(task, parcel, true));
+                    facilities.cache().object(task.key(), writer).flatMap(parcel -> unpack(task, parcel, true));
             listener.lookedUp(hit.isPresent());
             hit.ifPresentOrElse(result::complete, () -> claim(task, result, 0));
         });
@@ -177,6 +177,7 @@ final class RunningJob implements TaskQueue {
                 JobCodec.encode(task),
                 enclosed,
                 inputs,
+                () -> facilities.cache().derivedFrom(task.subjects()),
                 lostResults > 0,
                 outcome));
     }

@@ -239,6 +239,7 @@ class DispatcherTest {
                 new byte[0],
                 List.of(),
                 List.of(),
+                List::of,
                 false,
                 new CompletableFuture<>());
         dispatcher.add(claim);

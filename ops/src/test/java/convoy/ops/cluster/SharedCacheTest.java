@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.cluster.child.TaskStep;
 import convoy.cluster.kafka.Appender;
+import convoy.cluster.kafka.CacheIndex;
 import convoy.cluster.kafka.Log;
 import convoy.cluster.kafka.SharedCache;
 import convoy.cluster.kafka.Topic;
 import convoy.common.ContentKey;
+import convoy.common.cluster.message.Assignment;
+import convoy.common.cluster.message.CacheEntry;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Parcel;
@@ -21,6 +24,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SharedCacheTest extends ClusterFixture {
@@ -43,7 +48,8 @@ class SharedCacheTest extends ClusterFixture {
     @Test
     void aPluginThatOneWorkerBuiltServesTheNext() throws InterruptedException {
         AtomicInteger builds = new AtomicInteger();
-        ContentKey plugin = ContentKey.ofText("plugin");
+        ContentKey plugin =
+                ContentKey.derivedFrom(ContentKey.of(SimpleSteps.job().machine().adf()), "plugin");
         Function<Cache, TaskStep> steps = cache -> (task, blobs) -> {
             if (cache.get(plugin).isEmpty()) {
                 builds.incrementAndGet();
@@ -58,6 +64,23 @@ class SharedCacheTest extends ClusterFixture {
             worker.close();
         }
         assertThat(builds).hasValue(1);
+    }
+
+    @Test
+    void aTaskNamesTheLatestIntermediatesOfItsOwnInputAndNoOthers() throws InterruptedException {
+        List<ContentKey> own = IntStream.range(0, 10)
+                .mapToObj(i -> ContentKey.derivedFrom(keyOf("a"), "optimized", "for machine " + i))
+                .toList();
+        Stream.concat(own.stream(), Stream.of(own.get(5), ContentKey.derivedFrom(keyOf("b"), "optimized")))
+                .forEach(key -> SharedCache.put(kafka, SharedCache.Section.INTERMEDIATES, key, new byte[1], kafka));
+        eventually(() -> kafka.end(kafka.log(Topic.CACHE_INDEX, 1)) == 12);
+        coordinator();
+        worker(1);
+        programOf(submit("a"));
+        assertThat(Messages.decode(entries(kafka.tasksOf(POOL)).get(0).value(), Assignment.class)
+                        .intermediates())
+                .extracting(CacheEntry::key)
+                .containsExactlyInAnyOrderElementsOf(own.subList(2, 10));
     }
 
     @Test
@@ -103,13 +126,13 @@ class SharedCacheTest extends ClusterFixture {
         Log blobs = kafka.log(Topic.CACHE_BLOBS, 0);
         kafka.trim(blobs, 1);
         eventually(() -> kafka.end(kafka.log(Topic.CACHE_INDEX, 0)) == 10);
-        SharedCache cache = own(new SharedCache(kafka, SharedCache.Section.OBJECTS));
+        CacheIndex cache = own(new CacheIndex(kafka));
         cache.catchUp();
-        assertThat(cache.get(keyOf("1"), kafka)).isPresent();
-        assertThat(cache.get(keyOf("9"), kafka)).isPresent();
+        assertThat(cache.object(keyOf("1"), kafka)).isPresent();
+        assertThat(cache.object(keyOf("9"), kafka)).isPresent();
         kafka.trim(blobs, 10);
-        assertThat(cache.get(keyOf("1"), kafka)).map(SimpleSteps::text).contains("value 1");
-        assertThat(cache.get(keyOf("9"), kafka)).isEmpty();
+        assertThat(cache.object(keyOf("1"), kafka)).map(SimpleSteps::text).contains("value 1");
+        assertThat(cache.object(keyOf("9"), kafka)).isEmpty();
     }
 
     private void index(String module, BlobRef blob) {

@@ -10,6 +10,7 @@ import convoy.cluster.kafka.Topic;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.message.Assignment;
 import convoy.common.cluster.message.Attempt;
+import convoy.common.cluster.message.CacheEntry;
 import convoy.common.cluster.message.Messages;
 import convoy.common.cluster.message.Parcel;
 import convoy.common.cluster.message.Report;
@@ -19,6 +20,7 @@ import convoy.common.job.Task;
 import convoy.common.job.TaskResult;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -58,6 +60,10 @@ final class TaskRun {
 
     Attempt attempt() {
         return assignment.attempt();
+    }
+
+    List<CacheEntry> intermediates() {
+        return assignment.intermediates();
     }
 
     synchronized void start(Runnable afterwards) {

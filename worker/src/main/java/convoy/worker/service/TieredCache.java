@@ -5,35 +5,26 @@ import convoy.cluster.kafka.SharedCache;
 import convoy.common.ContentKey;
 import convoy.common.cluster.ClusterException;
 import convoy.common.store.Cache;
+import java.util.Collection;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The host's cache in front of the cluster's, so that a plugin which one worker has built serves them all. */
-final class TieredCache implements Cache, AutoCloseable {
+final class TieredCache implements Cache {
     private static final Logger LOG = LoggerFactory.getLogger(TieredCache.class);
 
     private final Cache local;
     private final Kafka kafka;
     private final SharedCache shared;
-    private final Predicate<ContentKey> isTaskKey;
+    private final Collection<TaskRun> runs;
 
-    /** Objects reach the cluster as their tasks' results, so what is stored under a task's key stays on the host. */
-    TieredCache(Cache local, Kafka kafka, Predicate<ContentKey> isTaskKey) {
+    /** {@code runs} is a live view. Of the cluster's cache, only what their assignments name can be found. */
+    TieredCache(Cache local, Kafka kafka, Collection<TaskRun> runs) {
         this.local = local;
         this.kafka = kafka;
-        this.isTaskKey = isTaskKey;
-        shared = new SharedCache(kafka, SharedCache.Section.INTERMEDIATES);
-    }
-
-    /** The index is followed in the background anyway, so a failure costs a few misses at most. */
-    void catchUp() throws InterruptedException {
-        try {
-            shared.catchUp();
-        } catch (ClusterException e) {
-            LOG.warn("starting without the cluster's cache: {}", e.getMessage());
-        }
+        this.runs = runs;
+        shared = new SharedCache(kafka);
     }
 
     @Override
@@ -43,7 +34,11 @@ final class TieredCache implements Cache, AutoCloseable {
 
     private Optional<byte[]> fetch(ContentKey key) {
         try {
-            Optional<byte[]> value = shared.get(key, kafka);
+            Optional<byte[]> value = runs.stream()
+                    .flatMap(run -> run.intermediates().stream())
+                    .filter(entry -> entry.key().equals(key))
+                    .findAny()
+                    .flatMap(entry -> shared.get(SharedCache.Section.INTERMEDIATES, entry, kafka, moved -> {}));
             value.ifPresent(bytes -> local.put(key, bytes));
             return value;
         } catch (ClusterException e) {
@@ -56,16 +51,12 @@ final class TieredCache implements Cache, AutoCloseable {
     public void put(ContentKey key, byte[] value) {
         local.put(key, value);
         try {
-            if (!isTaskKey.test(key)) {
+            // Objects reach the cluster as their tasks' results, so a task's own key stays on the host.
+            if (runs.stream().noneMatch(run -> run.attempt().key().equals(key))) {
                 SharedCache.put(kafka, SharedCache.Section.INTERMEDIATES, key, value, kafka);
             }
         } catch (ClusterException e) {
             LOG.warn("cannot write to the cluster's cache: {}", e.getMessage());
         }
-    }
-
-    @Override
-    public void close() {
-        shared.close();
     }
 }

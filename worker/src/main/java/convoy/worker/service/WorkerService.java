@@ -42,7 +42,6 @@ public final class WorkerService implements AutoCloseable {
     private final MeterRegistry meters;
     private final TaskSlots slots;
     private final Set<TaskRun> runs = ConcurrentHashMap.newKeySet();
-    private final TieredCache cache;
     private final Withdrawals withdrawals;
     private final Starvation starvation;
 
@@ -73,12 +72,7 @@ public final class WorkerService implements AutoCloseable {
 
         TaskSource source = join();
         withdrawals = new Withdrawals(kafka, settings.pool());
-        cache = new TieredCache(
-                local,
-                kafka,
-                key -> runs.stream().anyMatch(run -> run.attempt().key().equals(key)));
-        slots = new TaskSlots(settings.slots(), steps.apply(cache), kafka.blobs());
-        cache.catchUp();
+        slots = new TaskSlots(settings.slots(), steps.apply(new TieredCache(local, kafka, runs)), kafka.blobs());
         Gauge.builder("convoy.worker.slots", settings::slots).register(meters);
         Gauge.builder("convoy.worker.slots.busy", slots::busy).register(meters);
         presence = registry.announce(new WorkerInfo(id, settings.pool(), settings.slots()));
@@ -226,7 +220,6 @@ public final class WorkerService implements AutoCloseable {
         runs.forEach(run -> run.abandon("worker " + id + " was stopped"));
         ServiceThreads.stop(pulse);
         slots.close();
-        cache.close();
         withdrawals.close();
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputs where the others are found
  * @param avoid a worker that is slow at this very task, and should leave it to another
  * @param suspect whether the task has crashed before, so that the worker should watch where it does
+ * @param intermediates what the cluster's cache holds for its input and its machine, so that workers need no index
  */
 public record Assignment(
         Attempt attempt,
@@ -19,4 +20,15 @@ public record Assignment(
         List<byte[]> enclosed,
         List<BlobRef> inputs,
         @Nullable String avoid,
-        boolean suspect) {}
+        boolean suspect,
+        List<CacheEntry> intermediates) {
+    public Assignment(
+            Attempt attempt,
+            byte[] task,
+            List<byte[]> enclosed,
+            List<BlobRef> inputs,
+            @Nullable String avoid,
+            boolean suspect) {
+        this(attempt, task, enclosed, inputs, avoid, suspect, List.of());
+    }
+}

@@ -23,6 +23,7 @@ public final class Messages {
                     .add(5, JobRequest.Submit.class)
                     .add(6, JobRequest.Cancel.class)
                     .add(7, Assignment.class)
+                    .added(Assignment.class, "intermediates")
                     .add(8, Attempt.class)
                     .add(9, Pool.class)
                     .add(10, Report.Running.class)
@@ -35,7 +36,8 @@ public final class Messages {
                     .add(17, TimelinePage.class)
                     .added(TimelinePage.class, "turns")
                     .add(18, TimelinePage.Span.class)
-                    .add(19, TimelinePage.Turn.class));
+                    .add(19, TimelinePage.Turn.class)
+                    .add(20, CacheEntry.class));
 
     private Messages() {}
 
