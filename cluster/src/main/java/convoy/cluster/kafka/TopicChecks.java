@@ -108,7 +108,7 @@ final class TopicChecks {
         }
     }
 
-    /** The topics of the workers' pools. Finding them takes a list of all that Kafka has. */
+    /** The topics of every lane of the workers' pools. Finding them takes a list of all that Kafka has. */
     List<TopicDescription> pools() throws InterruptedException {
         List<TopicDescription> pools = new ArrayList<>();
         findings.check("the pools' topics", () -> {
@@ -118,6 +118,15 @@ final class TopicChecks {
                 }
             }
         });
+        pools.stream()
+                .filter(pool -> pool.partitions().size() > 1)
+                .forEach(
+                        pool -> findings.add(
+                                Problem.risk(
+                                        pool.name() + " has "
+                                                + pool.partitions().size()
+                                                + " partitions, but only the first is used, so workers may idle at the others",
+                                        "stop its workers, delete the topic and start them again; a large pool gets more topics by itself")));
         return pools;
     }
 }

@@ -75,7 +75,7 @@ final class Topics {
         });
     }
 
-    /** One partition, because only then is the topic a single queue for the whole share group. */
+    /** One partition, because only then is the topic a single queue for its share group. A pool grows by lanes. */
     void ensurePool(Pool pool, int replicas) {
         clients.call("create the queue of pool " + pool.name(), () -> {
             // Without this, tasks published before the group's first member has joined would be skipped.

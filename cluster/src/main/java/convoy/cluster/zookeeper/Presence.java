@@ -1,5 +1,7 @@
 package convoy.cluster.zookeeper;
 
+import convoy.common.cluster.message.Messages;
+import convoy.common.cluster.message.WorkerInfo;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +25,17 @@ public final class Presence implements AutoCloseable {
     /** Returns whether the entry was made in time. */
     public boolean await(Duration patience) throws InterruptedException {
         return node.waitForInitialCreate(patience.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Does not wait. Returns false if the entry cannot be changed now. */
+    public boolean update(WorkerInfo worker) {
+        try {
+            node.setData(Messages.encode(worker));
+            return true;
+        } catch (Exception e) {
+            LOG.debug("the entry stays as it is", e);
+            return false;
+        }
     }
 
     @Override

@@ -3,6 +3,7 @@ package convoy.cluster.zookeeper;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Endpoint;
 import convoy.common.cluster.message.Messages;
+import convoy.common.cluster.message.Pool;
 import convoy.common.cluster.message.WorkerInfo;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +89,10 @@ public final class Registry implements AutoCloseable {
 
     public boolean isConnected() {
         return client.getZookeeperClient().isConnected();
+    }
+
+    public Seat takeSeat(Pool pool, int slots) throws InterruptedException {
+        return Seat.take(client, pool, slots);
     }
 
     public Presence announce(WorkerInfo worker) {

@@ -10,6 +10,10 @@ import java.util.Optional;
 final class Demand {
     final List<Claim> claims = new ArrayList<>(1);
     final List<Flight> flights = new ArrayList<>(1);
+
+    /** Attempts that were withdrawn from one lane for another. A worker that took one just then will give it up. */
+    final List<Long> moved = new ArrayList<>(0);
+
     int crashes;
     int losses;
     int missedPickUps;

@@ -48,6 +48,9 @@ final class Dispatcher {
     /** A running task is let be for this long after its job is gone: its object is of use, and its child is warm. */
     private static final Duration GRACE = Duration.ofSeconds(3);
 
+    /** A task that has lain untaken this long may move to another lane. Workers tell of their hunger as often. */
+    private static final Duration STRANDED = Duration.ofMillis(500);
+
     /** What a dispatcher asks of its leader. */
     interface Surroundings {
         void publish(Assignment assignment);
@@ -105,6 +108,9 @@ final class Dispatcher {
         Demand demand = demands.computeIfAbsent(attempt.key(), key -> new Demand());
         Optional<Flight> flight = demand.flight(attempt);
         if (report instanceof Report.Running running) {
+            if (demand.moved.contains(attempt.id())) {
+                return;
+            }
             // An unknown attempt is an earlier leader's, or one given up too soon. Either way it is worth waiting for.
             noteLife(demand, flight.orElseGet(() -> addFlight(demand, attempt)), running.worker());
             return;
@@ -143,11 +149,14 @@ final class Dispatcher {
             unheeded = false;
         }
         Load load = new Load(demands.values());
+        List<Pool> lanes = byPreference(fleet, load);
         // Idle slots first, whatever their pool; only then may tasks queue up behind busy ones.
-        fleet.pools()
-                .forEach((pool, slots) ->
-                        fill(pool, Math.min(slots - load.running(pool), fleet.window(slots)), fleet, load));
-        fleet.pools().forEach((pool, slots) -> fill(pool, fleet.window(slots), fleet, load));
+        for (Pool lane : lanes) {
+            int slots = fleet.slots(lane);
+            fill(lane, Math.min(slots - load.running(lane), fleet.window(slots)), fleet, load);
+        }
+        lanes.forEach(lane -> fill(lane, fleet.window(fleet.slots(lane)), fleet, load));
+        lanes.stream().filter(fleet.hungry()::contains).forEach(lane -> moveStranded(lane, fleet, load, now));
         hedge(fleet, load, now);
     }
 
@@ -244,6 +253,41 @@ final class Dispatcher {
             unheeded |= fleet.pools().keySet().stream().allMatch(any -> load.running(any) == 0);
             record(demand, flight, Outcome.UNTAKEN, "no worker took it");
             note("untaken", flight.attempt, "no worker took it");
+        }
+    }
+
+    /** The least memory first. Among a pool's lanes, hungry ones go first, and then those with the most room. */
+    private static List<Pool> byPreference(Fleet fleet, Load load) {
+        return fleet.pools().keySet().stream()
+                .sorted(Comparator.comparingInt(Pool::memoryMiB)
+                        .thenComparing(lane -> !fleet.hungry().contains(lane))
+                        .thenComparingInt(lane -> load.running(lane) + load.untaken(lane) - fleet.slots(lane)))
+                .toList();
+    }
+
+    /** Gives a hungry lane, for which nothing unpublished is left, the tasks that wait behind busy workers elsewhere. */
+    private void moveStranded(Pool hungry, Fleet fleet, Load load, long now) {
+        int slots = fleet.slots(hungry);
+        int room = Math.min(slots - load.running(hungry), fleet.window(slots));
+        for (Demand demand : demands.values()) {
+            if (load.untaken(hungry) >= room) {
+                return;
+            }
+            if (demand.claims.isEmpty() || demand.flights.size() != 1) {
+                continue;
+            }
+            Flight flight = demand.flights.get(0);
+            Pool lane = flight.attempt.pool();
+            if (!flight.isTaken()
+                    && now - flight.since > STRANDED.toMillis()
+                    && !fleet.hungry().contains(lane)
+                    && lane.inLane(hungry.lane()).equals(hungry)) {
+                demand.flights.remove(flight);
+                demand.moved.add(flight.attempt.id());
+                leader.withdraw(flight.attempt);
+                meters.counter("convoy.tasks.moved").increment();
+                publish(demand, hungry, null, load);
+            }
         }
     }
 

@@ -5,21 +5,29 @@ import convoy.common.cluster.message.WorkerInfo;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * The workers that can take a coordinator's tasks, at one moment.
  *
- * @param pools slots by pool, from the least memory to the most
+ * @param pools slots by pool and lane, from the least memory to the most
+ * @param hungry the lanes in which a worker has nothing to do
  */
-record Fleet(List<WorkerInfo> workers, NavigableMap<Pool, Integer> pools, int shards) {
+record Fleet(List<WorkerInfo> workers, NavigableMap<Pool, Integer> pools, Set<Pool> hungry, int shards) {
     static Fleet of(List<WorkerInfo> registered, String build, int shards) {
         List<WorkerInfo> workers = registered.stream()
                 .filter(worker -> worker.slots() > 0 && worker.pool().build().equals(build))
                 .toList();
-        NavigableMap<Pool, Integer> pools = new TreeMap<>(Comparator.comparingInt(Pool::memoryMiB));
+        NavigableMap<Pool, Integer> pools =
+                new TreeMap<>(Comparator.comparingInt(Pool::memoryMiB).thenComparingInt(Pool::lane));
         workers.forEach(worker -> pools.merge(worker.pool(), worker.slots(), Integer::sum));
-        return new Fleet(workers, pools, shards);
+        Set<Pool> hungry = workers.stream()
+                .filter(WorkerInfo::hungry)
+                .map(WorkerInfo::pool)
+                .collect(Collectors.toSet());
+        return new Fleet(workers, pools, hungry, shards);
     }
 
     int slots() {

@@ -66,6 +66,38 @@ class DispatcherTest {
     }
 
     @Test
+    void everyLaneIsFedAndAHungryOneFirst() {
+        fleet = fleet(new WorkerInfo("a", SMALL, 1), new WorkerInfo("b", SMALL.inLane(1), 1, true));
+        IntStream.range(0, 10).forEach(i -> claim("task" + i));
+        pass(0);
+        assertThat(published).extracting(task -> task.attempt().pool().lane()).containsExactly(1, 0, 1, 0);
+    }
+
+    @Test
+    void aTaskBehindBusyWorkersKeepsItsPlaceUntilAnotherLaneIsHungry() {
+        fleet = fleet(new WorkerInfo("a", SMALL, 1), new WorkerInfo("b", SMALL.inLane(1), 1));
+        Claim claim = claim("stranded");
+        pass(0);
+        Attempt first = last();
+        pass(3000);
+        assertThat(published).hasSize(1);
+
+        fleet = fleet(new WorkerInfo("a", SMALL, 1), new WorkerInfo("b", SMALL.inLane(1), 1, true));
+        pass(0);
+        assertThat(withdrawn).containsExactly(first);
+        assertThat(last().pool()).isEqualTo(SMALL.inLane(1));
+
+        // The first lane's worker had just taken it. That it gives up is no loss.
+        dispatcher.hear(new Report.Running(first, "a"));
+        dispatcher.hear(new Report.Abandoned(first, "it was withdrawn"));
+        dispatcher.hear(new Report.Finished(last(), PARCEL, null));
+        assertThat(claim.outcome()).isCompleted();
+        assertThat(spans.values())
+                .extracting(TimelinePage.Span::outcome)
+                .containsExactly(TimelinePage.Outcome.FINISHED);
+    }
+
+    @Test
     void aTaskMayRunForHoursAndOthersMayWaitBehindIt() {
         CompletableFuture<Claim.Outcome> outcome = claim("long").outcome();
         pass(0);

@@ -17,7 +17,7 @@ final class Starvation {
     private static final Logger LOG = LoggerFactory.getLogger(Starvation.class);
 
     /** An idle member's fetch is answered twice a second. */
-    private static final Duration SUSPICIOUS = Duration.ofSeconds(2);
+    static final Duration SUSPICIOUS = Duration.ofSeconds(2);
 
     /** With Kafka's default heartbeat of 5 s, a new member needs several of them to get its partitions. */
     private static final Duration CERTAIN = Duration.ofSeconds(30);

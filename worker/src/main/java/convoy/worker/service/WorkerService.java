@@ -7,6 +7,7 @@ import convoy.cluster.kafka.LogEntry;
 import convoy.cluster.kafka.TaskSource;
 import convoy.cluster.zookeeper.Presence;
 import convoy.cluster.zookeeper.Registry;
+import convoy.cluster.zookeeper.Seat;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Problem;
 import convoy.common.cluster.message.Assignment;
@@ -44,12 +45,15 @@ public final class WorkerService implements AutoCloseable {
     private final Set<TaskRun> runs = ConcurrentHashMap.newKeySet();
     private final Withdrawals withdrawals;
     private final Starvation starvation;
+    private final Hunger hunger = new Hunger(System::nanoTime);
 
+    private final Seat seat;
     private final Presence presence;
     private final Thread taker;
     private final Thread pulse;
     private volatile boolean draining;
     private boolean declined;
+    private boolean offered;
 
     /**
      * The caller keeps ownership of the connections.
@@ -70,18 +74,19 @@ public final class WorkerService implements AutoCloseable {
         this.meters = meters;
         starvation = new Starvation(kafka);
 
+        seat = registry.takeSeat(settings.pool(), settings.slots());
         TaskSource source = join();
-        withdrawals = new Withdrawals(kafka, settings.pool());
+        withdrawals = new Withdrawals(kafka, seat.pool());
         slots = new TaskSlots(settings.slots(), steps.apply(new TieredCache(local, kafka, runs)), kafka.blobs());
         Gauge.builder("convoy.worker.slots", settings::slots).register(meters);
         Gauge.builder("convoy.worker.slots.busy", slots::busy).register(meters);
-        presence = registry.announce(new WorkerInfo(id, settings.pool(), settings.slots()));
+        presence = registry.announce(new WorkerInfo(id, seat.pool(), settings.slots()));
         if (!presence.await(Duration.ofSeconds(10))) {
             LOG.warn("ZooKeeper has not registered this worker yet; it gets no tasks until then");
         }
         taker = ServiceThreads.start("worker-taker", () -> takeTasks(source));
         pulse = ServiceThreads.start("worker-pulse", this::beat);
-        LOG.info("worker {} joined pool {} with {} slots", id, settings.pool().name(), settings.slots());
+        LOG.info("worker {} joined pool {} with {} slots", id, seat.pool().name(), settings.slots());
     }
 
     /** Tells an operator where to look. The random part keeps a restarted container apart from its last life. */
@@ -105,7 +110,7 @@ public final class WorkerService implements AutoCloseable {
 
     /** A large worker takes several tasks at a time. Those that find no free slot wait a fraction of a task's time. */
     private TaskSource join() {
-        return kafka.join(settings.pool(), Math.max(1, settings.slots() / SLOTS_PER_BATCHED_TASK));
+        return kafka.join(seat.pool(), Math.max(1, settings.slots() / SLOTS_PER_BATCHED_TASK));
     }
 
     private void takeTasks(TaskSource first) throws InterruptedException {
@@ -138,16 +143,20 @@ public final class WorkerService implements AutoCloseable {
     private void takeSome(TaskSource source) throws InterruptedException {
         if (awaitFewerRunsThan(settings.slots())) {
             declined = false;
+            offered = false;
             source.offerNext(POLL, this::take);
             starvation.polled(source.unanswered());
+            hunger.polled(runs.size() < settings.slots(), offered, source.unanswered());
             if (declined) {
                 // Let another worker get to it first.
                 Thread.sleep(PAUSE.toMillis());
             }
         }
+        hunger.tell(hungry -> presence.update(new WorkerInfo(id, seat.pool(), settings.slots(), hungry)));
     }
 
     private boolean take(LogEntry entry) {
+        offered = true;
         Assignment assignment;
         try {
             assignment = Messages.decode(entry.value(), Assignment.class);
@@ -155,7 +164,7 @@ public final class WorkerService implements AutoCloseable {
             return setAside(entry, String.valueOf(e.getMessage()));
         }
         Attempt attempt = assignment.attempt();
-        if (!attempt.pool().equals(settings.pool()) || attempt.job().shard() >= kafka.shards()) {
+        if (!attempt.pool().equals(seat.pool()) || attempt.job().shard() >= kafka.shards()) {
             return setAside(entry, "it is meant for another pool or cluster");
         }
         if (withdrawals.contains(attempt)) {
@@ -201,6 +210,7 @@ public final class WorkerService implements AutoCloseable {
         draining = true;
         LOG.info("worker {} is draining {} tasks", id, runs.size());
         presence.close();
+        seat.close();
     }
 
     /** After {@link #stopTaking}, waits until the running tasks have been reported. */
@@ -216,6 +226,7 @@ public final class WorkerService implements AutoCloseable {
     public void close() {
         draining = true;
         presence.close();
+        seat.close();
         ServiceThreads.await(taker, Duration.ofSeconds(5));
         runs.forEach(run -> run.abandon("worker " + id + " was stopped"));
         ServiceThreads.stop(pulse);
