@@ -35,6 +35,7 @@ import java.util.stream.Stream;
  */
 public final class ConvoyClient implements AutoCloseable {
     private final Kafka kafka;
+    private volatile int checkedShards;
     private final Limits limits;
     private final StatusReader statuses;
 
@@ -42,6 +43,7 @@ public final class ConvoyClient implements AutoCloseable {
         this.kafka = kafka;
         this.limits = limits;
         statuses = new StatusReader(kafka);
+        checkedShards = kafka.shards();
     }
 
     /** {@code servers} is {@code HOST:PORT}, or several with commas between them. */
@@ -74,7 +76,17 @@ public final class ConvoyClient implements AutoCloseable {
         byte[] encoded = JobCodec.encode(job);
         limits.checkJobBytes(encoded.length);
         String token = submission.newToken();
-        int shard = submission.shard(Math.floorMod(token.hashCode(), kafka.shards()), kafka.shards());
+        int shards = shards();
+        if (submission.isRepeatable()) {
+            // The request may first have been made while there were fewer shards.
+            for (int count : kafka.growth().earlierCounts(shards)) {
+                JobId earlier = new JobId(Math.floorMod(token.hashCode(), count), 0, token);
+                if (isKept(earlier, encoded)) {
+                    return earlier;
+                }
+            }
+        }
+        int shard = submission.shard(Math.floorMod(token.hashCode(), shards), shards);
         // A repeated request must get the same id, so its id cannot depend on how far the log has grown.
         JobId id = new JobId(shard, submission.isRepeatable() ? 0 : kafka.end(kafka.log(Topic.STATE, shard)), token);
         if (submission.isRepeatable() && isKept(id, encoded)) {
@@ -123,15 +135,21 @@ public final class ConvoyClient implements AutoCloseable {
 
     /** As {@link #list()}, but leaves out a job that only a later release can read, and tells of it. */
     public List<JobStatus> list(Consumer<Problem> unreadable) {
-        return IntStream.range(0, kafka.shards())
+        return IntStream.range(0, shards())
                 .mapToObj(shard -> statuses.list(shard, unreadable))
                 .flatMap(List::stream)
                 .sorted(Comparator.comparingLong(status -> status.request().submittedMillis()))
                 .toList();
     }
 
+    /** As many as there are now, since shards can be added at any time. */
     public int shards() {
-        return kafka.shards();
+        if (kafka.refreshShards() > checkedShards) {
+            int shards = kafka.shards();
+            kafka.requireShards(Topic.STATE, Topic.JOB_BLOBS);
+            checkedShards = shards;
+        }
+        return checkedShards;
     }
 
     /** What is wrong with the cluster, as far as Kafka lets this user see and these jobs show. */

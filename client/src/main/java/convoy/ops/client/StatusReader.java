@@ -75,7 +75,7 @@ final class StatusReader {
     }
 
     Optional<JobStatus> find(JobId id) {
-        if (id.shard() >= kafka.shards()) {
+        if (!kafka.hasShard(id.shard())) {
             return Optional.empty();
         }
         Predicate<String> wanted = id.toString()::equals;
@@ -111,7 +111,7 @@ final class StatusReader {
     }
 
     JobStatus awaitEnd(JobId id, Consumer<JobStatus> observer) {
-        if (id.shard() >= kafka.shards()) {
+        if (!kafka.hasShard(id.shard())) {
             throw unknown(id);
         }
         return kafka.read(reader -> follow(reader, id, observer));

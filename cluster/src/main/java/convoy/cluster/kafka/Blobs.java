@@ -59,7 +59,7 @@ public final class Blobs {
     /** Returns nothing if the blob is gone or damaged, and throws {@link ClusterException} if Kafka cannot tell. */
     public Optional<byte[]> get(BlobRef reference) {
         Optional<BlobPosition> position = BlobPosition.of(reference)
-                .filter(found -> found.partition() < kafka.shards()
+                .filter(found -> kafka.hasShard(found.partition())
                         && reference.size() >= 0
                         && reference.size()
                                 <= Math.min(

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -27,7 +28,7 @@ public final class Kafka implements Appender, AutoCloseable {
     private final Admin admin;
     private final Topics topics;
     private final String namespace;
-    private final int shards;
+    private final AtomicInteger shards = new AtomicInteger();
     private final Producer<String, byte[]> producer;
     private final ReaderPool readers;
     private final Blobs blobs;
@@ -40,7 +41,7 @@ public final class Kafka implements Appender, AutoCloseable {
         namespace = endpoint.namespace();
         topics = new Topics(clients, admin, namespace);
         TopicDescription jobs = topics.ensure(layout);
-        shards = jobs.partitions().size();
+        shards.set(jobs.partitions().size());
         // Without replicas, no other broker can take over a log.
         brokers = jobs.partitions().get(0).replicas().size() > 1 ? clients.watch(admin) : null;
         producer = clients.producer(Map.of());
@@ -65,8 +66,23 @@ public final class Kafka implements Appender, AutoCloseable {
         }
     }
 
+    /** As many as were last seen. Shards can be added at any time, and never go. */
     public int shards() {
-        return shards;
+        return shards.get();
+    }
+
+    /** Asks Kafka how many there are now. */
+    public int refreshShards() {
+        return shards.accumulateAndGet(topics.partitions(Topic.JOBS), Math::max);
+    }
+
+    /** Asks Kafka only about a shard that it has not seen yet. */
+    public boolean hasShard(int shard) {
+        return shard < shards() || shard < refreshShards();
+    }
+
+    public ShardGrowth growth() {
+        return new ShardGrowth(this, clients, admin, topics);
     }
 
     /** Throws unless some broker answers. */

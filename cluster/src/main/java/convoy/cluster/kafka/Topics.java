@@ -106,10 +106,8 @@ final class Topics {
             case RESULTS -> settings.put("retention.ms", HOUR);
             case STATE -> settings.put("cleanup.policy", "compact");
             case CACHE_BLOBS -> {
-                long bytes = layout.cacheBytes() / partitions;
-                long segment = Math.max(MIN_SEGMENT_BYTES, Math.min(MAX_SEGMENT_BYTES, bytes / 8));
-                settings.putAll(
-                        Map.of("retention.ms", "-1", "retention.bytes", "" + bytes, "segment.bytes", "" + segment));
+                settings.put("retention.ms", "-1");
+                settings.putAll(cacheLimits(layout.cacheBytes() / partitions));
             }
             case CACHE_INDEX -> {
                 partitions = SharedCache.Section.values().length;
@@ -123,6 +121,18 @@ final class Topics {
             }
         }
         return define(name(topic), partitions, replicas, settings);
+    }
+
+    /** The settings that hold one partition of the cache to about this size. */
+    static Map<String, String> cacheLimits(long bytes) {
+        long segment = Math.max(MIN_SEGMENT_BYTES, Math.min(MAX_SEGMENT_BYTES, bytes / 8));
+        return Map.of("retention.bytes", "" + bytes, "segment.bytes", "" + segment);
+    }
+
+    int partitions(Topic topic) {
+        return clients.call(
+                "look at " + name(topic),
+                () -> awaitTopic(name(topic)).partitions().size());
     }
 
     /** Kafka frees space a whole segment at a time, so segments are kept short. Broker defaults must not trim for us. */

@@ -13,11 +13,11 @@ import convoy.common.cluster.Problem;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,7 +31,8 @@ public final class CoordinatorService implements AutoCloseable {
     private final Facilities facilities;
     private final Health health;
     private final Set<Integer> led = ConcurrentHashMap.newKeySet();
-    private final List<Thread> seats = new ArrayList<>();
+    private final List<Thread> seats = new CopyOnWriteArrayList<>();
+    private final Thread growthWatcher;
     private final Thread probe;
     private volatile boolean reachesKafka = true;
 
@@ -46,9 +47,25 @@ public final class CoordinatorService implements AutoCloseable {
         Gauge.builder("convoy.shards.led", led::size).register(meters);
         Gauge.builder("convoy.fleet.slots", () -> facilities.fleet().slots()).register(meters);
         probe = ServiceThreads.start("kafka-probe", () -> probe(kafka));
-        for (int shard = 0; shard < kafka.shards(); shard++) {
-            int seat = shard;
-            seats.add(ServiceThreads.start("shard-" + shard, () -> standFor(seat)));
+        addSeats(kafka.shards());
+        growthWatcher = ServiceThreads.start("shard-watcher", this::watchGrowth);
+    }
+
+    private void addSeats(int shards) {
+        while (seats.size() < shards) {
+            int shard = seats.size();
+            seats.add(ServiceThreads.start("shard-" + shard, () -> standFor(shard)));
+        }
+    }
+
+    private void watchGrowth() throws InterruptedException {
+        while (true) {
+            Thread.sleep(PAUSE.toMillis());
+            try {
+                addSeats(facilities.kafka().refreshShards());
+            } catch (ClusterException e) {
+                LOG.debug("cannot count the shards now: {}", e.getMessage());
+            }
         }
     }
 
@@ -157,6 +174,7 @@ public final class CoordinatorService implements AutoCloseable {
     @Override
     public void close() {
         probe.interrupt();
+        ServiceThreads.stop(growthWatcher);
         seats.forEach(Thread::interrupt);
         seats.forEach(seat -> ServiceThreads.await(seat, Duration.ofSeconds(10)));
         health.close();

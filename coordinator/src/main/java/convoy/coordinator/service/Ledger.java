@@ -4,6 +4,7 @@ import convoy.cluster.kafka.BlobPosition;
 import convoy.cluster.kafka.FencedWriter;
 import convoy.cluster.kafka.Log;
 import convoy.cluster.kafka.LogEntry;
+import convoy.cluster.kafka.ShardGrowth;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
@@ -55,6 +56,9 @@ final class Ledger {
 
     /** Takes in a record that an earlier leader wrote. */
     void restore(LogEntry entry) {
+        if (ShardGrowth.isMark(entry)) {
+            return;
+        }
         if (entry.isDeletion()) {
             JobId.tryParse(entry.key()).ifPresent(id -> {
                 ended.remove(id);

@@ -1,6 +1,7 @@
 package convoy.ops.dashboard;
 
 import convoy.cluster.kafka.LogEntry;
+import convoy.cluster.kafka.ShardGrowth;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.JobRequest;
 import convoy.common.cluster.message.JobStatus;
@@ -46,6 +47,9 @@ final class Board {
 
     /** Takes a record of the state topic. */
     synchronized void hearState(LogEntry entry) {
+        if (ShardGrowth.isMark(entry)) {
+            return;
+        }
         Optional<TimelinePage.Key> key = TimelinePage.Key.tryParse(entry.key());
         if (entry.isDeletion()) {
             JobId.tryParse(entry.key()).ifPresent(this::forget);

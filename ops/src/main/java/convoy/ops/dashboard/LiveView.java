@@ -145,7 +145,8 @@ final class LiveView implements ClusterView {
     private void followJobs(Deque<AutoCloseable> parts) throws InterruptedException {
         Kafka connected = Kafka.connect(kafkaEndpoint);
         parts.push(connected);
-        followShards(connected, 0, connected.shards(), parts);
+        int followed = connected.shards();
+        followShards(connected, 0, followed, parts);
         kafkaAnsweredAt = System.nanoTime();
         kafka = connected;
         knowsJobs = true;
@@ -154,6 +155,11 @@ final class LiveView implements ClusterView {
             Thread.sleep(CHECK_INTERVAL.toMillis());
             try {
                 connected.end(connected.log(Topic.STATE, 0));
+                int shards = connected.refreshShards();
+                if (shards > followed) {
+                    followShards(connected, followed, shards, parts);
+                    followed = shards;
+                }
                 kafkaAnsweredAt = System.nanoTime();
                 kafkaProblem = "";
             } catch (ClusterException e) {

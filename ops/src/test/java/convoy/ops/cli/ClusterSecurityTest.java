@@ -113,7 +113,7 @@ class ClusterSecurityTest {
         assertThat(Invocation.of("cluster", "init", "--cluster", operator, "--shards", 2)
                         .output())
                 .contains("shards: 2");
-        assertThat(Invocation.of("cluster", "init", "--cluster", operator, "--shards", 3)
+        assertThat(Invocation.of("cluster", "init", "--cluster", operator, "--shards", 1)
                         .errors())
                 .contains("exists with 2 shards");
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", operator))) {

@@ -149,7 +149,14 @@ class InstallationDoctorTest {
                         "run 'convoy cluster init --shards 4'");
         assertThat(Invocation.of("status", at).errors()).contains("cluster init --shards 4");
         Invocation.of("cluster", "init", at, "--shards", 4).succeeded();
-        assertThat(doctor()).doesNotContain("topics are missing");
+        assertThat(doctor()).doesNotContain("topics are missing", "too few");
+
+        Kafka kafka = own(Kafka.connect(servers.kafka()));
+        Pool lane = new Pool(SimpleSteps.BUILD, 1, 1);
+        kafka.join(lane, 1).close();
+        String queue = kafka.tasksOf(lane).topic();
+        admin.createPartitions(Map.of(queue, NewPartitions.increaseTo(2))).all().get();
+        Lab.await("the doctor to see it", () -> doctor().contains(queue + " has 2 partitions"));
     }
 
     @Test

@@ -164,7 +164,7 @@ public final class WorkerService implements AutoCloseable {
             return setAside(entry, String.valueOf(e.getMessage()));
         }
         Attempt attempt = assignment.attempt();
-        if (!attempt.pool().equals(seat.pool()) || attempt.job().shard() >= kafka.shards()) {
+        if (!attempt.pool().equals(seat.pool()) || !kafka.hasShard(attempt.job().shard())) {
             return setAside(entry, "it is meant for another pool or cluster");
         }
         if (withdrawals.contains(attempt)) {

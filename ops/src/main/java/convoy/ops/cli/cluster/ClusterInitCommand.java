@@ -2,7 +2,6 @@ package convoy.ops.cli.cluster;
 
 import convoy.cluster.kafka.Kafka;
 import convoy.cluster.kafka.TopicLayout;
-import convoy.common.ConvoyException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -10,7 +9,7 @@ import picocli.CommandLine.Option;
 /** {@code convoy cluster init}. */
 @Command(
         name = "init",
-        description = "Creates Convoy's topics in an existing Kafka, unless they are there.",
+        description = "Creates Convoy's topics in an existing Kafka, unless they are there, or adds shards.",
         footerHeading = "%nExample:%n",
         footer = "  convoy cluster init --cluster kafka1:9092,kafka2:9092 --shards 4")
 public final class ClusterInitCommand extends ConnectingCommand {
@@ -27,12 +26,10 @@ public final class ClusterInitCommand extends ConnectingCommand {
     public Integer call() {
         TopicLayout layout = options.layout(inRange("--replicas", replicas, 0, Short.MAX_VALUE), this);
         try (Kafka kafka = Kafka.connect(kafka(), layout)) {
-            if (command().commandLine().getParseResult().hasMatchedOption("--shards")
-                    && kafka.shards() != layout.shards()) {
-                throw new ConvoyException("the cluster exists with " + kafka.shards()
-                        + " shards, and that cannot change; use another --namespace");
-            }
             kafka.repair(layout);
+            if (command().commandLine().getParseResult().hasMatchedOption("--shards")) {
+                kafka.growth().growTo(layout.shards());
+            }
             print("the topics exist; shards: " + kafka.shards());
         }
         return 0;

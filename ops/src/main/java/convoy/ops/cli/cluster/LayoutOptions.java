@@ -8,7 +8,7 @@ final class LayoutOptions {
     @Option(
             names = "--shards",
             paramLabel = "N",
-            description = "Queues of jobs, each with its own leader; fixed from then on (default: 1).")
+            description = "Queues of jobs, each with its own leader; 'cluster init' can add more (default: 1).")
     private int shards = TopicLayout.DEFAULT.shards();
 
     @Option(
