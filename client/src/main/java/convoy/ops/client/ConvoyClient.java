@@ -35,7 +35,6 @@ import java.util.stream.Stream;
  */
 public final class ConvoyClient implements AutoCloseable {
     private final Kafka kafka;
-    private volatile int checkedShards;
     private final Limits limits;
     private final StatusReader statuses;
 
@@ -43,7 +42,6 @@ public final class ConvoyClient implements AutoCloseable {
         this.kafka = kafka;
         this.limits = limits;
         statuses = new StatusReader(kafka);
-        checkedShards = kafka.shards();
     }
 
     /** {@code servers} is {@code HOST:PORT}, or several with commas between them. */
@@ -57,14 +55,7 @@ public final class ConvoyClient implements AutoCloseable {
 
     /** Lower limits than the cluster's make this client refuse sooner. Higher ones gain nothing. */
     public static ConvoyClient connect(Endpoint kafka, Limits limits) {
-        Kafka connected = Kafka.connect(kafka);
-        try {
-            connected.requireShards(Topic.STATE, Topic.JOB_BLOBS);
-        } catch (ClusterException e) {
-            connected.close();
-            throw e;
-        }
-        return new ConvoyClient(connected, limits);
+        return new ConvoyClient(Kafka.connect(kafka), limits);
     }
 
     /** Returns once Kafka has the job durably. Throws if its request id is that of another job which is still kept. */
@@ -144,12 +135,7 @@ public final class ConvoyClient implements AutoCloseable {
 
     /** As many as there are now, since shards can be added at any time. */
     public int shards() {
-        if (kafka.refreshShards() > checkedShards) {
-            int shards = kafka.shards();
-            kafka.requireShards(Topic.STATE, Topic.JOB_BLOBS);
-            checkedShards = shards;
-        }
-        return checkedShards;
+        return kafka.refreshShards();
     }
 
     /** What is wrong with the cluster, as far as Kafka lets this user see and these jobs show. */

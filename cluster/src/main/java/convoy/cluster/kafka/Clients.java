@@ -89,8 +89,9 @@ final class Clients {
 
     Admin admin() {
         // When one broker of several hangs, this leaves time to ask the others before our patience is up.
-        Object timeout = endpoint.settings().getOrDefault("request.timeout.ms", "2500");
-        return create(() -> Admin.create(settings(Map.of("request.timeout.ms", timeout))));
+        return create(() -> Admin.create(
+                settings(Map.of("request.timeout.ms", UserSettings.adminRequestMillis(endpoint.settings(), 2500, (int)
+                        PATIENCE.toMillis())))));
     }
 
     Producer<String, byte[]> producer(Map<String, Object> extra) {
@@ -156,7 +157,9 @@ final class Clients {
         CompletableFuture<Long> offset = new CompletableFuture<>();
         try {
             var unused = producer.send(
-                    new ProducerRecord<>(log.topic(), log.partition(), key, value), (written, failure) -> {
+                    new ProducerRecord<>(
+                            log.topic(), log.partition() == Log.BY_KEY ? null : log.partition(), key, value),
+                    (written, failure) -> {
                         if (failure == null) {
                             offset.complete(written.offset());
                         } else {

@@ -41,7 +41,7 @@ public final class Kafka implements Appender, AutoCloseable {
         namespace = endpoint.namespace();
         topics = new Topics(clients, admin, namespace);
         TopicDescription jobs = topics.ensure(layout);
-        shards.set(jobs.partitions().size());
+        shards.set(topics.usableShards(jobs.partitions().size()));
         // Without replicas, no other broker can take over a log.
         brokers = jobs.partitions().get(0).replicas().size() > 1 ? clients.watch(admin) : null;
         producer = clients.producer(Map.of());
@@ -73,7 +73,8 @@ public final class Kafka implements Appender, AutoCloseable {
 
     /** Asks Kafka how many there are now. */
     public int refreshShards() {
-        return shards.accumulateAndGet(topics.partitions(Topic.JOBS), Math::max);
+        int ofJobs = topics.partitions(Topic.JOBS);
+        return ofJobs > shards() ? shards.accumulateAndGet(topics.usableShards(ofJobs), Math::max) : shards();
     }
 
     /** Asks Kafka only about a shard that it has not seen yet. */
@@ -102,13 +103,6 @@ public final class Kafka implements Appender, AutoCloseable {
         topics.repair(layout);
     }
 
-    /** Throws, with the remedy, unless each of these topics has a partition for every shard. */
-    public void requireShards(Topic... sharded) {
-        if (shards() > 1) {
-            Arrays.stream(sharded).forEach(topic -> topics.requirePartitions(topic, shards()));
-        }
-    }
-
     /** What a quick {@link Inspection} finds now, as far as this user may look. An outage is a problem too. */
     public List<Problem> problems() {
         try {
@@ -128,6 +122,11 @@ public final class Kafka implements Appender, AutoCloseable {
 
     public Log tasksOf(Pool pool) {
         return new Log(topics.tasksOf(pool), 0);
+    }
+
+    /** Where to write a pool's tasks. If someone has added partitions, Kafka has put workers at each of them. */
+    public Log inletOf(Pool pool) {
+        return new Log(topics.tasksOf(pool), Log.BY_KEY);
     }
 
     public Log withdrawalsOf(Pool pool) {
@@ -160,6 +159,13 @@ public final class Kafka implements Appender, AutoCloseable {
     public TaskSource join(Pool pool, int batch) {
         topics.ensurePool(pool, topics.replicas());
         return new TaskSource(clients, topics.tasksOf(pool), topics.groupOf(pool), batch);
+    }
+
+    /** Creates a pool's topics again if its queue has been deleted. The members need not join again. */
+    public void restoreQueue(Pool pool) {
+        if (!topics.hasQueue(pool)) {
+            topics.ensurePool(pool, topics.replicas());
+        }
     }
 
     /** A reader that sees records at once, whether or not their transaction will commit. */

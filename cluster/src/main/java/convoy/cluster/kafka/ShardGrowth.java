@@ -45,19 +45,20 @@ public final class ShardGrowth {
             throw new ConvoyException("the cluster exists with " + present
                     + " shards, and they can only be added to; use another --namespace");
         }
-        int before = Math.min(present, topics.partitions(Topic.STATE));
+        // The mark comes early, since the jobs topic may have been widened by hand.
+        widen(Topic.STATE, shards);
+        if (present < shards) {
+            Appender.await(kafka.append(
+                    kafka.log(Topic.STATE, shards - 1),
+                    MARK,
+                    String.valueOf(present).getBytes(StandardCharsets.UTF_8)));
+        }
+        List.of(Topic.JOB_BLOBS, Topic.RESULTS).forEach(topic -> widen(topic, shards));
         int cacheBefore = topics.partitions(Topic.CACHE_BLOBS);
-        List.of(Topic.JOB_BLOBS, Topic.RESULTS, Topic.STATE).forEach(topic -> widen(topic, shards));
         if (cacheBefore < shards) {
             // In this order, an interruption cannot leave the cache larger than it was meant to be.
             divideCache(cacheBefore, shards);
             widen(Topic.CACHE_BLOBS, shards);
-        }
-        if (before < shards) {
-            Appender.await(kafka.append(
-                    kafka.log(Topic.STATE, shards - 1),
-                    MARK,
-                    String.valueOf(before).getBytes(StandardCharsets.UTF_8)));
         }
         // Last, because this is what shows the new shards to clients and coordinators.
         widen(Topic.JOBS, shards);

@@ -13,6 +13,11 @@ public enum Topic {
     /** Created last, so that its presence shows that the others exist. Its partitions are the shards. */
     JOBS;
 
+    /** Whether it needs a partition for each shard. */
+    boolean isSharded() {
+        return this != CACHE_INDEX && this != REJECTED;
+    }
+
     String suffix() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }

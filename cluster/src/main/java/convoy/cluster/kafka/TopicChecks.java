@@ -23,6 +23,9 @@ final class TopicChecks {
 
     private static final List<Topic> PRECIOUS = List.of(Topic.JOBS, Topic.JOB_BLOBS, Topic.STATE);
 
+    /** A client with no more than its own rights counts the shards by these alone. */
+    private static final List<Topic> SEEN_BY_CLIENTS = List.of(Topic.JOBS, Topic.JOB_BLOBS, Topic.STATE);
+
     private final Admin admin;
     private final Topics topics;
     private final Findings findings;
@@ -34,10 +37,17 @@ final class TopicChecks {
         this.findings = findings;
     }
 
-    /** After {@link #shapes}; 0 if the jobs topic was not found. */
+    /** Those in use, after {@link #shapes}; 0 if the jobs topic was not found. */
     int shards() {
-        TopicDescription jobs = found.get(Topic.JOBS);
-        return jobs == null ? 0 : jobs.partitions().size();
+        return found.keySet().stream()
+                .filter(Topic::isSharded)
+                .mapToInt(this::partitions)
+                .reduce(partitions(Topic.JOBS), Math::min);
+    }
+
+    private int partitions(Topic topic) {
+        TopicDescription description = found.get(topic);
+        return description == null ? 0 : description.partitions().size();
     }
 
     /** Returns the topics that exist. */
@@ -59,23 +69,32 @@ final class TopicChecks {
                             : Problem.stopping(
                                     "topics are missing: " + String.join(", ", missing), "run 'convoy cluster init'"));
         }
-        List<String> lacking = found.entrySet().stream()
-                .filter(topic -> shards() > 0
-                        && topic.getValue().partitions().size()
-                                < definition(topic.getKey()).numPartitions())
-                .map(topic -> topic.getValue().name())
-                .toList();
-        if (!lacking.isEmpty()) {
-            findings.add(tooFewPartitions(topics.name(Topic.JOBS), shards(), lacking));
+        checkShards();
+        int sections = SharedCache.Section.values().length;
+        if (found.containsKey(Topic.CACHE_INDEX) && partitions(Topic.CACHE_INDEX) < sections) {
+            findings.add(Problem.stopping(
+                    topics.name(Topic.CACHE_INDEX) + " has fewer than " + sections + " partitions",
+                    "run 'kafka-topics.sh --bootstrap-server HOST:PORT --alter --topic "
+                            + topics.name(Topic.CACHE_INDEX) + " --partitions " + sections + "'"));
         }
         return List.copyOf(found.values());
     }
 
-    static Problem tooFewPartitions(String jobs, int shards, List<String> lacking) {
-        return Problem.stopping(
-                jobs + " has " + shards + " partitions, which are the shards, but there are too few in "
-                        + String.join(", ", lacking),
-                "run 'convoy cluster init --shards " + shards + "'");
+    private void checkShards() {
+        int wanted = partitions(Topic.JOBS);
+        List<String> lacking = found.keySet().stream()
+                .filter(topic -> topic.isSharded() && partitions(topic) < wanted)
+                .map(topics::name)
+                .toList();
+        if (!lacking.isEmpty()) {
+            String cause = topics.name(Topic.JOBS) + " has " + wanted + " partitions, but there are too few in "
+                    + String.join(", ", lacking);
+            String remedy = "run 'convoy cluster init --shards " + wanted + "'";
+            findings.add(
+                    SEEN_BY_CLIENTS.stream().allMatch(topic -> partitions(topic) > shards())
+                            ? Problem.stopping(cause + ", so clients may queue jobs that no coordinator leads", remedy)
+                            : Problem.risk(cause + ", so the shards from " + shards() + " on are not used", remedy));
+        }
     }
 
     private NewTopic definition(Topic topic) {
@@ -118,15 +137,16 @@ final class TopicChecks {
                 }
             }
         });
-        pools.stream()
-                .filter(pool -> pool.partitions().size() > 1)
-                .forEach(
-                        pool -> findings.add(
-                                Problem.risk(
-                                        pool.name() + " has "
-                                                + pool.partitions().size()
-                                                + " partitions, but only the first is used, so workers may idle at the others",
-                                        "stop its workers, delete the topic and start them again; a large pool gets more topics by itself")));
+        for (TopicDescription pool : pools) {
+            int partitions = pool.partitions().size();
+            if (partitions > 1 && Topics.isQueue(pool.name())) {
+                findings.add(
+                        Problem.risk(
+                                pool.name() + " has " + partitions
+                                        + " partitions, so a task may wait at a busy worker while others idle",
+                                "delete the topic, and its workers will create it again; a large pool gets more topics by itself"));
+            }
+        }
         return pools;
     }
 }

@@ -18,12 +18,14 @@ import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Names and creates an installation's topics. Any number of processes may do so at once. */
 final class Topics {
     private static final String HOUR = String.valueOf(Duration.ofHours(1).toMillis());
+    private static final String WITHDRAWN = ".withdrawn";
     private static final long MIN_SEGMENT_BYTES = 1 << 20;
     private static final long MAX_SEGMENT_BYTES = 128 << 20;
 
@@ -47,7 +49,12 @@ final class Topics {
 
     /** Named so that the rights to a pool's tasks cover it. */
     String withdrawalsOf(Pool pool) {
-        return tasksOf(pool) + ".withdrawn";
+        return tasksOf(pool) + WITHDRAWN;
+    }
+
+    /** Tells a pool's two topics apart. */
+    static boolean isQueue(String ofPool) {
+        return !ofPool.endsWith(WITHDRAWN);
     }
 
     boolean isOfPool(String name) {
@@ -90,6 +97,12 @@ final class Topics {
                     .toList());
             return awaitTopic(tasksOf(pool));
         });
+    }
+
+    boolean hasQueue(Pool pool) {
+        return clients.call(
+                "find the queue of pool " + pool.name(),
+                () -> describe(tasksOf(pool)).isPresent());
     }
 
     NewTopic define(Topic topic, TopicLayout layout, int replicas) {
@@ -158,17 +171,33 @@ final class Topics {
         return new NewTopic(name, partitions, (short) replicas).configs(settings);
     }
 
-    /** Throws if someone gave the jobs topic more partitions, and not this one. Kafka's clients would only time out. */
-    void requirePartitions(Topic topic, int shards) {
-        int partitions = clients.call(
-                "find Convoy's topics",
-                () -> describe(name(topic))
-                        .map(found -> found.partitions().size())
-                        .orElse(0));
-        if (partitions < shards) {
-            throw new ClusterException(TopicChecks.tooFewPartitions(name(Topic.JOBS), shards, List.of(name(topic)))
-                    .toString());
+    /**
+     * How many shards can be used, if the jobs topic has so many partitions. Someone may have added to it and not to the
+     * others. A topic that is missing, or that this user may not see, does not count.
+     */
+    int usableShards(int ofJobs) {
+        if (ofJobs == 1) {
+            return 1;
         }
+        List<String> names = Arrays.stream(Topic.values())
+                .filter(Topic::isSharded)
+                .map(this::name)
+                .toList();
+        return clients.call("count the shards", () -> {
+            int shards = ofJobs;
+            for (Future<TopicDescription> topic :
+                    admin.describeTopics(names).topicNameValues().values()) {
+                try {
+                    shards = Math.min(shards, topic.get().partitions().size());
+                } catch (ExecutionException e) {
+                    if (!(e.getCause() instanceof AuthorizationException
+                            || e.getCause() instanceof UnknownTopicOrPartitionException)) {
+                        throw e;
+                    }
+                }
+            }
+            return shards;
+        });
     }
 
     /** As many as the jobs topic has now. */

@@ -19,6 +19,7 @@ final class UserSettings {
             "buffer.memory",
             "buffer.memory.allocation.strategy",
             "enable.auto.commit",
+            "fetch.max.wait.ms",
             "fetch.min.bytes",
             "heartbeat.interval.ms",
             "interceptor.classes",
@@ -43,19 +44,25 @@ final class UserSettings {
             }
         });
         settings.putAll(required);
-        outlastRequest(settings, CALL_TIMEOUT);
-        outlastRequest(settings, DELIVERY_TIMEOUT);
+        if (settings.containsKey(DELIVERY_TIMEOUT)) {
+            // Kafka wants the time for a delivery to cover that for one of its requests.
+            settings.put(
+                    DELIVERY_TIMEOUT, Math.max(millis(settings, DELIVERY_TIMEOUT), millis(settings, REQUEST_TIMEOUT)));
+        }
         return settings;
     }
 
-    /** Kafka wants the time for a whole call to cover that for one of its requests. */
-    private static void outlastRequest(Map<String, Object> settings, String whole) {
-        if (settings.containsKey(whole)) {
-            settings.put(whole, Math.max(millis(settings, whole), millis(settings, REQUEST_TIMEOUT)));
-        }
+    /**
+     * How long an admin client waits for one broker. A user's time for requests holds only if it fits into that for a
+     * whole call, since the calls are how an outage is noticed.
+     */
+    static int adminRequestMillis(Map<String, String> user, int usual, int usualCall) {
+        int request = user.containsKey(REQUEST_TIMEOUT) ? millis(user, REQUEST_TIMEOUT) : usual;
+        int call = user.containsKey(CALL_TIMEOUT) ? millis(user, CALL_TIMEOUT) : usualCall;
+        return request <= call ? request : Math.min(usual, call);
     }
 
-    private static int millis(Map<String, Object> settings, String name) {
+    private static int millis(Map<String, ?> settings, String name) {
         try {
             return Integer.parseInt(String.valueOf(settings.get(name)).strip());
         } catch (NumberFormatException e) {

@@ -295,7 +295,7 @@ final class Leader implements AutoCloseable {
         @Override
         public void publish(Assignment assignment) {
             Attempt attempt = assignment.attempt();
-            writer.send(kafka.tasksOf(attempt.pool()), attempt.key().hex(), Messages.encode(assignment));
+            writer.send(kafka.inletOf(attempt.pool()), attempt.key().hex(), Messages.encode(assignment));
         }
 
         @Override

@@ -147,7 +147,16 @@ class InstallationDoctorTest {
                         "job-blobs has retention.ms=1000, so Kafka may drop accepted jobs",
                         "--add-config retention.ms=-1",
                         "run 'convoy cluster init --shards 4'");
-        assertThat(Invocation.of("status", at).errors()).contains("cluster init --shards 4");
+        assertThat(Invocation.of("status", at).succeeded().errors())
+                .contains("the shards from 1 on are not used", "cluster init --shards 4");
+        admin.createPartitions(Map.of(
+                        prefix + "job-blobs",
+                        NewPartitions.increaseTo(4),
+                        prefix + "state",
+                        NewPartitions.increaseTo(4)))
+                .all()
+                .get();
+        Lab.await("the brokers to learn of it", () -> doctor().contains("jobs that no coordinator leads"));
         Invocation.of("cluster", "init", at, "--shards", 4).succeeded();
         assertThat(doctor()).doesNotContain("topics are missing", "too few");
 

@@ -3,6 +3,7 @@ package convoy.worker.service;
 import convoy.cluster.kafka.Kafka;
 import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Problem;
+import convoy.common.cluster.message.Pool;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -10,8 +11,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finds out why a worker cannot get tasks. Only a starving worker inspects Kafka, so a healthy fleet adds no load. The
- * thread that takes tasks tells it the news, and any thread may ask.
+ * Finds out why a worker cannot get tasks, and restores its queue if that was deleted. Only a starving worker inspects
+ * Kafka, so a healthy fleet adds no load. The thread that takes tasks tells it the news, and any thread may ask.
  */
 final class Starvation {
     private static final Logger LOG = LoggerFactory.getLogger(Starvation.class);
@@ -28,10 +29,12 @@ final class Starvation {
             Problem.stopping("Kafka's share group does not serve this worker, so it gets no task", REMEDY);
 
     private final Kafka kafka;
+    private final Pool pool;
     private volatile List<Problem> problems = List.of();
     private long nextInspection = System.nanoTime();
 
-    Starvation(Kafka kafka) {
+    Starvation(Kafka kafka, Pool pool) {
+        this.pool = pool;
         this.kafka = kafka;
     }
 
@@ -54,8 +57,13 @@ final class Starvation {
 
     private void inspect(Optional<Problem> symptom) {
         if (System.nanoTime() - nextInspection >= 0) {
-            List<Problem> causes =
-                    kafka.problems().stream().filter(Problem::stopsWork).toList();
+            List<Problem> causes;
+            try {
+                kafka.restoreQueue(pool);
+                causes = kafka.problems().stream().filter(Problem::stopsWork).toList();
+            } catch (ClusterException e) {
+                causes = List.of(Kafka.outage(e));
+            }
             announce(causes.isEmpty() ? symptom.stream().toList() : causes);
             nextInspection = System.nanoTime() + INSPECTION_INTERVAL.toNanos();
         }

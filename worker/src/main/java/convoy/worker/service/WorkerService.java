@@ -72,9 +72,9 @@ public final class WorkerService implements AutoCloseable {
         this.kafka = kafka;
         this.settings = settings;
         this.meters = meters;
-        starvation = new Starvation(kafka);
 
         seat = registry.takeSeat(settings.pool(), settings.slots());
+        starvation = new Starvation(kafka, seat.pool());
         TaskSource source = join();
         withdrawals = new Withdrawals(kafka, seat.pool());
         slots = new TaskSlots(settings.slots(), steps.apply(new TieredCache(local, kafka, runs)), kafka.blobs());

@@ -1,0 +1,88 @@
+package convoy.ops.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import convoy.cluster.kafka.Log;
+import convoy.cluster.kafka.Topic;
+import convoy.common.cluster.message.JobId;
+import convoy.ops.client.Submission;
+import convoy.ops.service.Services;
+import convoy.ops.testing.SimpleSteps;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Work goes on when an administrator changes the topics with Kafka's own tools. */
+class ChangedTopicsTest extends ClusterFixture {
+    private Admin admin;
+
+    @BeforeEach
+    void connect() {
+        admin = own(Admin.create(Map.of("bootstrap.servers", servers.kafka().servers())));
+    }
+
+    @Test
+    void aShardIsUsedOnceEveryTopicHasAPartitionForIt() throws Exception {
+        Services coordinator = coordinator();
+        worker(2);
+        widen(kafka.log(Topic.JOBS, 0));
+        eventually(() -> kafka.problems().toString().contains("the shards from 1 on are not used"));
+        assertThat(client.shards()).isEqualTo(1);
+        assertThat(programOf(submit("a"))).isEqualTo("A");
+        assertThat(coordinator.obstacles()).isEmpty();
+
+        for (Topic topic : List.of(Topic.JOB_BLOBS, Topic.STATE, Topic.RESULTS, Topic.CACHE_BLOBS)) {
+            widen(kafka.log(topic, 0));
+        }
+        eventually(() -> client.shards() == 2);
+        JobId id = client.submit(SimpleSteps.job("b"), Submission.named("test").onShard(1));
+        assertThat(programOf(id)).isEqualTo("B");
+    }
+
+    @Test
+    void aWidenedQueueIsUsedWholeAndADeletedOneIsRestored() throws Exception {
+        kafka.join(POOL, 1).close();
+        Log queue = kafka.tasksOf(POOL);
+        widen(queue);
+        Log added = new Log(queue.topic(), 1);
+        Services first = coordinator();
+        worker(2);
+        String[] modules = IntStream.range(0, 12).mapToObj(i -> "m" + i).toArray(String[]::new);
+        assertThat(programOf(submit(modules))).contains("M0", "M11");
+        assertThat(entries(queue)).isNotEmpty();
+        assertThat(entries(added)).isNotEmpty();
+
+        // It would write to the partition that goes, and take its delivery timeout to notice.
+        first.close();
+        admin.deleteTopics(List.of(queue.topic())).all().get();
+        eventually(() -> partitions(queue) == 1);
+        coordinator();
+        assertThat(programOf(submit("after"))).isEqualTo("AFTER");
+    }
+
+    private void widen(Log log) throws InterruptedException, ExecutionException {
+        admin.createPartitions(Map.of(log.topic(), NewPartitions.increaseTo(2)))
+                .all()
+                .get();
+        eventually(() -> partitions(log) == 2);
+    }
+
+    /** 0 for a topic that is not there. */
+    private int partitions(Log log) throws InterruptedException {
+        try {
+            return admin.describeTopics(List.of(log.topic()))
+                    .allTopicNames()
+                    .get()
+                    .get(log.topic())
+                    .partitions()
+                    .size();
+        } catch (ExecutionException e) {
+            return 0;
+        }
+    }
+}
