@@ -225,6 +225,48 @@ class ScheduleCheckerTest {
     }
 
     @Test
+    void aLoadMayRunEarlyThroughAPointerThatWasSpilled() {
+        StringBuilder pressure = new StringBuilder();
+        for (String line : List.of("%v# = load volatile i32, ptr %q\n", "store volatile i32 %v#, ptr %q\n")) {
+            for (int i = 0; i < 40; i++) {
+                pressure.append(line.replace("#", String.valueOf(i)));
+            }
+        }
+        String text = """
+                define i32 @follow(ptr %list, ptr %q) {
+                  %node = load ptr, ptr %list
+                  %keyField = getelementptr i8, ptr %node, i32 4
+                  %nextField = getelementptr i8, ptr %node, i32 12
+                  %key = load i32, ptr %keyField, !tbaa !3
+                  PRESSURE
+                  %late = load volatile i32, ptr %q
+                  %product = mul i32 %key, %late
+                  %square = mul i32 %product, %product
+                  %found = icmp eq i32 %square, 0
+                  br i1 %found, label %done, label %onward, !prof !5
+                onward:
+                  %next = load ptr, ptr %nextField, !tbaa !4
+                  %value = load i32, ptr %next
+                  store volatile i32 %value, ptr %q
+                  ret i32 %value
+                done:
+                  ret i32 0
+                }
+                !0 = !{!"root"}
+                !1 = !{!"word", !0, i64 0}
+                !2 = !{!"Node", !1, i64 4, !1, i64 12}
+                !3 = !{!2, !1, i64 4}
+                !4 = !{!2, !1, i64 12}
+                !5 = !{!"branch_weights", i32 1, i32 9}
+                """.replace("PRESSURE", pressure);
+        CheckedFunction function =
+                CheckedFunction.compile(text, TARGET, OptimizationLevel.O2).get(0);
+
+        assertThat(new ScheduleChecker(TARGET).check(function.pieces(), function.code()))
+                .isEmpty();
+    }
+
+    @Test
     void aLoopIsFollowedThroughSeveralIterations() {
         Way turn = waysThrough("copy").stream()
                 .filter(way -> way.stretch

@@ -122,7 +122,7 @@ final class Expectation {
                 feasible &= terms.assume(takenIf(run));
                 demanded = new LinkedHashMap<>();
                 instr.demands.forEach(demand -> demanded.put(demand.place(), valueOf(demand.value())));
-                offPath = new OperationResults(terms);
+                offPath = results.fork();
             } else if (instr.kind == MachineInstr.Kind.EXIT) {
                 passed++;
                 // The end of a hardware loop is passed on a count that no term knows, so it tells nothing.

@@ -16,6 +16,13 @@ final class OperationResults {
         this.terms = terms;
     }
 
+    /** For code beyond an exit that is taken. If it runs early, it reloads what the path has spilled so far. */
+    OperationResults fork() {
+        OperationResults fork = new OperationResults(terms);
+        fork.slots.putAll(slots);
+        return fork;
+    }
+
     /** The outputs of an application that runs if the condition holds. Otherwise they mean nothing. */
     Term[] of(Meaning meaning, Term application, Term condition) {
         Term[] outputs = new Term[meaning.definition.outputs().size()];
