@@ -30,7 +30,7 @@ export const causes = tally =>
   CAUSES.filter(cause => tally[cause]).map(cause => `${number(tally[cause])} ${cause}`).join(', ');
 export const hitRate = ({hits, misses}) => hits + misses ? `${Math.floor(100 * hits / (hits + misses))}%` : '–';
 
-/** A link to this page with some of its settings changed: `job`, `state`, `submitter` or `search`. */
+/** A link to this page with some of its settings changed: `job`, `zoom`, `state`, `submitter` or `search`. */
 export function link(changes) {
   const settings = {...Object.fromEntries(new URLSearchParams(location.hash.slice(1))), ...changes};
   return '#' + new URLSearchParams(Object.entries(settings).filter(([, value]) => value));

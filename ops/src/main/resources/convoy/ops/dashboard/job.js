@@ -1,6 +1,6 @@
 // The panel of one job: its facts, the timeline of its tasks, and its diagnostics.
 import {h} from './dom.js';
-import {badge, causes, duration, link, moment, number, percent, plural} from './format.js';
+import {badge, causes, duration, hasEnded, link, moment, number, percent, plural} from './format.js';
 
 const OUTCOMES = {
   running: 'running',
@@ -32,14 +32,15 @@ const heading = job =>
 export const pending = (id, row, reason) =>
   [row ? heading(row) : missing(id), h('div.body.quiet', reason)];
 
-export function panel(detail) {
+/** If `zoomed`, the timeline leaves out what came before the first task, which may dwarf the tasks. */
+export function panel(detail, zoomed) {
   const {job} = detail;
   return [
     heading(job),
     h('div.body',
         h('dl', facts(detail).filter(([, value]) => value).map(([name, value]) => h('div', h('dt', name), h('dd', value)))),
         // Each part has an element even when it is empty, so that its coming and going leaves the others as they are scrolled.
-        [diagnostics, timeline, waiting, setbacks].map(part => h('div', part(detail)))),
+        [diagnostics, timeline, waiting, setbacks].map(part => h('div', part(detail, zoomed)))),
   ];
 }
 
@@ -71,14 +72,17 @@ function diagnostics({diagnostics, omitted}) {
   ];
 }
 
-function timeline({job, starts, stretches, spans, now}) {
+function timeline({job, starts, stretches, spans, now}, zoomed) {
   const allCached = job.state === 'succeeded' && job.tally.hits > 0 && !job.tally.misses;
-  const remark = !spans.length &&
+  const remark = !spans.length && hasEnded(job) &&
       h('p.quiet', allCached ? 'Every task came from the cache.' : 'No worker has had a task of this job.');
   if (!stretches.length) return remark;
-  const from = stretches[0].startMillis;
+  const firstTask = stretches.findIndex(stretch => stretch.activity === 'compiling');
+  const drawn = zoomed && firstTask > 0 ? stretches.slice(firstTask) : stretches;
+  const from = drawn[0].startMillis;
   const attempts = spans
       .map(span => ({...span, endMillis: span.outcome === 'running' ? Math.max(now, span.startMillis) : span.endMillis}))
+      .filter(span => span.endMillis >= from)
       .sort((a, b) => a.startMillis - b.startMillis);
   const length = attempts.reduce((last, span) => Math.max(last, span.endMillis), stretches.at(-1).endMillis) - from;
   const at = millis => `left: ${percent(millis - from, length)}`;
@@ -97,9 +101,10 @@ function timeline({job, starts, stretches, spans, now}) {
   };
   const workers = [...new Set(attempts.map(span => span.worker))].sort();
   return [
-    h('div.line', h('h3', 'Timeline'), h('div.legend',
+    h('div.line', h('h3', 'Timeline', firstTask > 0 &&
+        h('a.zoom', {href: link({zoom: zoomed ? '' : 'tasks'})}, zoomed ? 'Show from the submission' : 'Show from the first task')), h('div.legend',
         Object.entries(ACTIVITIES)
-            .filter(([activity]) => stretches.some(stretch => stretch.activity === activity))
+            .filter(([activity]) => drawn.some(stretch => stretch.activity === activity))
             .map(([activity, {words}]) => h('span', h(`i.stretch.${activity}`), words)),
         Object.entries(OUTCOMES)
             .filter(([outcome]) => attempts.some(span => span.outcome === outcome))
@@ -107,9 +112,9 @@ function timeline({job, starts, stretches, spans, now}) {
         starts.length > 1 && h('span', h('i.restart'), 'started again'))),
     h('div.timeline', h('div.lanes',
         h('div.grid', ticks.map(tick => h('i', {style: at(from + tick)})),
-            starts.slice(1).map(start => h('i.restart', {style: at(start), title: 'The job was started again'}))),
+            starts.slice(1).filter(start => start >= from).map(start => h('i.restart', {style: at(start), title: 'The job was started again'}))),
         h('div.lane.axis', h('div'), h('div.track', ticks.map(tick => h('span', {style: at(from + tick)}, tick ? duration(tick) : '0')))),
-        h('div.lane.whole', h('div', 'The job'), h('div.track', stretches.map(stretchBar))),
+        h('div.lane.whole', h('div', 'The job'), h('div.track', drawn.map(stretchBar))),
         workers.map(worker => {
           const rows = pack(attempts.filter(span => span.worker === worker));
           return h(rows.length > 8 ? 'div.lane.dense' : 'div.lane',

@@ -35,6 +35,7 @@ function showCluster() {
 
   element('pulse').textContent = element('pulse').className = pulse;
   render(element('warnings'), overview.warnings(doubts, problems));
+  render(element('risks'), overview.risks(problems));
   render(element('cluster'), !locked && data?.cluster);
   document.title = known && pulse === 'live'
     ? `Convoy: ${known.counts.running ?? 0} running, ${known.counts.waiting ?? 0} waiting`
@@ -71,7 +72,7 @@ function showJob() {
   element('job').hidden = !chosenJob;
   element('job').classList.toggle('outdated', Boolean(data && failure && !main.classList.contains('outdated')));
   render(element('job'), chosenJob && (failure?.status === 404 ? missing(reason)
-    : data ? panel(data)
+    : data ? panel(data, setting('zoom') === 'tasks')
     : pending(chosenJob, known?.jobs.find(job => job.id === chosenJob), reason)));
 }
 
@@ -84,6 +85,7 @@ function ask() {
 function followAddress() {
   element('search').value = setting('search');
   if (setting('job') !== chosenJob) choose(setting('job'));
+  else showJob();
   ask();
 }
 

@@ -7,15 +7,17 @@ const MAX_DRAWN_SLOTS = 64;
 const sum = values => values.reduce((total, value) => total + value, 0);
 const empty = (headline, ...advice) => h('div.empty', h('strong', headline), advice);
 
+const problemLine = (selector, {cause, remedy}) => h(selector, h('strong', sentence(cause)), ' ', sentence(remedy));
+
 /** `doubts` say why the page may be out of date, and `problems` what is wrong with the cluster. */
-export function warnings(doubts, problems) {
-  const line = (selector, {cause, remedy}) => h(selector, h('strong', sentence(cause)), ' ', sentence(remedy));
-  return [
-    doubts.map(doubt => h('p.banner.doubt', doubt)),
-    problems.filter(problem => problem.stopsWork).map(problem => line('p.banner.stalled', problem)),
-    problems.filter(problem => !problem.stopsWork).map(problem => line('p.banner.risk', problem)),
-  ];
-}
+export const warnings = (doubts, problems) => [
+  doubts.map(doubt => h('p.banner.doubt', doubt)),
+  problems.filter(problem => problem.stopsWork).map(problem => problemLine('p.banner.stalled', problem)),
+];
+
+/** A cluster may live with these for good, so they scroll away with the page. */
+export const risks = problems =>
+  problems.filter(problem => !problem.stopsWork).map(problem => problemLine('p.banner.risk', problem));
 
 export function figures({counts, tally, workers, history, queue, now}) {
   const figure = (name, value, ...detail) => h('div.card.figure', h('h2', name), h('strong', value), h('div.quiet', detail));

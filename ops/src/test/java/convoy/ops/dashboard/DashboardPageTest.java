@@ -211,7 +211,7 @@ class DashboardPageTest {
         cluster.problems.add(Problem.stopping("no worker is running", "start 'convoy worker'"));
         open("#job=" + job.id(), "stalled");
 
-        assertThat(browser.texts("#top .banner"))
+        assertThat(browser.texts(".banner"))
                 .containsExactly(
                         "No worker is running. Start 'convoy worker'.", "The topics have one replica. Add brokers.");
         assertThat(browser.texts(".figure h2, .figure strong")).startsWith("Waiting", "1", "Workers", "0");
@@ -241,6 +241,9 @@ class DashboardPageTest {
         page.await(".track .stretch span", "linking", "waiting for a worker", "on workers");
         assertThat(List.of(page.fact("Waited"), page.fact("Ran"))).containsExactly("30 s", "6 s");
         browser.screenshot("dashboard-waited");
+
+        browser.element(".zoom").click();
+        page.await(".track .stretch span", "on workers", "linking");
     }
 
     @Test
