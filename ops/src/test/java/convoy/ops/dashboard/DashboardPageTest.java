@@ -324,6 +324,22 @@ class DashboardPageTest {
         assertThat(browser.texts(":focus")).containsExactly("second.c");
     }
 
+    @Test
+    void aNarrowWindowNeedsNoScrollingSideways() throws IOException {
+        addHistory(20);
+        JobRequest.Submit job = cluster.submit("a-very-long-name-".repeat(8), "firmware", 0, 20_000);
+        browser.resize(500, 1400);
+        try {
+            open("#job=" + job.id());
+            assertThat(browser.run("return [...document.querySelectorAll('html, header, .card, #jobs')]"
+                            + ".filter(e => e.scrollWidth > e.clientWidth).map(e => e.id || e.tagName)"))
+                    .isEqualTo(List.of());
+            browser.screenshot("dashboard-narrow");
+        } finally {
+            browser.resize(1440, 1000);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
