@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.time.Duration;
 import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionTimeoutException;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -15,6 +16,16 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 /** The dashboard's page in the one Chromium that all its tests share. Each test leaves it blank. */
 public final class Page implements AfterTestExecutionCallback {
     private static Browser shared;
+
+    private final Duration patience;
+
+    public Page() {
+        this(Duration.ofSeconds(90));
+    }
+
+    public Page(Duration patience) {
+        this.patience = patience;
+    }
 
     /** Skips the calling test without Chromium. */
     public static synchronized Browser browser() {
@@ -53,13 +64,18 @@ public final class Page implements AfterTestExecutionCallback {
                         name));
     }
 
-    private static void eventually(ThrowingRunnable assertion) {
-        Awaitility.await()
-                .atMost(Duration.ofSeconds(90))
-                .pollInterval(Duration.ofMillis(50))
-                .pollDelay(Duration.ZERO)
-                .pollInSameThread()
-                .untilAsserted(assertion);
+    private void eventually(ThrowingRunnable assertion) {
+        try {
+            Awaitility.await()
+                    .atMost(patience)
+                    .pollInterval(Duration.ofMillis(50))
+                    .pollDelay(Duration.ZERO)
+                    .pollInSameThread()
+                    .untilAsserted(assertion);
+        } catch (ConditionTimeoutException e) {
+            throw new AssertionError(
+                    e.getMessage() + " The page warns: " + browser().texts(".banner"), e);
+        }
     }
 
     @Override
