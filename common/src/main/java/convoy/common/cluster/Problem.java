@@ -17,6 +17,7 @@ public record Problem(String cause, String remedy, boolean stopsWork) {
 
     @Override
     public String toString() {
-        return cause + "; " + remedy;
+        // A cause that quotes an error may end in a whole sentence.
+        return cause + (cause.endsWith("?") || cause.endsWith(".") ? " Remedy: " : "; ") + remedy;
     }
 }

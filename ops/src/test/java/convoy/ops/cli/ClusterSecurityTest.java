@@ -90,7 +90,7 @@ class ClusterSecurityTest {
                 "ssl.clientAuth=none",
                 "authProvider.sasl=org.apache.zookeeper.server.auth.SASLAuthenticationProvider",
                 "sessionRequireClientSASLAuth=true");
-        String users = Stream.of("client", "coordinator", "worker")
+        String users = Stream.of("client", "coordinator", "worker", "doctor")
                 .map(user -> "user_" + user + "=\"" + PASSWORD + "\"")
                 .collect(Collectors.joining(" "));
         String operator = Loopback.address(port + 3);
@@ -118,6 +118,7 @@ class ClusterSecurityTest {
                 .contains("exists with 2 shards");
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", operator))) {
             admin.createAcls(documentedAcls("convoy")).all().get();
+            admin.createAcls(doctorsAcls()).all().get();
         }
         zooKeeper.awaitReady();
     }
@@ -146,6 +147,10 @@ class ClusterSecurityTest {
                 "cluster", "doctor", "--cluster", cluster.kafka(), "--kafka-config", login("client", PASSWORD));
         assertThat(asClient.output())
                 .contains("not checked: the ACLs, which this user may not see", "probe job: ok", "no problem found");
+        Invocation asDoctor = Invocation.of(
+                "cluster", "doctor", "--cluster", cluster.kafka(), "--kafka-config", login("doctor", PASSWORD));
+        assertThat(asDoctor.output())
+                .contains("brokers: ok", "topics: ok", "replicas: ok", "ACLs: ok", "probe job: ok");
         assertThat(mistyped.awaitExit()).isEqualTo(1);
         assertThat(mistyped.lines()).last().asString().contains("ZooKeeper at", "refused the login");
         for (Node node : List.of(coordinator, worker, mistyped)) {
@@ -238,6 +243,29 @@ class ClusterSecurityTest {
 
     private static Path write(String name, String... lines) throws IOException {
         return Files.write(lab.path(name), List.of(lines));
+    }
+
+    /** A client's, and those that docs/cluster-security.md adds. */
+    private static List<AclBinding> doctorsAcls() throws IOException {
+        List<AclBinding> bindings = new ArrayList<>();
+        documentedAcls("convoy").stream()
+                .filter(acl -> acl.entry().principal().equals("User:client"))
+                .forEach(acl ->
+                        bindings.add(allowDoctor(acl.pattern(), acl.entry().operation())));
+        for (ResourcePattern resource : List.of(
+                new ResourcePattern(ResourceType.CLUSTER, "kafka-cluster", PatternType.LITERAL),
+                new ResourcePattern(ResourceType.TOPIC, "convoy.", PatternType.PREFIXED),
+                new ResourcePattern(ResourceType.TOPIC, "__consumer_offsets", PatternType.LITERAL),
+                new ResourcePattern(ResourceType.TOPIC, "__transaction_state", PatternType.LITERAL),
+                new ResourcePattern(ResourceType.TOPIC, "__share_group_state", PatternType.LITERAL))) {
+            bindings.add(allowDoctor(resource, AclOperation.DESCRIBE));
+            bindings.add(allowDoctor(resource, AclOperation.DESCRIBE_CONFIGS));
+        }
+        return bindings;
+    }
+
+    private static AclBinding allowDoctor(ResourcePattern resource, AclOperation operation) {
+        return new AclBinding(resource, new AccessControlEntry("User:doctor", "*", operation, AclPermissionType.ALLOW));
     }
 
     private static List<AclBinding> documentedAcls(String namespace) throws IOException {
