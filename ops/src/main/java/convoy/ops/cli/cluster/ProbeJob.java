@@ -61,13 +61,13 @@ final class ProbeJob {
         return problems;
     }
 
-    /** No cache has seen it, so a worker must compile it. */
-    private static Job newJob() {
+    /** No cache has seen it, so a worker must compile it. It names its ABI, or 0.1.0 could not read it. */
+    static Job newJob() {
         String source = SOURCE.formatted(ThreadLocalRandom.current().nextLong());
         return new Job(
                 List.of(new Job.Module("probe.ll", source.getBytes(StandardCharsets.UTF_8))),
                 MachineFiles.of(NativeTarget.of("x86_64")),
-                new LinkOptions(1),
+                new LinkOptions(1).withWideTypes(true),
                 CodeOptions.of(OptimizationLevel.O0));
     }
 
