@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Counts how often jobs have ended, from every committed record of the state topic and not only each job's last. */
@@ -19,6 +20,11 @@ final class Endings {
 
     /** Returns the endings, of which there must be one for each of these jobs and no other. */
     static List<JobStatus> requireOneEach(Kafka kafka, Collection<JobId> ids) {
+        return requireOneEach(kafka, ids, status -> true);
+    }
+
+    /** The same among the jobs that are {@code counted}. */
+    static List<JobStatus> requireOneEach(Kafka kafka, Collection<JobId> ids, Predicate<JobStatus> counted) {
         List<JobStatus> states = new ArrayList<>();
         for (int shard = 0; shard < kafka.shards(); shard++) {
             Log log = kafka.log(Topic.STATE, shard);
@@ -28,7 +34,8 @@ final class Endings {
                 }
             }));
         }
-        List<JobStatus> endings = states.stream().filter(JobStatus::hasEnded).toList();
+        List<JobStatus> endings =
+                states.stream().filter(JobStatus::hasEnded).filter(counted).toList();
         Lab.require(
                 endings.size() == ids.size()
                         && endings.stream()

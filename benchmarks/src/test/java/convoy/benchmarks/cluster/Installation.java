@@ -96,6 +96,24 @@ final class Installation {
         }
     }
 
+    void addShard() throws InterruptedException {
+        requireSuccess("init", "cluster", "init", "--cluster", address.kafka(), "--shards", SHARDS + 1);
+    }
+
+    /** Runs {@code cluster doctor}, which sends a probe job through each shard. */
+    void requireHealthy(String when) throws InterruptedException {
+        requireSuccess(
+                "doctor",
+                List.of("cluster", "doctor", "--timeout", "4m"),
+                List.of("--cluster", address.kafka(), "--zookeeper", address.zooKeeper()));
+        Campaign.say("the doctor found no problem %s", when);
+    }
+
+    private void requireSuccess(String name, Object... arguments) throws InterruptedException {
+        Node command = lab.convoy(name, arguments);
+        Lab.require(command.awaitExit() == 0, name + " failed:\n" + String.join("\n", command.lines()));
+    }
+
     /** No supervisor starts a service again, since it should ride out every outage. */
     void requireServicesAlive() {
         services.forEach(service -> Lab.require(service.isAlive(), service + " ended by itself"));

@@ -19,6 +19,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -40,7 +41,7 @@ final class NetworkChaos extends Campaign {
     /** Long enough for the first jobs of a batch to be running, and too short for the last to have ended. */
     private static final int MAX_LEAD_MILLIS = 1_000;
 
-    /** A survivable fault lasts until its jobs have ended. They have stalled if that takes this long. */
+    /** A survivable fault lasts until its jobs have ended. They have stalled if none ends for this long. */
     private static final int STALL_SECONDS = 120;
 
     /** One job in so many belongs to the upgrade. */
@@ -101,11 +102,16 @@ final class NetworkChaos extends Campaign {
     void run(Lab lab) throws Exception {
         Workloads workloads = workloads(lab);
         int upgradeJobs = release == null ? 0 : jobCount / UPGRADE_SHARE;
-        List<Work> work = new ArrayList<>();
-        for (int i = upgradeJobs; i < jobCount; i++) {
-            Job job = workloads.small(i, 2);
-            work.add(new Work(i, job, workloads.compileHere(job)));
-        }
+        Job caller = workloads.prepare(2, Files.writeString(lab.path("caller.c"), CheapJobs.CALLER));
+        // A fault is mostly waiting, so the jobs for the later ones are compiled here meanwhile.
+        ExecutorService preparer = Executors.newSingleThreadExecutor();
+        lab.<AutoCloseable>own(preparer::shutdownNow);
+        List<Future<Work>> work = IntStream.range(upgradeJobs, jobCount)
+                .mapToObj(number -> preparer.submit(() -> {
+                    Job job = CheapJobs.numbered(caller, number);
+                    return new Work(number, job, workloads.compileHere(job));
+                }))
+                .toList();
         Installation cluster = new Installation(lab);
         List<NetworkFault> faults = new ArrayList<>();
         Random random = new Random(seed);
@@ -127,18 +133,24 @@ final class NetworkChaos extends Campaign {
         }
         ConvoyClient client = lab.client(cluster.address);
         for (int i = 0; i < faults.size(); i++) {
-            List<Work> batch = work.subList(work.size() * i / faults.size(), work.size() * (i + 1) / faults.size());
+            List<Work> batch =
+                    all(work.subList(work.size() * i / faults.size(), work.size() * (i + 1) / faults.size()));
             ids.addAll(compileDuring(faults.get(i), batch, client, random));
             cluster.brokers.awaitWhole();
             cluster.requireServicesAlive();
         }
-        List<JobStatus> endings = Endings.requireOneEach(kafka, ids);
+        List<JobStatus> endings = Endings.requireOneEach(kafka, ids, status -> !isProbe(status));
         say(
                 "%d jobs, %d faults, %.0f s: each ended once with the right bytes; %d were taken over while running",
                 endings.size(),
                 faults.size(),
                 Lab.secondsSince(start),
                 endings.stream().filter(status -> status.starts() > 1).count());
+        cluster.requireHealthy("after the faults");
+    }
+
+    private static boolean isProbe(JobStatus status) {
+        return status.request().name().equals("probe of cluster doctor");
     }
 
     /** Half of the jobs are under way when the fault begins, and the others are submitted into it. */
@@ -153,22 +165,43 @@ final class NetworkChaos extends Campaign {
         batch.subList(jobs.size(), batch.size()).forEach(work -> jobs.add(users.submit(() -> compile(work, client))));
         users.shutdown();
         Thread.sleep(random.nextInt(MIN_FAULT_MILLIS, MAX_FAULT_MILLIS));
-        boolean stalled = fault.survivable() && !users.awaitTermination(STALL_SECONDS, TimeUnit.SECONDS);
-        long ended = jobs.stream().filter(Future::isDone).count();
+        boolean stalled = fault.survivable() && !awaitWhileEnding(users, jobs);
+        long ended = countEnded(jobs);
         say(
                 "%s for %.0f s: %d of %d jobs ended meanwhile",
                 fault.description(), Lab.secondsSince(begin), ended, jobs.size());
         Lab.require(!stalled, "jobs stalled, though enough of the cluster was left to run them");
         fault.end().run();
-        List<JobId> ids = new ArrayList<>();
-        for (Future<JobId> job : jobs) {
+        return all(jobs);
+    }
+
+    /** Returns whether all have ended. Judging by progress lets a slow machine pass. */
+    private static boolean awaitWhileEnding(ExecutorService users, List<Future<JobId>> jobs)
+            throws InterruptedException {
+        long before;
+        do {
+            before = countEnded(jobs);
+            if (users.awaitTermination(STALL_SECONDS, TimeUnit.SECONDS)) {
+                return true;
+            }
+        } while (countEnded(jobs) > before);
+        return false;
+    }
+
+    private static long countEnded(List<Future<JobId>> jobs) {
+        return jobs.stream().filter(Future::isDone).count();
+    }
+
+    private static <T> List<T> all(List<Future<T>> futures) throws InterruptedException {
+        List<T> values = new ArrayList<>();
+        for (Future<T> future : futures) {
             try {
-                ids.add(job.get());
+                values.add(future.get());
             } catch (ExecutionException e) {
                 throw new AssertionError(String.valueOf(e.getCause()), e);
             }
         }
-        return ids;
+        return values;
     }
 
     /** No fault keeps the client from Kafka for a minute, so a wait must not fail. */

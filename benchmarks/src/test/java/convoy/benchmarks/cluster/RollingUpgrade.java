@@ -25,11 +25,12 @@ import java.util.Set;
 
 /**
  * Starts an installation with an earlier release, and replaces its services in the manual's order while that release's
- * client submits jobs. Each program must be that of a local compile by one build or the other, and so no mixture.
+ * client submits jobs. Each program must be that of a local compile by one build or the other, and so no mixture, and
+ * that client must be able to fetch it.
  */
 final class RollingUpgrade {
     /** One before the upgrade, and one before each of the four services is stopped. */
-    static final int BATCHES = 5;
+    private static final int BATCHES = 5;
 
     private final Lab lab;
     private final Installation cluster;
@@ -68,12 +69,13 @@ final class RollingUpgrade {
         List<Node> coordinators = startRelease(cluster.coordinatorHosts);
         List<Node> workers = startRelease(cluster.workerHosts);
         ConvoyClient client = lab.client(cluster.address);
-        try (Writer requests = submitter.outputWriter(StandardCharsets.UTF_8);
-                BufferedReader replies = submitter.inputReader(StandardCharsets.UTF_8)) {
+        BufferedReader replies = lab.own(submitter.inputReader(StandardCharsets.UTF_8));
+        try (Writer requests = submitter.outputWriter(StandardCharsets.UTF_8)) {
             submitBatch(requests, replies);
             for (JobId id : releasePrograms.keySet()) {
                 client.await(id);
             }
+            cluster.requireHealthy("before the upgrade");
             cluster.startServices(cluster.workerHosts);
             for (int i = 0; i < coordinators.size(); i++) {
                 submitBatch(requests, replies);
@@ -85,7 +87,9 @@ final class RollingUpgrade {
                 stop(worker);
             }
         }
-        check(client, cluster.connect(), workloads);
+        // The last batch is still under way.
+        cluster.addShard();
+        check(client, cluster.connect(), workloads, replies);
         return releasePrograms.keySet();
     }
 
@@ -99,11 +103,9 @@ final class RollingUpgrade {
                 launcher(release, "CONVOY_CLASSPATH=" + classes, "CONVOY_MAIN_CLASS=" + ReleaseClient.class.getName());
         line.addAll(List.of(
                 cluster.address.kafka().servers(), lab.path("release-cache").toString(), machine.toString()));
-        Path sources = Files.createDirectory(lab.path("release-sources"));
-        for (int i = 0; i < jobCount; i++) {
-            line.add(Files.writeString(sources.resolve(i + ".c"), Workloads.smallSource(i))
-                    .toString());
-        }
+        line.add(Files.writeString(lab.path("release-caller.c"), CheapJobs.CALLER)
+                .toString());
+        line.add(String.valueOf(jobCount));
         return new ProcessBuilder(line)
                 .redirectError(lab.path("release-client.log").toFile())
                 .start();
@@ -124,13 +126,17 @@ final class RollingUpgrade {
         batches++;
         while (releasePrograms.size() < jobCount * batches / BATCHES) {
             requests.append('\n').flush();
-            String reply = replies.readLine();
-            if (reply == null) {
-                throw new AssertionError("the release's client ended; see release-client.log");
-            }
-            String[] words = reply.split(" ", 2);
+            String[] words = next(replies).split(" ", 2);
             releasePrograms.put(JobId.parse(words[0]), new ContentKey(words[1]));
         }
+    }
+
+    private static String next(BufferedReader replies) throws IOException {
+        String reply = replies.readLine();
+        if (reply == null) {
+            throw new AssertionError("the release's client ended; see release-client.log");
+        }
+        return reply;
     }
 
     private static void stop(Node service) throws InterruptedException {
@@ -139,11 +145,14 @@ final class RollingUpgrade {
         Lab.require(service.awaitExit() == 0, service + " did not stop cleanly");
     }
 
-    private void check(ConvoyClient client, Kafka kafka, Workloads workloads) throws InterruptedException {
+    private void check(ConvoyClient client, Kafka kafka, Workloads workloads, BufferedReader fetched)
+            throws IOException, InterruptedException {
         int byRelease = 0;
         int restarted = 0;
         for (Map.Entry<JobId, ContentKey> job : releasePrograms.entrySet()) {
             ContentKey program = Workloads.hashOf(client.await(job.getKey()));
+            Lab.require(
+                    program.hex().equals(next(fetched)), "the release's client got other bytes for " + job.getKey());
             if (program.equals(job.getValue())) {
                 byRelease++;
                 continue;

@@ -34,11 +34,7 @@ public final class Workloads implements AutoCloseable {
 
     /** A program of two functions that differs for each number. */
     public Job small(int number, int partitions) throws IOException, InterruptedException {
-        return prepare(partitions, Files.writeString(lab.path("small.c"), smallSource(number)));
-    }
-
-    static String smallSource(int number) {
-        return SMALL.formatted(number, number * 7 + 1);
+        return prepare(partitions, Files.writeString(lab.path("small.c"), SMALL.formatted(number, number * 7 + 1)));
     }
 
     /** A program from {@code large_program.py}. */
