@@ -16,6 +16,8 @@ import picocli.CommandLine.Command;
             Scaling.class,
             Overhead.class,
             Saturation.class,
+            FleetGrowth.class,
+            LaneRate.class,
             LongQueue.class,
             LargeInput.class
         })
