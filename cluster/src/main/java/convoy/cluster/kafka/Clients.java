@@ -59,10 +59,12 @@ final class Clients {
 
     /** Watches over the brokers that are alive now. */
     BrokerWatch watch(Admin admin) {
-        return new BrokerWatch(endpoint.servers(), liveBrokers(admin), this::askForLiveBrokers, live -> {
-            servers = live;
-            generation.incrementAndGet();
-        });
+        return new BrokerWatch(endpoint.servers(), liveBrokers(admin), this::askForLiveBrokers, this::reconnect);
+    }
+
+    void reconnect(String liveServers) {
+        servers = liveServers;
+        generation.incrementAndGet();
     }
 
     /** With a new client, since an old one asks whichever broker it is connected to. */
@@ -173,12 +175,18 @@ final class Clients {
     }
 
     <T> T call(String action, Call<T> call) {
+        int began = generation();
         try {
             return call.run();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw explain(action, e);
         } catch (ExecutionException | KafkaException | IllegalStateException e) {
+            // A question of several steps meets a closed client if that was replaced in between.
+            if (generation() != began && e.getCause() instanceof IllegalStateException) {
+                throw ClusterException.passing(
+                        "Kafka at " + endpoint + ": cannot " + action + " now: a broker has just been dropped", e);
+            }
             throw explain(action, e);
         }
     }
