@@ -29,6 +29,7 @@ import convoy.backend.optimize.InlineBaseCases;
 import convoy.backend.optimize.LoopInvariantCodeMotion;
 import convoy.backend.optimize.LoopUnrolling;
 import convoy.backend.optimize.LoopVersioning;
+import convoy.backend.optimize.MergeExits;
 import convoy.backend.optimize.ReduceHeight;
 import convoy.backend.optimize.SimplifyCfg;
 import convoy.backend.optimize.SimplifyConditions;
@@ -127,6 +128,7 @@ public final class Passes {
                     "simplify-conditions",
                     Need.OPTIMIZATION,
                     (p, function) -> SimplifyConditions.run(function, p.machine)),
+            new Pass("merge-exits", Need.OPTIMIZATION, Passes::mergeExits),
             new Pass(LEGALIZE, Need.INDISPENSABLE, Passes::legalize),
             new Pass("if-convert-expansions", Need.OPTIMIZATION, (p, function) -> p.ifConvert(function, true)),
             new Pass("hoist-expansions", Need.OPTIMIZATION, (p, function) -> LoopInvariantCodeMotion.hoist(function)),
@@ -364,6 +366,12 @@ public final class Passes {
     private void unrollSearches(MirFunction function) {
         if (unrollThreshold() != 0) {
             UnrollSearches.run(function, costModel);
+        }
+    }
+
+    private void mergeExits(MirFunction function) {
+        if (growsCode()) {
+            MergeExits.run(function, costModel);
         }
     }
 

@@ -87,6 +87,11 @@ public final class CostModel {
         return guards.locations().length == 0 ? 0 : 1 + guards.latencies()[0];
     }
 
+    /** The cycles that a logical operation adds to a chain. */
+    int logicLatency() {
+        return Math.max(1, machine.of(Op.ADD).latency()) + copies;
+    }
+
     /** How many operations generic nodes will become. */
     int size(List<Node> nodes) {
         return nodes.stream().mapToInt(this::size).sum();
