@@ -20,13 +20,13 @@ import picocli.CommandLine.Option;
 @Command(name = "lane", description = "Measures how many tasks a second the queue of one lane carries.")
 final class LaneRate extends Campaign {
     /** A full lane of 64-slot workers, each of which takes 8 tasks at a time, and its leaders' windows together. */
-    private static final int WORKERS = 8;
+    private static final int WORKERS = 4;
 
     private static final int BATCH = 8;
     private static final int WINDOW = 128;
 
-    /** What its 512 slots finish at 0.45 s a task. */
-    private static final int TARGET = 1140;
+    /** What its 256 slots finish at 0.45 s a task. */
+    private static final int TARGET = 570;
 
     @Option(names = "--tasks", description = "How many to measure, after as many to warm up (default: 5000).")
     int tasks = 5000;

@@ -18,8 +18,8 @@ public final class Seat implements AutoCloseable {
     /** Well below the 200 members that a share group has by default, and a bound on the withdrawals that one reads. */
     private static final int WORKERS_PER_LANE = 32;
 
-    /** At half a second a task this is a thousand tasks a second. docs/cluster-sizing.md has what one partition carries. */
-    private static final int SLOTS_PER_LANE = 512;
+    /** At half a second a task this is 500 tasks a second, which one core of a broker carries (docs/cluster-sizing.md). */
+    private static final int SLOTS_PER_LANE = 256;
 
     private final Pool pool;
     private final Presence presence;

@@ -21,7 +21,7 @@ class LanesTest extends ClusterFixture {
         }
         assertThat(seats).extracting(Seat::pool).containsOnly(POOL);
         for (int lane : List.of(1, 1, 2)) {
-            assertThat(own(registry.takeSeat(POOL, 256)).pool()).isEqualTo(POOL.inLane(lane));
+            assertThat(own(registry.takeSeat(POOL, 128)).pool()).isEqualTo(POOL.inLane(lane));
         }
         seats.get(0).close();
         assertThat(own(registry.takeSeat(POOL, 1)).pool()).isEqualTo(POOL);
