@@ -141,8 +141,11 @@ final class StagedCluster implements ClusterView {
     @Override
     public Board board() {
         hang.lock();
-        hang.unlock();
-        return board;
+        try {
+            return board;
+        } finally {
+            hang.unlock();
+        }
     }
 
     @Override
