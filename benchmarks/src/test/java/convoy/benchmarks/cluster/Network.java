@@ -4,6 +4,7 @@ import convoy.ops.testing.Lab;
 import convoy.ops.testing.Node;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -136,6 +137,6 @@ final class Network {
     }
 
     private static void ip(String namespace, String format, Object... values) throws InterruptedException {
-        Lab.run(("ip -netns " + namespace + " " + format.formatted(values)).split(" "));
+        Lab.run(("ip -netns " + namespace + " " + String.format(Locale.ROOT, format, values)).split(" "));
     }
 }
