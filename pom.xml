@@ -133,8 +133,11 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>-Xmx3g -XX:+UseSerialGC</argLine>
+          <!-- Many tests wait for servers or use one core. No fork lives long enough for the optimizing JIT to pay. -->
+          <forkCount>2</forkCount>
+          <argLine>-Xmx3g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
+            <convoy.fork>${surefire.forkNumber}</convoy.fork>
             <convoy.root>${maven.multiModuleProjectDirectory}</convoy.root>
           </systemPropertyVariables>
         </configuration>
