@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.machine.Machine;
 import convoy.common.profile.ExecutionProfile;
+import convoy.common.profile.Origin;
+import convoy.common.profile.ProfileMatcher;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -101,6 +103,24 @@ class ProfileTest {
     }
 
     @Test
+    void theTestOfAnInlinedResultGivesTheTrueCountsOrNone() throws InterruptedException {
+        Build build = Build.of(DSP, "profiled-result.c");
+        ExecutionProfile first = build.training().profile();
+        ExecutionProfile.Branch test = function(first, "main").branches().stream()
+                .filter(branch -> branch.counts().containsAll(List.of(10L, 290L)))
+                .findAny()
+                .orElseThrow();
+
+        ExecutionProfile second = build.using(first).profile();
+
+        assertThat(function(second, "accepts").calls()).isEqualTo(1);
+        assertThat(new ProfileMatcher(second).counts("main", List.of(test.site())))
+                .singleElement()
+                .isIn(test.counts(), List.of());
+        assertThat(function(build.using(second).profile(), "accepts").calls()).isEqualTo(1);
+    }
+
+    @Test
     void noinlineHolds() throws InterruptedException {
         Build trained = trained("-DHOT=__attribute__((noinline))");
 
@@ -138,6 +158,14 @@ class ProfileTest {
         assertThat(build.remarks()).isEmpty();
         assertThat(function(foreign, "_exit").origin().inLibrary()).isTrue();
         assertThat(function(build.profile(), "often").calls()).isEqualTo(1);
+    }
+
+    @Test
+    void aStaticFunctionThatIsGoneIsNamedWithItsFile() throws InterruptedException {
+        ExecutionProfile profile = new ExecutionProfile(
+                1, List.of(new ExecutionProfile.Function("often.in.old", new Origin("often.in.old", 0), 1, List.of())));
+
+        assertThat(program().using(profile).remarks()).anyMatch(text -> text.endsWith("does not have 'often' of old"));
     }
 
     @Test

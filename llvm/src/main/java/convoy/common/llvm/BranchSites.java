@@ -55,6 +55,11 @@ public final class BranchSites {
         }
     }
 
+    /** Takes the note from a branch that some runs may come to bypass, so that its counts do not pass for the original's. */
+    void forget(LLVMValueRef end) {
+        LLVMSetMetadata(end, noteKind, null);
+    }
+
     /** It leaves out types, numbers and operations, which differ between machines. */
     private static int shape(LLVMValueRef function) {
         List<LLVMBasicBlockRef> blocks = IrWalk.blocks(function);

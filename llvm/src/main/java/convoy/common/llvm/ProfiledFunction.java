@@ -221,6 +221,9 @@ public final class ProfiledFunction {
     public static void inline(LlvmModule module, List<Call> chosen) {
         Set<ProfiledFunction> waiting = new LinkedHashSet<>();
         chosen.forEach(call -> waiting.add(call.caller));
+        // Jump threading leads a callee's returns around the test of its result, and this program may be profiled too.
+        BranchSites sites = new BranchSites(module.context().ref());
+        chosen.forEach(call -> sites.forget(LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(call.instruction))));
         while (!waiting.isEmpty()) {
             // Callees first, so that each is copied with all that it has taken in.
             List<ProfiledFunction> ready = waiting.stream()
