@@ -14,11 +14,15 @@ public final class LocalNames {
 
     /** The first few of some symbols, for a message. */
     public static String listed(List<String> symbols) {
-        String first = symbols.stream()
-                .limit(MAX_LISTED)
-                .map(symbol -> "'" + unqualified(symbol) + "'")
-                .collect(Collectors.joining(", "));
+        String first =
+                symbols.stream().limit(MAX_LISTED).map(LocalNames::described).collect(Collectors.joining(", "));
         return symbols.size() > MAX_LISTED ? first + " and " + (symbols.size() - MAX_LISTED) + " more" : first;
+    }
+
+    /** A local symbol comes with its file, since another file may have one of that name. */
+    private static String described(String symbol) {
+        String name = unqualified(symbol);
+        return "'" + name + "'" + (name.equals(symbol) ? "" : " of " + symbol.substring(name.length() + MARK.length()));
     }
 
     /** The name in the source, without what linking added to a local symbol. */
