@@ -23,6 +23,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -67,29 +68,49 @@ public final class ConvoyClient implements AutoCloseable {
         byte[] encoded = JobCodec.encode(job);
         limits.checkJobBytes(encoded.length);
         String token = submission.newToken();
-        int shards = shards();
+        Place place = ask(() -> place(submission, token, encoded));
+        JobId id = place.id();
+        if (!place.isKept()) {
+            send(submission.request(id, kafka.blobs().putForJob(encoded, id.shard(), kafka)));
+            if (submission.isRepeatable()) {
+                // Another client may have taken the id in the meantime, and the first in the log gets it.
+                ask(() -> isKept(id, encoded));
+            }
+        }
+        return id;
+    }
+
+    /** A job's id, and whether an earlier submission has queued it. */
+    private record Place(JobId id, boolean isKept) {}
+
+    private Place place(Submission submission, String token, byte[] job) {
+        int shards = kafka.refreshShards();
         if (submission.isRepeatable()) {
             // The request may first have been made while there were fewer shards.
             for (int count : kafka.growth().earlierCounts(shards)) {
                 JobId earlier = new JobId(Math.floorMod(token.hashCode(), count), 0, token);
-                if (isKept(earlier, encoded)) {
-                    return earlier;
+                if (isKept(earlier, job)) {
+                    return new Place(earlier, true);
                 }
             }
         }
         int shard = submission.shard(Math.floorMod(token.hashCode(), shards), shards);
         // A repeated request must get the same id, so its id cannot depend on how far the log has grown.
         JobId id = new JobId(shard, submission.isRepeatable() ? 0 : kafka.end(kafka.log(Topic.STATE, shard)), token);
-        if (submission.isRepeatable() && isKept(id, encoded)) {
-            return id;
+        if (submission.isRepeatable() && isKept(id, job)) {
+            return new Place(id, true);
         }
         checkRoom(shard);
-        send(submission.request(id, kafka.blobs().putForJob(encoded, shard, kafka)));
-        if (submission.isRepeatable()) {
-            // Another client may have taken the id in the meantime, and the first in the log gets it.
-            isKept(id, encoded);
+        return new Place(id, false);
+    }
+
+    /** For steps that only read, and so can be repeated. Kafka's producer follows a change of broker by itself. */
+    private <T> T ask(Supplier<T> question) {
+        try {
+            return Outage.awaitFailover(kafka::canFailOver, question);
+        } catch (ClusterException e) {
+            throw kafka.withCause(e);
         }
-        return id;
     }
 
     /** Throws if the id belongs to a different job, whose program the caller would take for that of this one. */
@@ -114,7 +135,7 @@ public final class ConvoyClient implements AutoCloseable {
     }
 
     public JobStatus status(JobId id) {
-        return statuses.get(id);
+        return ask(() -> statuses.get(id));
     }
 
     /** Every job that is unfinished or whose result is still kept, oldest first. Throws if one needs a later release. */
@@ -127,7 +148,7 @@ public final class ConvoyClient implements AutoCloseable {
     /** As {@link #list()}, but leaves out a job that only a later release can read, and tells of it. */
     public List<JobStatus> list(Consumer<Problem> unreadable) {
         return IntStream.range(0, shards())
-                .mapToObj(shard -> statuses.list(shard, unreadable))
+                .mapToObj(shard -> ask(() -> statuses.list(shard, unreadable)))
                 .flatMap(List::stream)
                 .sorted(Comparator.comparingLong(status -> status.request().submittedMillis()))
                 .toList();
@@ -135,7 +156,7 @@ public final class ConvoyClient implements AutoCloseable {
 
     /** As many as there are now, since shards can be added at any time. */
     public int shards() {
-        return kafka.refreshShards();
+        return ask(kafka::refreshShards);
     }
 
     /** What is wrong with the cluster, as far as Kafka lets this user see and these jobs show. */

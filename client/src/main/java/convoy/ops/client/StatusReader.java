@@ -111,7 +111,7 @@ final class StatusReader {
     }
 
     JobStatus awaitEnd(JobId id, Consumer<JobStatus> observer) {
-        if (!kafka.hasShard(id.shard())) {
+        if (!Outage.rideOut(id, () -> kafka.hasShard(id.shard()))) {
             throw unknown(id);
         }
         return kafka.read(reader -> follow(reader, id, observer));

@@ -27,6 +27,19 @@ class OutageTest {
     }
 
     @Test
+    void aQuestionIsAskedAgainIfAnotherBrokerCanTakeOver() {
+        assertThat(Outage.awaitFailover(() -> true, () -> failOnce(ClusterException.passing("No answer.", null))))
+                .isEqualTo("answer");
+    }
+
+    @Test
+    void aQuestionFailsAtOnceIfNoBrokerCan() {
+        ClusterException failure = ClusterException.passing("No answer.", null);
+        assertThatThrownBy(() -> Outage.awaitFailover(() -> false, () -> failOnce(failure)))
+                .isSameAs(failure);
+    }
+
+    @Test
     void aRefusalIsFinal() {
         assertThatThrownBy(() -> Outage.rideOut(JOB, () -> failOnce(new ClusterException("refused"))))
                 .hasMessage("refused");

@@ -54,13 +54,15 @@ final class BrokerWatch {
         heed(bootstrap);
     }
 
-    /** Afterwards, no client reads from a broker that any other in reach knows to be dropped. */
-    synchronized void askAll() {
+    /** Afterwards, no client reads from a broker that any other in reach knows to be dropped. False if none answers. */
+    synchronized boolean askAll() {
+        boolean answered = false;
         for (String broker : live) {
             if (live.contains(broker)) {
-                heed(broker);
+                answered |= heed(broker);
             }
         }
+        return answered;
     }
 
     private boolean heed(String servers) {

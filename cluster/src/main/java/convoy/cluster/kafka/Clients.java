@@ -67,6 +67,15 @@ final class Clients {
         generation.incrementAndGet();
     }
 
+    /** Finds out in a fraction of {@link #PATIENCE}. */
+    boolean anyBrokerAnswers() {
+        try {
+            return !askForLiveBrokers(servers).isEmpty();
+        } catch (ClusterException e) {
+            return false;
+        }
+    }
+
     /** With a new client, since an old one asks whichever broker it is connected to. */
     private List<String> askForLiveBrokers(String asked) {
         Admin admin = create(() -> Admin.create(settings(Map.of(

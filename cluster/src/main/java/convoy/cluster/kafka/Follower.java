@@ -21,24 +21,38 @@ public final class Follower implements AutoCloseable {
     private final Kafka kafka;
     private final LogReader.Mode mode;
     private final Consumer<LogEntry> each;
+    private final Consumer<LogReader> afterPoll;
     private final Map<Log, Long> followedTo = new ConcurrentHashMap<>();
     private final Thread thread;
 
-    private Follower(Kafka kafka, List<Log> logs, LogReader.Mode mode, Consumer<LogEntry> each) {
+    private Follower(
+            Kafka kafka, List<Log> logs, LogReader.Mode mode, Consumer<LogEntry> each, Consumer<LogReader> afterPoll) {
         this.kafka = kafka;
         this.mode = mode;
         this.each = each;
+        this.afterPoll = afterPoll;
         logs.forEach(log -> followedTo.put(log, 0L));
         thread = ServiceThreads.start("follow-" + logs.get(0), this::follow);
     }
 
     /** Hands over records at once, whether or not their transaction will commit. */
     public static Follower eager(Kafka kafka, Log log, Consumer<LogEntry> each) {
-        return new Follower(kafka, List.of(log), LogReader.Mode.EAGER, each);
+        return new Follower(kafka, List.of(log), LogReader.Mode.EAGER, each, reader -> {});
+    }
+
+    /** Like {@link #eager}, for a topic that {@code restore} creates again whenever it has been deleted. */
+    public static Follower restoring(Kafka kafka, Log log, Consumer<LogEntry> each, Runnable restore) {
+        return new Follower(kafka, List.of(log), LogReader.Mode.EAGER, each, reader -> {
+            if (reader.isMissing(log)) {
+                LOG.warn("the topic {} is missing; creating it again", log.topic());
+                restore.run();
+                reader.follow(Map.of(log, 0L));
+            }
+        });
     }
 
     public static Follower committed(Kafka kafka, List<Log> logs, Consumer<LogEntry> each) {
-        return new Follower(kafka, logs, LogReader.Mode.COMMITTED, each);
+        return new Follower(kafka, logs, LogReader.Mode.COMMITTED, each, reader -> {});
     }
 
     /** Waits, for a while at most, until everything written so far has been handed over. Returns whether it has. */
@@ -61,6 +75,7 @@ public final class Follower implements AutoCloseable {
                 reader.follow(followedTo);
                 while (true) {
                     reader.poll(Duration.ofMillis(250)).forEach(this::handOver);
+                    afterPoll.accept(reader);
                     followedTo.replaceAll((log, offset) -> reader.position(log));
                 }
             } catch (ClusterException e) {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -98,6 +99,23 @@ public final class Kafka implements Appender, AutoCloseable {
         }
     }
 
+    /** Whether a question that has just failed may succeed soon: the topics have replicas, and some broker answers. */
+    public boolean canFailOver() {
+        return brokers != null && brokers.askAll();
+    }
+
+    /** Kafka's client says much the same of a missing topic, a lost partition and an outage. This tells them apart. */
+    public ClusterException withCause(ClusterException failure) {
+        if (!failure.isPassing() || Thread.currentThread().isInterrupted() || !clients.anyBrokerAnswers()) {
+            return failure;
+        }
+        String causes = problems().stream()
+                .filter(Problem::stopsWork)
+                .map(Problem::toString)
+                .collect(Collectors.joining(". "));
+        return causes.isEmpty() ? failure : ClusterException.passing(causes, failure);
+    }
+
     /** Creates the topics that have been deleted, and adds the replicas that the layout asks for. */
     public void repair(TopicLayout layout) {
         topics.repair(layout);
@@ -161,9 +179,9 @@ public final class Kafka implements Appender, AutoCloseable {
         return new TaskSource(clients, topics.tasksOf(pool), topics.groupOf(pool), batch);
     }
 
-    /** Creates a pool's topics again if its queue has been deleted. The members need not join again. */
-    public void restoreQueue(Pool pool) {
-        if (!topics.hasQueue(pool)) {
+    /** Creates a pool's topics again if one has been deleted. The members need not join again. */
+    public void restorePool(Pool pool) {
+        if (!topics.hasPool(pool)) {
             topics.ensurePool(pool, topics.replicas());
         }
     }

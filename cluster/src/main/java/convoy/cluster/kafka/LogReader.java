@@ -93,6 +93,12 @@ public final class LogReader implements AutoCloseable {
         });
     }
 
+    /** The consumer answers from memory while the topic is there, so this adds no load. */
+    boolean isMissing(Log log) {
+        return clients.call(
+                "look for " + log, () -> consumer().partitionsFor(log.topic()).isEmpty());
+    }
+
     public long position(Log log) {
         return clients.call("read " + log, () -> consumer().position(log.asKafka()));
     }

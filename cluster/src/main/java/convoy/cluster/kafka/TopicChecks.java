@@ -137,7 +137,14 @@ final class TopicChecks {
                 }
             }
         });
+        List<String> names = pools.stream().map(TopicDescription::name).toList();
         for (TopicDescription pool : pools) {
+            String withdrawals = Topics.withdrawalsOf(pool.name());
+            if (Topics.isQueue(pool.name()) && !names.contains(withdrawals)) {
+                findings.add(Problem.risk(
+                        withdrawals + " is missing, so a coordinator stalls when it takes a task back from that pool",
+                        "restart one of the pool's workers, or delete " + pool.name() + " too if they are gone"));
+            }
             int partitions = pool.partitions().size();
             if (partitions > 1 && Topics.isQueue(pool.name())) {
                 findings.add(

@@ -49,7 +49,11 @@ final class Topics {
 
     /** Named so that the rights to a pool's tasks cover it. */
     String withdrawalsOf(Pool pool) {
-        return tasksOf(pool) + WITHDRAWN;
+        return withdrawalsOf(tasksOf(pool));
+    }
+
+    static String withdrawalsOf(String queue) {
+        return queue + WITHDRAWN;
     }
 
     /** Tells a pool's two topics apart. */
@@ -66,12 +70,19 @@ final class Topics {
     }
 
     /** Returns the description of the jobs topic, whose shape the others share. */
-    TopicDescription ensure(TopicLayout layout) {
+    TopicDescription ensure(TopicLayout wanted) {
         return clients.call("find Convoy's topics", () -> {
             Optional<TopicDescription> jobs = describe(name(Topic.JOBS));
             if (jobs.isPresent()) {
                 return jobs.get();
             }
+            // If only the jobs topic was deleted, the installation keeps its shards and the results in them.
+            TopicLayout layout = describe(name(Topic.STATE))
+                    .map(state -> new TopicLayout(
+                            Math.min(state.partitions().size(), TopicLayout.MAX_SHARDS),
+                            state.partitions().get(0).replicas().size(),
+                            wanted.cacheBytes()))
+                    .orElse(wanted);
             int replicas = layout.replicas() > 0 ? layout.replicas() : Replication.usual(admin);
             create(Arrays.stream(Topic.values())
                     .filter(topic -> topic != Topic.JOBS)
@@ -95,14 +106,16 @@ final class Topics {
             create(Stream.of(tasksOf(pool), withdrawalsOf(pool))
                     .map(name -> define(name, 1, replicas, Map.of("retention.ms", HOUR)))
                     .toList());
+            awaitTopic(withdrawalsOf(pool));
             return awaitTopic(tasksOf(pool));
         });
     }
 
-    boolean hasQueue(Pool pool) {
+    boolean hasPool(Pool pool) {
         return clients.call(
                 "find the queue of pool " + pool.name(),
-                () -> describe(tasksOf(pool)).isPresent());
+                () -> describe(tasksOf(pool)).isPresent()
+                        && describe(withdrawalsOf(pool)).isPresent());
     }
 
     NewTopic define(Topic topic, TopicLayout layout, int replicas) {

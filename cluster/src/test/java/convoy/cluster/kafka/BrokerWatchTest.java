@@ -44,7 +44,7 @@ class BrokerWatchTest {
     void askingAllHearsTheOnlyBrokerThatKnows() {
         views.remove("b");
         views.put("c", WITHOUT_A);
-        watch.askAll();
+        assertThat(watch.askAll()).isTrue();
         assertThat(reconnections).containsExactly("b,c");
     }
 
@@ -52,7 +52,7 @@ class BrokerWatchTest {
     void silenceAloneDisturbsNoClient() {
         views.clear();
         askInTurn(3);
-        watch.askAll();
+        assertThat(watch.askAll()).isFalse();
         assertThat(reconnections).isEmpty();
     }
 

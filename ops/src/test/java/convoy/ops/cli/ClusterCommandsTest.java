@@ -136,6 +136,8 @@ class ClusterCommandsTest {
         assertThat(get(cluster, "metrics"))
                 .contains("convoy_jobs_ended_total{outcome=\"succeeded\"", "convoy_cache_lookups_total");
         assertThat(up.lines()).anyMatch(line -> line.contains("job " + id + ": succeeded"));
+        assertThat(Invocation.of("cluster", "init", at, "--shards", 2).output()).contains("shards: 2");
+        assertThat(up.lines()).noneMatch(line -> line.contains("Expected partition"));
         for (Node service : List.of(worker, up)) {
             service.signal("TERM");
             assertThat(service.awaitExit()).isZero();

@@ -1,7 +1,10 @@
 package convoy.ops.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import convoy.cluster.kafka.Inspection;
+import convoy.cluster.kafka.Kafka;
 import convoy.cluster.kafka.Log;
 import convoy.cluster.kafka.Topic;
 import convoy.common.cluster.message.JobId;
@@ -63,6 +66,42 @@ class ChangedTopicsTest extends ClusterFixture {
         eventually(() -> partitions(queue) == 1);
         coordinator();
         assertThat(programOf(submit("after"))).isEqualTo("AFTER");
+    }
+
+    @Test
+    void aWorkerRestoresItsWithdrawalsAndJobsGoOnAfterOne() throws Exception {
+        Log withdrawals = kafka.withdrawalsOf(POOL);
+        coordinator();
+        worker(1);
+        JobId cancelled = submit("hold", "hold too");
+        eventually(() -> !compiled.isEmpty());
+        admin.deleteTopics(List.of(withdrawals.topic())).all().get();
+        client.cancel(cancelled);
+        assertThat(errorOf(cancelled)).contains("cancelled");
+        release.countDown();
+        assertThat(programOf(submit("after"))).isEqualTo("AFTER");
+        eventually(() -> partitions(withdrawals) == 1);
+    }
+
+    @Test
+    void theDoctorAndAClientNameAMissingTopic() throws Exception {
+        kafka.join(POOL, 1).close();
+        Log withdrawals = kafka.withdrawalsOf(POOL);
+        Log state = kafka.log(Topic.STATE, 0);
+        admin.deleteTopics(List.of(withdrawals.topic(), state.topic())).all().get();
+        eventually(() -> partitions(withdrawals) + partitions(state) == 0);
+        assertThat(Inspection.of(servers.kafka()).problems().toString()).contains(withdrawals.topic() + " is missing");
+        assertThatThrownBy(client::list)
+                .hasMessageContainingAll("topics are missing: " + state.topic(), "cluster init");
+    }
+
+    @Test
+    void aDeletedJobsTopicComesBackWithAllItsShards() throws Exception {
+        kafka.growth().growTo(2);
+        Log jobs = kafka.log(Topic.JOBS, 0);
+        admin.deleteTopics(List.of(jobs.topic())).all().get();
+        eventually(() -> partitions(jobs) == 0);
+        assertThat(own(Kafka.connect(servers.kafka())).shards()).isEqualTo(2);
     }
 
     private void widen(Log log) throws InterruptedException, ExecutionException {

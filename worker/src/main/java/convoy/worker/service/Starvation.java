@@ -59,7 +59,7 @@ final class Starvation {
         if (System.nanoTime() - nextInspection >= 0) {
             List<Problem> causes;
             try {
-                kafka.restoreQueue(pool);
+                kafka.restorePool(pool);
                 causes = kafka.problems().stream().filter(Problem::stopsWork).toList();
             } catch (ClusterException e) {
                 causes = List.of(Kafka.outage(e));

@@ -17,8 +17,12 @@ final class Withdrawals implements AutoCloseable {
     private final Follower follower;
 
     Withdrawals(Kafka kafka, Pool pool) {
-        follower = Follower.eager(
-                kafka, kafka.withdrawalsOf(pool), entry -> add(Messages.decode(entry.value(), Withdrawal.class)));
+        // A leader that writes to a missing topic waits for it, and all its jobs wait too.
+        follower = Follower.restoring(
+                kafka,
+                kafka.withdrawalsOf(pool),
+                entry -> add(Messages.decode(entry.value(), Withdrawal.class)),
+                () -> kafka.restorePool(pool));
     }
 
     private synchronized void add(Withdrawal withdrawal) {
