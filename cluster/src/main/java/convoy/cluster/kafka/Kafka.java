@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -128,6 +129,11 @@ public final class Kafka implements Appender, AutoCloseable {
         } catch (ClusterException e) {
             return List.of(outage(e));
         }
+    }
+
+    /** Ask this first: other questions about a deleted topic time out as if Kafka were away. */
+    public Optional<Problem> absenceOf(Topic topic) {
+        return topics.has(topic) ? Optional.empty() : Optional.of(TopicChecks.absence(List.of(topics.name(topic))));
     }
 
     public static Problem outage(ClusterException failure) {

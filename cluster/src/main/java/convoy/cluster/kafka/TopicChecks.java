@@ -66,8 +66,7 @@ final class TopicChecks {
                             ? Problem.stopping(
                                     "there is no topic " + topics.name(Topic.JOBS) + ", nor any other of Convoy's",
                                     "check --namespace, or run 'convoy cluster init'")
-                            : Problem.stopping(
-                                    "topics are missing: " + String.join(", ", missing), "run 'convoy cluster init'"));
+                            : absence(missing));
         }
         checkShards();
         int sections = SharedCache.Section.values().length;
@@ -78,6 +77,10 @@ final class TopicChecks {
                             + topics.name(Topic.CACHE_INDEX) + " --partitions " + sections + "'"));
         }
         return List.copyOf(found.values());
+    }
+
+    static Problem absence(List<String> names) {
+        return Problem.stopping("topics are missing: " + String.join(", ", names), "run 'convoy cluster init'");
     }
 
     private void checkShards() {

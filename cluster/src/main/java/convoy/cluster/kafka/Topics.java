@@ -111,6 +111,11 @@ final class Topics {
         });
     }
 
+    boolean has(Topic topic) {
+        return clients.call(
+                "look for " + name(topic), () -> describe(name(topic)).isPresent());
+    }
+
     boolean hasPool(Pool pool) {
         return clients.call(
                 "find the queue of pool " + pool.name(),
@@ -269,7 +274,8 @@ final class Topics {
             }
             Thread.sleep(20);
         }
-        throw ClusterException.passing("Kafka created the topic " + name + " but does not show it", null);
+        throw ClusterException.passing(
+                "Kafka does not show the topic " + name + "; if it was deleted, run 'convoy cluster init'", null);
     }
 
     private Optional<TopicDescription> describe(String name) throws InterruptedException, ExecutionException {

@@ -1,8 +1,10 @@
 package convoy.cluster.kafka;
 
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.apache.kafka.clients.admin.AdminClientConfig;
 
 /**
  * Fits a user's properties to Convoy's clients. A team's file is often written for other programs too, and Kafka refuses
@@ -39,6 +41,7 @@ final class UserSettings {
             Map<String, Object> defaults, Map<String, String> user, Map<String, Object> required) {
         Map<String, Object> settings = new HashMap<>(defaults);
         user.forEach((name, value) -> {
+            checkLetterCase(name);
             if (!IGNORED.contains(name) && !IGNORED_FAMILIES.contains(name.split("\\.", 2)[0])) {
                 settings.put(name, value);
             }
@@ -50,6 +53,14 @@ final class UserSettings {
                     DELIVERY_TIMEOUT, Math.max(millis(settings, DELIVERY_TIMEOUT), millis(settings, REQUEST_TIMEOUT)));
         }
         return settings;
+    }
+
+    /** Kafka passes over a name that it does not know, so {@code Security.Protocol=SSL} would connect in the clear. */
+    private static void checkLetterCase(String name) {
+        String proper = name.toLowerCase(Locale.ROOT);
+        if (!name.equals(proper) && AdminClientConfig.configNames().contains(proper)) {
+            throw new IllegalArgumentException("the setting " + name + " must be spelled " + proper);
+        }
     }
 
     /**

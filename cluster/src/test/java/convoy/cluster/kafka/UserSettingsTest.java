@@ -1,6 +1,7 @@
 package convoy.cluster.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -23,6 +24,14 @@ class UserSettingsTest {
         assertThat(adminRequestMillis(Map.of(REQUEST, "8000"))).isEqualTo(8000);
         assertThat(adminRequestMillis(Map.of(REQUEST, "60000", CALL, "90000"))).isEqualTo(60_000);
         assertThat(adminRequestMillis(Map.of(CALL, "1000"))).isEqualTo(1000);
+    }
+
+    @Test
+    void aSettingThatKafkaWouldMissForItsCapitalsIsRefused() {
+        assertThatThrownBy(() -> UserSettings.merge(Map.of(), Map.of("Security.Protocol", "SSL"), Map.of()))
+                .hasMessage("the setting Security.Protocol must be spelled security.protocol");
+        assertThat(UserSettings.merge(Map.of(), Map.of("plugin.clientId", "a"), Map.of()))
+                .containsKey("plugin.clientId");
     }
 
     private static int adminRequestMillis(Map<String, String> user) {

@@ -154,11 +154,14 @@ final class LiveView implements ClusterView {
         while (true) {
             Thread.sleep(CHECK_INTERVAL.toMillis());
             try {
-                connected.end(connected.log(Topic.STATE, 0));
-                int shards = connected.refreshShards();
-                if (shards > followed) {
-                    followShards(connected, followed, shards, parts);
-                    followed = shards;
+                // A missing topic is no outage, and the inspection names it.
+                if (Stream.of(Topic.STATE, Topic.JOBS).map(connected::absenceOf).allMatch(Optional::isEmpty)) {
+                    connected.end(connected.log(Topic.STATE, 0));
+                    int shards = connected.refreshShards();
+                    if (shards > followed) {
+                        followShards(connected, followed, shards, parts);
+                        followed = shards;
+                    }
                 }
                 kafkaAnsweredAt = System.nanoTime();
                 kafkaProblem = "";

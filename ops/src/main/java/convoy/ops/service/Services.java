@@ -27,6 +27,7 @@ import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
@@ -157,8 +158,11 @@ public final class Services implements AutoCloseable {
         Kafka kafka = own(Kafka.connect(kafkaEndpoint));
         shards = kafka.shards();
         readiness.add(() -> {
-            kafka.end(kafka.log(Topic.JOBS, 0));
-            return List.of();
+            Optional<Problem> absence = kafka.absenceOf(Topic.JOBS);
+            if (absence.isEmpty()) {
+                kafka.end(kafka.log(Topic.JOBS, 0));
+            }
+            return absence.stream().toList();
         });
         return kafka;
     }

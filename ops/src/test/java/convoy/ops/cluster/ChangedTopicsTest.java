@@ -96,11 +96,14 @@ class ChangedTopicsTest extends ClusterFixture {
     }
 
     @Test
-    void aDeletedJobsTopicComesBackWithAllItsShards() throws Exception {
+    void aDeletedJobsTopicIsNamedAndComesBackWithAllItsShards() throws Exception {
+        Services coordinator = coordinator();
         kafka.growth().growTo(2);
         Log jobs = kafka.log(Topic.JOBS, 0);
         admin.deleteTopics(List.of(jobs.topic())).all().get();
         eventually(() -> partitions(jobs) == 0);
+        assertThat(coordinator.obstacles().get(0))
+                .hasToString("topics are missing: " + jobs.topic() + "; run 'convoy cluster init'");
         assertThat(own(Kafka.connect(servers.kafka())).shards()).isEqualTo(2);
     }
 
