@@ -17,6 +17,7 @@ import convoy.coordinator.partition.Helpers;
 import convoy.coordinator.reassemble.CodeTooLarge;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 
 /** Takes a job from bitcode to a program, or to native objects. Thread-safe. */
@@ -49,10 +50,7 @@ public final class Coordinator {
         try (Compilations compilations = new Compilations(job, queue, blobs, progress, helpers)) {
             return compile(job, compilations, helpers, progress).withTemporaries(compilations.temporaries());
         } catch (CodeTooLarge e) {
-            CodeOptions options = job.codeOptions();
-            CodeOptions smaller = mayHaveGrown(options)
-                    ? options.withoutPasses(CodeOptions.GROWING_PASSES)
-                    : options.withProfile(null);
+            CodeOptions smaller = smaller(job.codeOptions()).orElseThrow();
             return attempt(
                     new Job(job.modules(), job.machine(), job.linkOptions(), smaller, job.maxCycles()),
                     queue,
@@ -63,9 +61,22 @@ public final class Coordinator {
         }
     }
 
-    private static boolean mayHaveGrown(CodeOptions options) {
+    /** The next try for a program that does not fit. What costs least speed is given up first. */
+    private static Optional<CodeOptions> smaller(CodeOptions options) {
+        if (runsAny(options, CodeOptions.GROWING_PASSES)) {
+            return Optional.of(options.withoutPasses(CodeOptions.GROWING_PASSES));
+        }
+        if (options.profile() != null) {
+            return Optional.of(options.withProfile(null));
+        }
+        return runsAny(options, CodeOptions.COPYING_PASSES)
+                ? Optional.of(options.withoutPasses(CodeOptions.COPYING_PASSES))
+                : Optional.empty();
+    }
+
+    private static boolean runsAny(CodeOptions options, List<String> passes) {
         return options.level() != OptimizationLevel.OS
-                && !options.disabledPasses().containsAll(CodeOptions.GROWING_PASSES);
+                && !options.disabledPasses().containsAll(passes);
     }
 
     private JobResult compile(Job job, Compilations compilations, Helpers helpers, Progress progress)
@@ -85,8 +96,7 @@ public final class Coordinator {
                                     diagnostics)
                             .run();
         } catch (RuntimeException | StackOverflowError e) {
-            if (e instanceof CodeTooLarge tooLarge
-                    && (mayHaveGrown(job.codeOptions()) || job.codeOptions().profile() != null)) {
+            if (e instanceof CodeTooLarge tooLarge && smaller(job.codeOptions()).isPresent()) {
                 throw tooLarge;
             }
             diagnostics.add(Diagnostic.of("the linker", e));

@@ -2,6 +2,7 @@ package convoy.backend.execution;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.common.job.CodeOptions;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import java.nio.file.Path;
@@ -54,5 +55,15 @@ class LoopVersioningTest {
 
         assertThat(scale(roomy, "", "n").length()).isGreaterThan(plain + 2);
         assertThat(scale(tight, "", "n").run(MAX_CYCLES).fault()).isEmpty();
+    }
+
+    @Test
+    void aProgramThatFitsOnlyWithoutUnrollingStillFits() throws Exception {
+        Machine roomy = Sketch.with(sketch -> {});
+        String growing = "--disable-pass=" + String.join(",", CodeOptions.GROWING_PASSES);
+        int unrolled = scale(roomy, "restrict", "64", growing).length();
+        Machine tight = Sketch.edited("(\"instructions\">.*?<max-address>)65535", "$1" + (unrolled - 4));
+
+        assertThat(scale(tight, "restrict", "64").run(MAX_CYCLES).fault()).isEmpty();
     }
 }

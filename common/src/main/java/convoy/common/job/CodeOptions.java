@@ -36,6 +36,10 @@ public record CodeOptions(
     public static final List<String> GROWING_PASSES =
             List.of("inline-hot-calls", "thread-state-machines", "version-loops", "unroll-searches", "duplicate-tails");
 
+    /** The other passes that copy code. They are given up last, since loops owe them most of their speed. */
+    public static final List<String> COPYING_PASSES =
+            List.of("unroll", "unroll-and-jam", "pipeline-loops", "inline-base-cases", "duplicate-returns");
+
     /** What can be switched off. */
     public enum Step {
         /** Functions marked {@code always_inline} are inlined regardless. */
