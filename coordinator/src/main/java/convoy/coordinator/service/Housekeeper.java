@@ -34,6 +34,9 @@ final class Housekeeper {
         if (System.nanoTime() - lastRound < settings.deadlines().housekeeping().toNanos()) {
             return;
         }
+        long finishedNow = Math.min(readTo, ledger.oldestLiveRequest().orElse(readTo));
+        // It goes back only if the topic was deleted and made again, and the old offset would then trim live requests.
+        finishedTo = Math.min(finishedTo, finishedNow);
         try {
             kafka.trim(requests, finishedTo);
             // A submission that has not been read yet may name any blob.
@@ -42,7 +45,7 @@ final class Housekeeper {
                 kafka.trim(blobs, Math.min(settled, ledger.oldestBlob()));
             }
             ledger.expire(System.currentTimeMillis() - settings.retention().toMillis(), finishedTo);
-            finishedTo = ledger.oldestLiveRequest().orElse(readTo);
+            finishedTo = finishedNow;
         } catch (ClusterException e) {
             LOG.warn("housekeeping is put off: {}", e.getMessage());
         }

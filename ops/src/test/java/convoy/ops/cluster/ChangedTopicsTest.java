@@ -8,9 +8,11 @@ import convoy.cluster.kafka.Kafka;
 import convoy.cluster.kafka.Log;
 import convoy.cluster.kafka.Topic;
 import convoy.common.cluster.message.JobId;
+import convoy.coordinator.service.Deadlines;
 import convoy.ops.client.Submission;
 import convoy.ops.service.Services;
 import convoy.ops.testing.SimpleSteps;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -105,6 +107,24 @@ class ChangedTopicsTest extends ClusterFixture {
         assertThat(coordinator.obstacles().get(0))
                 .hasToString("topics are missing: " + jobs.topic() + "; run 'convoy cluster init'");
         assertThat(own(Kafka.connect(servers.kafka())).shards()).isEqualTo(2);
+    }
+
+    @Test
+    void aRecreatedJobsTopicIsTrimmedByItsOwnOffsets() throws Exception {
+        coordinator(SimpleSteps::link, settings(new Deadlines(LONG, LONG, LONG, LONG, Duration.ofMillis(100))));
+        worker(2);
+        Log jobs = kafka.log(Topic.JOBS, 0);
+        for (String module : List.of("a", "b", "c")) {
+            programOf(submit(module));
+        }
+        eventually(() -> kafka.start(jobs) == 3);
+        admin.deleteTopics(List.of(jobs.topic())).all().get();
+        eventually(() -> partitions(jobs) == 0);
+        own(Kafka.connect(servers.kafka()));
+
+        assertThat(programOf(submit("d"))).isEqualTo("D");
+        submit("hold");
+        eventually(() -> kafka.start(jobs) == 1);
     }
 
     private void widen(Log log) throws InterruptedException, ExecutionException {
