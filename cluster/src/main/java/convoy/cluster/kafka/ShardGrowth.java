@@ -122,12 +122,7 @@ public final class ShardGrowth {
     private void divideCache(int before, int partitions) {
         ConfigResource cache = new ConfigResource(ConfigResource.Type.TOPIC, topics.name(Topic.CACHE_BLOBS));
         clients.call("divide the cache", () -> {
-            long each = Long.parseLong(admin.describeConfigs(List.of(cache))
-                    .all()
-                    .get()
-                    .values()
-                    .iterator()
-                    .next()
+            long each = Long.parseLong(BrokerChecks.settings(admin, cache.type(), cache.name())
                     .get(CACHE_LIMIT)
                     .value());
             if (each > 0) {

@@ -75,7 +75,7 @@ public final class ClusterDoctorCommand extends ConnectingCommand {
                         findings.subject(),
                         findings.unchecked().isEmpty() ? "ok" : "no problem seen",
                         findings.problems());
-                findings.unchecked().forEach(what -> printSafely("  not checked: " + what));
+                findings.unchecked().forEach(what -> print("  not checked: " + printable(what)));
             }
             return inspection.shards();
         } catch (ClusterException e) {
@@ -119,15 +119,10 @@ public final class ClusterDoctorCommand extends ConnectingCommand {
     private void show(String subject, String ifWell, List<Problem> found) {
         print(subject + ": " + (found.isEmpty() ? ifWell : count(found.size(), "problem")));
         for (Problem problem : found) {
-            printSafely("  problem: " + problem.cause());
-            printSafely("  remedy:  " + problem.remedy());
+            print("  problem: " + printable(problem.cause()));
+            print("  remedy:  " + printable(problem.remedy()));
         }
         problems.addAll(found);
-    }
-
-    /** Text from servers must not reach the terminal as control sequences. */
-    private void printSafely(String line) {
-        print(line.replaceAll("\\p{Cc}", " "));
     }
 
     private static String count(int number, String noun) {

@@ -29,4 +29,9 @@ abstract class ConnectingCommand extends BaseCommand {
             throw wrong(String.valueOf(e.getMessage()));
         }
     }
+
+    /** Text from servers and other users must not reach the terminal as control sequences. */
+    static String printable(String text) {
+        return text.replaceAll("\\p{Cc}", " ");
+    }
 }

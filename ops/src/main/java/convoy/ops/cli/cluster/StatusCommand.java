@@ -58,8 +58,7 @@ public final class StatusCommand extends ConnectingCommand {
             jobs.forEach(status -> print(row(status)));
         }
         try (Console console = newConsole()) {
-            problems.forEach(problem ->
-                    console.print(Diagnostic.warning(problem.toString().replaceAll("\\p{Cc}", " "))));
+            problems.forEach(problem -> console.print(Diagnostic.warning(printable(problem.toString()))));
         }
         return 0;
     }
@@ -71,14 +70,13 @@ public final class StatusCommand extends ConnectingCommand {
                 .filter(text -> !text.isEmpty())
                 .collect(Collectors.joining(": "));
         // Names come from other users, and must not reach the terminal as control sequences.
-        return String.format(
-                        ROW,
-                        status.id(),
-                        state(status),
-                        status.request().priority(),
-                        status.request().submitter(),
-                        details)
-                .replaceAll("\\p{Cc}", " ");
+        return printable(String.format(
+                ROW,
+                status.id(),
+                state(status),
+                status.request().priority(),
+                status.request().submitter(),
+                details));
     }
 
     private static String state(JobStatus status) {
