@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,14 +26,17 @@ class MachineCampaignTest {
     @TempDir
     Path work;
 
+    /** The machines take turns, and {@code CodeQualityTest} adds other pairs. */
     static Stream<Arguments> programsAndExamples() throws IOException {
-        return MachineCampaign.programsIn(ROOT.resolve("benchmarks/programs")).stream()
-                .flatMap(program -> Stream.of("minimal", "dsp", "wide").map(name -> Arguments.of(program, name)));
+        List<Path> programs = MachineCampaign.programsIn(ROOT.resolve("benchmarks/programs"));
+        List<String> machines = List.of("minimal", "dsp", "wide");
+        return IntStream.range(0, programs.size())
+                .mapToObj(i -> Arguments.of(programs.get(i), machines.get(i % machines.size())));
     }
 
     @ParameterizedTest
     @MethodSource("programsAndExamples")
-    void everyProgramIsRightOnEveryExampleMachine(Path program, String machine) throws Exception {
+    void everyProgramIsRightOnAnExampleMachine(Path program, String machine) throws Exception {
         TargetRunner.Outcome outcome =
                 TargetRunner.shared().run(TargetRunner.exampleMachine(machine), List.of(program.toString()));
 
