@@ -12,6 +12,7 @@ final class Engine {
     }
 
     private final Processor processor;
+    private final CallStack stack;
     private final MicroOp[][] code;
     private final boolean[] exits;
     private final Supplier<Translator> translators;
@@ -23,12 +24,14 @@ final class Engine {
 
     Engine(
             Processor processor,
+            CallStack stack,
             MicroOp[][] code,
             boolean[] exits,
             Supplier<Translator> translators,
             int threshold,
             @Nullable JumpCounts jumps) {
         this.processor = processor;
+        this.stack = stack;
         this.code = code;
         this.exits = exits;
         this.translators = translators;
@@ -70,8 +73,11 @@ final class Engine {
         if (next < 0 || next > code.length) {
             throw new Fault("jump to address " + next + ", outside the program's " + code.length + " instructions");
         }
-        if (jumps != null && transfers) {
-            jumps.transfer(state.pc, next);
+        if (transfers) {
+            stack.transfer(state.pc, (int) next);
+            if (jumps != null) {
+                jumps.transfer(state.pc, next);
+            }
         }
         state.cycle++;
         state.pc = (int) next;

@@ -8,6 +8,7 @@ import convoy.common.program.Program;
 import convoy.common.program.Terminal;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -15,6 +16,8 @@ import java.util.stream.Stream;
 
 /** What the procedure symbols of a program decide: the name of a place, and where a run ends. */
 final class Procedures {
+    private static final Set<String> CALLS = Set.of("call", "callr", "calla");
+
     private final Program program;
     private final TreeMap<Integer, Program.CodeLabel> byAddress = new TreeMap<>();
 
@@ -59,7 +62,13 @@ final class Procedures {
         return exits;
     }
 
-    private static boolean isReturn(Environment environment, Move move) {
+    static boolean isCall(Move move) {
+        return move.destination() instanceof Terminal.UnitPort target
+                && target.operation() != null
+                && CALLS.contains(target.operation());
+    }
+
+    static boolean isReturn(Environment environment, Move move) {
         return move.isReturn()
                 || (move.source() instanceof Terminal.UnitPort source
                         && environment.index().isReturnAddress(source.unit(), source.port())

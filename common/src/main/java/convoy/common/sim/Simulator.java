@@ -133,6 +133,7 @@ public final class Simulator {
 
     private SimulationResult run(Environment environment, Procedures procedures) {
         List<Observer> observers = new ArrayList<>();
+        CallStack stack = new CallStack(environment, program, procedures);
         StackWatch.of(environment, program).ifPresent(observers::add);
         NullWatch.install(environment, program).ifPresent(observers::add);
         observers.add(new FailureWatch(environment.processor(), program, procedures));
@@ -155,7 +156,7 @@ public final class Simulator {
 
         boolean[] exits = procedures.exits(environment);
         Supplier<Translator> translator = () -> new Translator(environment, code, exits, longestDelay);
-        new Engine(processor, code, exits, translator, translationThreshold, jumps).run(maxCycles);
+        new Engine(processor, stack, code, exits, translator, translationThreshold, jumps).run(maxCycles);
 
         long status = RuntimeGlobals.variable(environment, program, RuntimeGlobals.EXIT_STATUS, 32)
                 .apply(0, 0, 0);
