@@ -17,6 +17,7 @@
     <module>coordinator</module>
     <module>worker</module>
     <module>client</module>
+    <module>hardware</module>
     <module>explore</module>
     <module>ops</module>
     <module>benchmarks</module>

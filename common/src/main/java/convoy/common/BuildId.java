@@ -25,6 +25,7 @@ public final class BuildId {
             "convoy/common/cluster/",
             "convoy/coordinator/service/",
             "convoy/explore/",
+            "convoy/hardware/",
             "convoy/ops/",
             "convoy/worker/service/");
 

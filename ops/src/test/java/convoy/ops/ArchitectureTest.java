@@ -34,8 +34,19 @@ class ArchitectureTest {
             "coordinator", Set.of("common", "llvm", "cluster"),
             "worker", Set.of("common", "llvm", "backend", "cluster"),
             "client", Set.of("common", "cluster"),
-            "explore", Set.of("common"),
-            "ops", Set.of("common", "llvm", "backend", "cluster", "coordinator", "worker", "client", "explore"));
+            "hardware", Set.of("common"),
+            "explore", Set.of("common", "hardware"),
+            "ops",
+                    Set.of(
+                            "common",
+                            "llvm",
+                            "backend",
+                            "cluster",
+                            "coordinator",
+                            "worker",
+                            "client",
+                            "hardware",
+                            "explore"));
 
     /** By a source's path in its module, without the extension. Tests and their fixtures are not in it. */
     private static final Map<String, String> MODULE_OF = sources();

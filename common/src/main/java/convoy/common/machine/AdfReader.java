@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Reads an ADF file. It refuses what is malformed, refers to nothing or is no TTA, and accepts any other machine,
@@ -112,16 +113,18 @@ public final class AdfReader {
 
     private Bus bus(XmlElement bus) {
         bus.allowOnly("width", "guard", "segment", "short-immediate");
-        Set<Guard> guards = new LinkedHashSet<>();
-        boolean alwaysTrue = false;
-        boolean alwaysFalse = false;
+        Set<Bus.Condition> guards = new LinkedHashSet<>();
         for (XmlElement guard : bus.all("guard")) {
             guard.allowOnly("always-true", "always-false", "simple-expr", "inverted-expr", "and-expr", "or-expr");
-            alwaysTrue |= guard.has("always-true");
-            alwaysFalse |= guard.has("always-false");
+            if (guard.has("always-true")) {
+                guards.add(Bus.Condition.ALWAYS);
+            }
+            if (guard.has("always-false")) {
+                guards.add(Bus.Condition.NEVER);
+            }
             for (XmlElement term : guard.children()) {
                 if (term.tag().equals("simple-expr") || term.tag().equals("inverted-expr")) {
-                    guards.add(guard(term, term.tag().equals("inverted-expr")));
+                    guards.add(Bus.Condition.of(guard(term, term.tag().equals("inverted-expr"))));
                 }
             }
         }
@@ -130,9 +133,9 @@ public final class AdfReader {
         return new Bus(
                 AdfNames.of(bus),
                 width,
-                List.copyOf(guards),
-                alwaysTrue,
-                alwaysFalse,
+                guards.stream().flatMap(each -> Stream.ofNullable(each.guard())).toList(),
+                List.copyOf(guards).indexOf(Bus.Condition.ALWAYS),
+                List.copyOf(guards).indexOf(Bus.Condition.NEVER),
                 List.copyOf(AdfNames.index(bus, "segment").keySet()),
                 immediate.one("width").asInt(0, width),
                 signExtends(immediate));

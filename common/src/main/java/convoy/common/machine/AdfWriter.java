@@ -43,10 +43,13 @@ public final class AdfWriter {
     private void bus(Bus bus) {
         open("bus", bus.name());
         line(2, tag("width", bus.width()));
-        line(2, bus.hasAlwaysTrueGuard() ? tag("guard", "<always-true/>") : "");
-        line(2, bus.hasAlwaysFalseGuard() ? tag("guard", "<always-false/>") : "");
-        for (Guard guard : bus.guards()) {
-            line(2, tag("guard", tag(guard.inverted() ? "inverted-expr" : "simple-expr", guardTerm(guard))));
+        for (Bus.Condition condition : bus.conditions()) {
+            Guard guard = condition.guard();
+            if (guard == null) {
+                line(2, tag("guard", condition.possible() ? "<always-true/>" : "<always-false/>"));
+            } else {
+                line(2, tag("guard", tag(guard.inverted() ? "inverted-expr" : "simple-expr", guardTerm(guard))));
+            }
         }
         List<String> segments = bus.segments();
         for (int i = 0; i < segments.size(); i++) {

@@ -25,12 +25,10 @@ final class HardwareRules {
 
     private final MachineIndex index;
     private final Wiring wiring;
-    private final LoadRules loadRules;
 
-    HardwareRules(MachineIndex index, Wiring wiring, LoadRules loadRules) {
+    HardwareRules(MachineIndex index, Wiring wiring) {
         this.index = index;
         this.wiring = wiring;
-        this.loadRules = loadRules;
     }
 
     void check(Instruction instruction, List<String> problems) {
@@ -58,7 +56,7 @@ final class HardwareRules {
         for (Instruction.LongImmediate immediate : instruction.immediates()) {
             ImmediateUnit unit =
                     requireNonNull(index.immediateUnit(immediate.destination().unit()));
-            int width = LoadRules.width(requireNonNull(loadRules.template(instruction)), unit);
+            int width = Templates.width(requireNonNull(Templates.of(index, instruction)), unit);
             checkEncodable(immediate.value(), Math.min(width, unit.width()), problems);
         }
         if (moves.size() > 1) {

@@ -29,7 +29,7 @@ public final class Legality {
         index = new MachineIndex(machine);
         Wiring wiring = new Wiring(machine);
         loadRules = new LoadRules(index, wiring, operations);
-        hardwareRules = new HardwareRules(index, wiring, loadRules);
+        hardwareRules = new HardwareRules(index, wiring);
         pipelineRules = new PipelineRules(index);
         writeBackRules = new WriteBackRules(index);
     }

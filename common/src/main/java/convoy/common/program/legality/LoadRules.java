@@ -8,7 +8,6 @@ import convoy.common.machine.ImmediateUnit;
 import convoy.common.machine.MachineIndex;
 import convoy.common.machine.Port;
 import convoy.common.machine.RegisterFile;
-import convoy.common.machine.Template;
 import convoy.common.machine.UnitOperation;
 import convoy.common.operation.OperationSet;
 import convoy.common.program.Bits;
@@ -58,7 +57,7 @@ final class LoadRules {
         if (problems.size() > before) {
             return;
         }
-        if (template(instruction) == null) {
+        if (Templates.of(index, instruction) == null) {
             problems.add(
                     instruction.immediates().isEmpty()
                             ? "the machine has no instruction template without a long immediate"
@@ -164,51 +163,6 @@ final class LoadRules {
             }
         }
         return "no operand of " + name + " is bound to the trigger port";
-    }
-
-    /** The first template that writes exactly these immediate units, is wide enough and has its slots free. */
-    @Nullable
-    Template template(Instruction instruction) {
-        for (Template template : index.machine().templates()) {
-            if (fits(template, instruction)) {
-                return template;
-            }
-        }
-        return null;
-    }
-
-    private boolean fits(Template template, Instruction instruction) {
-        for (Template.Slot slot : template.slots()) {
-            int writers = 0;
-            for (Instruction.LongImmediate immediate : instruction.immediates()) {
-                writers += immediate.destination().unit().equals(slot.immediateUnit()) ? 1 : 0;
-            }
-            if (writers != 1) {
-                return false;
-            }
-            for (Move move : instruction.moves()) {
-                if (index.machine().buses().get(move.bus()).name().equals(slot.name())) {
-                    return false;
-                }
-            }
-        }
-        for (Instruction.LongImmediate immediate : instruction.immediates()) {
-            ImmediateUnit unit =
-                    requireNonNull(index.immediateUnit(immediate.destination().unit()));
-            int needed = Bits.needed(immediate.value(), unit.signExtends(), unit.width());
-            if (needed > Math.min(unit.width(), width(template, unit))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    static int width(Template template, ImmediateUnit unit) {
-        int width = 0;
-        for (Template.Slot slot : template.slots()) {
-            width += slot.immediateUnit().equals(unit.name()) ? slot.width() : 0;
-        }
-        return width;
     }
 
     private static boolean outside(int position, int size) {
