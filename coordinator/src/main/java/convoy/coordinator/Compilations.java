@@ -99,7 +99,12 @@ final class Compilations implements AutoCloseable {
         if (job.maxCycles() <= 0) {
             return Optional.empty();
         }
-        Task task = Task.Simulate.of(blobs.put(tpef), machine, machineKey, job.maxCycles());
+        Task task = Task.Simulate.of(
+                blobs.put(tpef),
+                machine,
+                machineKey,
+                job.maxCycles(),
+                job.linkOptions().measure());
         return new Submitted(task).awaitBytes().map(bytes -> JobCodec.decode(bytes, Outcome.class));
     }
 

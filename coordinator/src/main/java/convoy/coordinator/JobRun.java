@@ -19,6 +19,7 @@ import convoy.common.profile.ExecutionProfile;
 import convoy.common.profile.Origin;
 import convoy.common.program.LocalNames;
 import convoy.common.program.tpef.TpefWriter;
+import convoy.common.sim.Measure;
 import convoy.coordinator.library.LibraryMember;
 import convoy.coordinator.library.RuntimeLibrary;
 import convoy.coordinator.link.LinkedProgram;
@@ -96,6 +97,10 @@ final class JobRun {
             return JobResult.failure(List.copyOf(messages));
         }
         messages.addAll(done.diagnostics());
+        Measure measure = job.linkOptions().measure();
+        if (measure != null) {
+            measure.proceduresIn(done.program());
+        }
         byte[] tpef = TpefWriter.write(done.program(), machine);
 
         List<Compilations.Unit> units = List.copyOf(linked.values());

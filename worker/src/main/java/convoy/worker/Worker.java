@@ -146,7 +146,7 @@ public final class Worker {
             if (!simulation.isRepeatable()) {
                 return failure(task, List.of(), start);
             }
-            outcome = JobCodec.encode(simulation.run(task.maxCycles()));
+            outcome = JobCodec.encode(simulation.run(task.maxCycles(), task.measure()));
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
             return failureOrRethrow(task, e, start);
         }

@@ -17,6 +17,7 @@ import convoy.common.program.Instruction;
 import convoy.common.program.Move;
 import convoy.common.program.ObjectFile;
 import convoy.common.program.Terminal;
+import convoy.common.sim.Measure;
 import convoy.common.sim.Profile;
 import convoy.common.store.BlobRef;
 
@@ -52,6 +53,7 @@ public final class JobCodec {
                 .add(8, LinkOptions.class)
                 .required(LinkOptions.class, "abiFromObjects")
                 .added(LinkOptions.class, "criticalPath")
+                .required(LinkOptions.class, "measure")
                 .add(9, MachineFiles.class)
                 .add(10, CodeModel.class)
                 .add(11, FlatTask.class)
@@ -68,6 +70,7 @@ public final class JobCodec {
                 .add(22, Task.Compile.class)
                 .add(23, Task.Simulate.class)
                 // Profiles.
+                .add(29, Measure.class)
                 .add(30, ExecutionProfile.class)
                 .add(31, ExecutionProfile.Function.class)
                 .add(32, ExecutionProfile.Branch.class)

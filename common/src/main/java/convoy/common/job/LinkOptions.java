@@ -1,8 +1,10 @@
 package convoy.common.job;
 
+import convoy.common.sim.Measure;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every option that only the coordinator reads.
@@ -17,6 +19,7 @@ import java.util.stream.Stream;
  * @param saveTemporaries whether the result holds each partition's IR
  * @param abiFromObjects whether the link takes the ABI that its objects were made with, whatever {@code wideTypes} says
  * @param criticalPath whether the statistics hold it. A client of 0.1.0, which cannot ask, could not read such a result
+ * @param measure its function is never inlined, and a simulation of the job counts nothing else
  */
 public record LinkOptions(
         int partitions,
@@ -28,7 +31,8 @@ public record LinkOptions(
         boolean internalize,
         boolean saveTemporaries,
         boolean abiFromObjects,
-        boolean criticalPath) {
+        boolean criticalPath,
+        @Nullable Measure measure) {
     public static final long TOP_OF_MEMORY = -1;
     public static final int MAX_PARTITIONS = 4096;
 
@@ -37,7 +41,7 @@ public record LinkOptions(
     }
 
     public LinkOptions(int partitions, long initialStackPointer, List<DataStart> dataStarts, boolean map) {
-        this(partitions, true, List.of(), initialStackPointer, dataStarts, map, true, false, true, false);
+        this(partitions, true, List.of(), initialStackPointer, dataStarts, map, true, false, true, false, null);
     }
 
     /** As 0.1.0 stored them. Such a job keeps its ABI. */
@@ -60,7 +64,8 @@ public record LinkOptions(
                 internalize,
                 saveTemporaries,
                 false,
-                false);
+                false,
+                null);
     }
 
     /** As {@code --abi}: sources get these types, and objects must have them. */
@@ -75,7 +80,8 @@ public record LinkOptions(
                 internalize,
                 saveTemporaries,
                 false,
-                criticalPath);
+                criticalPath,
+                measure);
     }
 
     public LinkOptions withPartitions(int count) {
@@ -89,7 +95,8 @@ public record LinkOptions(
                 internalize,
                 saveTemporaries,
                 abiFromObjects,
-                criticalPath);
+                criticalPath,
+                measure);
     }
 
     /** Adds to those that are there. */
@@ -106,7 +113,8 @@ public record LinkOptions(
                 internalize,
                 saveTemporaries,
                 abiFromObjects,
-                criticalPath);
+                criticalPath,
+                measure);
     }
 
     public LinkOptions withInternalize(boolean on) {
@@ -120,7 +128,8 @@ public record LinkOptions(
                 on,
                 saveTemporaries,
                 abiFromObjects,
-                criticalPath);
+                criticalPath,
+                measure);
     }
 
     public LinkOptions withTemporaries(boolean on) {
@@ -134,7 +143,8 @@ public record LinkOptions(
                 internalize,
                 on,
                 abiFromObjects,
-                criticalPath);
+                criticalPath,
+                measure);
     }
 
     public LinkOptions withCriticalPath(boolean on) {
@@ -148,7 +158,23 @@ public record LinkOptions(
                 internalize,
                 saveTemporaries,
                 abiFromObjects,
-                on);
+                on,
+                measure);
+    }
+
+    public LinkOptions measuring(@Nullable Measure part) {
+        return new LinkOptions(
+                partitions,
+                wideTypes,
+                keep,
+                initialStackPointer,
+                dataStarts,
+                map,
+                internalize,
+                saveTemporaries,
+                abiFromObjects,
+                criticalPath,
+                part);
     }
 
     /** The lowest address for global data in the named address space, or in every one if the name is empty. */

@@ -2,8 +2,10 @@ package convoy.common.job;
 
 import convoy.common.BuildId;
 import convoy.common.ContentKey;
+import convoy.common.sim.Measure;
 import convoy.common.store.BlobRef;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a worker does at one go. */
 public sealed interface Task {
@@ -74,16 +76,23 @@ public sealed interface Task {
     }
 
     /** Runs one program. The result's object is an encoded {@code Outcome}. */
-    record Simulate(ContentKey key, BlobRef tpef, BlobRef machine, long maxCycles) implements Task {
+    record Simulate(
+            ContentKey key,
+            BlobRef tpef,
+            BlobRef machine,
+            long maxCycles,
+            @Nullable Measure measure) implements Task {
         /** Derives the key. {@code machineKey} is {@link MachineFiles#key}. */
-        public static Simulate of(BlobRef tpef, BlobRef machine, ContentKey machineKey, long maxCycles) {
+        public static Simulate of(
+                BlobRef tpef, BlobRef machine, ContentKey machineKey, long maxCycles, @Nullable Measure measure) {
             ContentKey key = ContentKey.ofText(
                     "simulation",
                     BuildId.current().hex(),
                     tpef.hash().hex(),
                     machineKey.hex(),
-                    Long.toString(maxCycles));
-            return new Simulate(key, tpef, machine, maxCycles);
+                    Long.toString(maxCycles),
+                    String.valueOf(measure));
+            return new Simulate(key, tpef, machine, maxCycles, measure);
         }
 
         @Override

@@ -11,6 +11,8 @@ import convoy.common.program.Move;
 import convoy.common.program.Program;
 import convoy.common.program.Terminal;
 import convoy.common.program.tpef.TpefReader;
+import convoy.common.sim.Measure;
+import convoy.common.sim.Measurement;
 import convoy.common.sim.OperationBehaviour;
 import convoy.common.sim.Profile;
 import convoy.common.sim.SimulationResult;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.ServiceLoader;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One compiled program, ready to be run and profiled. */
 public final class Simulation {
@@ -73,12 +76,16 @@ public final class Simulation {
         return !Collections.disjoint(triggered, CLOCKS);
     }
 
-    public Outcome run(long maxCycles) {
+    public Outcome run(long maxCycles, @Nullable Measure measure) {
         DigestOutputStream printed = hasher();
         DigestOutputStream streamed = hasher();
         SimulationResult result;
         try {
-            result = new Simulator(machine, operations, program)
+            Simulator simulator = new Simulator(machine, operations, program);
+            if (measure != null) {
+                simulator.measure(new Measurement(measure, program));
+            }
+            result = simulator
                     .output(printed)
                     .streamOutput(streamed)
                     .maxCycles(maxCycles)

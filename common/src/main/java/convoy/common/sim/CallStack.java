@@ -121,6 +121,11 @@ public final class CallStack {
         return depth() > OUTERMOST_KEPT ? forgotten : 0;
     }
 
+    /** The depth before the latest jump or call, which is taken to have entered the current procedure. */
+    int depthOfCaller() {
+        return frames[top + CALL_SITE] == processor.jumpOrigin ? depth() - 1 : depth();
+    }
+
     void listen(Listener listener) {
         listeners = Arrays.copyOf(listeners, listeners.length + 1);
         listeners[listeners.length - 1] = listener;

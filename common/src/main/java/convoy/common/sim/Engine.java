@@ -1,6 +1,7 @@
 package convoy.common.sim;
 
 import convoy.common.profile.JumpCounts;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ final class Engine {
     private final @Nullable Block[] blocks;
     private final int[] entries;
     private @Nullable Translator translator;
+    private CallTree.@Nullable Recorder recorder;
 
     Engine(
             Processor processor,
@@ -41,10 +43,17 @@ final class Engine {
         entries = new int[code.length];
     }
 
-    void run(long maxCycles) {
+    void recordCalls(CallTree.Recorder calls) {
+        recorder = calls;
+    }
+
+    void run(long maxCycles, AtomicBoolean interrupted) {
         boolean running = code.length > 0;
         try {
             while (running) {
+                if (interrupted.get()) {
+                    throw new Fault("the run was interrupted");
+                }
                 running = runStretch(maxCycles);
             }
         } finally {
@@ -71,10 +80,17 @@ final class Engine {
             return false;
         }
         if (next < 0 || next > code.length) {
-            throw new Fault("jump to address " + next + ", outside the program's " + code.length + " instructions");
+            throw Fault.ofCall(
+                    "jump to address " + next + ", outside the program's " + code.length + " instructions",
+                    state.jumpOrigin,
+                    stack.depth());
         }
         if (transfers) {
-            stack.transfer(state.pc, (int) next);
+            if (recorder == null) {
+                stack.transfer(state.pc, (int) next);
+            } else {
+                recorder.transfer(state.pc, (int) next);
+            }
             if (jumps != null) {
                 jumps.transfer(state.pc, next);
             }

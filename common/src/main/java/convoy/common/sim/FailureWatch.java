@@ -21,13 +21,16 @@ final class FailureWatch implements Observer {
             "__cxa_deleted_virtual", "the program aborted, since it called a deleted virtual function");
 
     private final Processor processor;
+    private final CallStack stack;
     private final Procedures procedures;
     private final Map<Integer, MicroOp> entrySteps = new HashMap<>();
     private String cause = "the program failed";
     private int caller;
+    private int callerDepth = Integer.MAX_VALUE;
 
-    FailureWatch(Processor processor, Program program, Procedures procedures) {
+    FailureWatch(Processor processor, CallStack stack, Program program, Procedures procedures) {
         this.processor = processor;
+        this.stack = stack;
         this.procedures = procedures;
         for (Program.CodeLabel procedure : program.procedures()) {
             String message = CAUSES.get(procedure.name());
@@ -52,11 +55,12 @@ final class FailureWatch implements Observer {
         if (!CAUSES.containsKey(procedures.at(processor.jumpOrigin).name())) {
             cause = message;
             caller = processor.jumpOrigin;
+            callerDepth = stack.depthOfCaller();
         }
         return 0;
     }
 
     private long fail() {
-        throw Fault.ofCall(cause, caller);
+        throw Fault.ofCall(cause, caller, callerDepth);
     }
 }

@@ -16,34 +16,44 @@ public final class Fault extends RuntimeException {
     /** The instruction to blame, if that is not the current one. */
     private final @Nullable Integer address;
 
+    /** How deep the call stack was at that instruction, if it has grown since. */
+    private final int depth;
+
     public Fault(String message) {
-        this(message, null, null);
+        this(message, null);
     }
 
-    private Fault(String message, @Nullable Predicate<String> operations, @Nullable Integer address) {
+    private Fault(String message, @Nullable Predicate<String> operations) {
+        this(message, operations, null, Integer.MAX_VALUE);
+    }
+
+    private Fault(String message, @Nullable Predicate<String> operations, @Nullable Integer address, int depth) {
         super(message);
         this.operations = operations;
         this.address = address;
+        this.depth = depth;
     }
 
     static Fault ofMemory(String message) {
-        return new Fault(message, name -> MemoryOperation.named(name) != null, null);
+        return new Fault(message, name -> MemoryOperation.named(name) != null);
     }
 
     static Fault ofStore(String message) {
         return new Fault(
-                message,
-                name -> Stream.ofNullable(MemoryOperation.named(name)).anyMatch(MemoryOperation::stores),
-                null);
+                message, name -> Stream.ofNullable(MemoryOperation.named(name)).anyMatch(MemoryOperation::stores));
     }
 
     static Fault ofDivision(String message) {
-        return new Fault(message, name -> Stream.of("div", "mod", "rem").anyMatch(name::startsWith), null);
+        return new Fault(message, name -> Stream.of("div", "mod", "rem").anyMatch(name::startsWith));
     }
 
     /** An error that shows only after the call or jump at an address. */
-    static Fault ofCall(String message, int address) {
-        return new Fault(message, name -> name.startsWith("call") || name.startsWith("jump"), address);
+    static Fault ofCall(String message, int address, int depth) {
+        return new Fault(message, name -> name.startsWith("call") || name.startsWith("jump"), address, depth);
+    }
+
+    int depth() {
+        return depth;
     }
 
     int address(int current) {

@@ -14,13 +14,15 @@ import java.util.stream.Stream;
 /** Stops a run at a store or a call through a null pointer, if the program says that it keeps nothing at null. */
 final class NullWatch implements Observer {
     private final Processor processor;
+    private final CallStack stack;
 
-    private NullWatch(Processor processor) {
+    private NullWatch(Processor processor, CallStack stack) {
+        this.stack = stack;
         this.processor = processor;
     }
 
     /** Protects the memories, and gives the observer for calls if one is needed. */
-    static Optional<Observer> install(Environment environment, Program program) {
+    static Optional<Observer> install(Environment environment, CallStack stack, Program program) {
         if (RuntimeGlobals.label(program, Program.NULL_IS_RESERVED).isEmpty()) {
             return Optional.empty();
         }
@@ -38,7 +40,7 @@ final class NullWatch implements Observer {
         boolean restarts = program.instructions().stream()
                 .flatMap(NullWatch::constants)
                 .anyMatch(new Constant.Address(0, code)::equals);
-        return restarts ? Optional.empty() : Optional.of(new NullWatch(environment.processor()));
+        return restarts ? Optional.empty() : Optional.of(new NullWatch(environment.processor(), stack));
     }
 
     private static Stream<Constant> constants(Instruction instruction) {
@@ -59,7 +61,7 @@ final class NullWatch implements Observer {
 
     private long check() {
         if (processor.cycle > 0) {
-            throw Fault.ofCall("call or jump through a null pointer", processor.jumpOrigin);
+            throw Fault.ofCall("call or jump through a null pointer", processor.jumpOrigin, stack.depthOfCaller());
         }
         return 0;
     }

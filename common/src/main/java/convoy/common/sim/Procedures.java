@@ -3,6 +3,7 @@ package convoy.common.sim;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.operation.Operation;
+import convoy.common.program.FunctionNames;
 import convoy.common.program.Move;
 import convoy.common.program.Program;
 import convoy.common.program.Terminal;
@@ -33,14 +34,29 @@ final class Procedures {
 
     /** An instruction mixes moves of several source lines, so this names those of the moves in question, if it has any. */
     String describe(int address, Predicate<Move> inQuestion) {
+        return describe(address, lines(address, inQuestion));
+    }
+
+    /** The lines of a backtrace for one frame. */
+    List<String> frames(int address, Predicate<Move> inQuestion) {
+        return List.of("in " + describe(address, inQuestion));
+    }
+
+    private List<Move.SourceLine> lines(int address, Predicate<Move> inQuestion) {
         List<Move> moves = program.instructions().get(address).moves();
-        String lines = moves.stream()
+        return moves.stream()
                 .filter(moves.stream().anyMatch(inQuestion) ? inQuestion : move -> true)
                 .flatMap(move -> Stream.ofNullable(move.line()))
+                .toList();
+    }
+
+    private String describe(int address, List<Move.SourceLine> sources) {
+        String lines = sources.stream()
                 .map(source -> source.file() + ":" + source.line())
                 .distinct()
                 .collect(Collectors.joining(" or "));
-        return at(address).name() + " at address " + address + (lines.isEmpty() ? "" : " (" + lines + ")");
+        return FunctionNames.readable(at(address).name()) + " at address " + address
+                + (lines.isEmpty() ? "" : " (" + lines + ")");
     }
 
     /** The instructions after which a run ends: the first of {@code _exit}, and the last of an entry's return. */
@@ -66,6 +82,13 @@ final class Procedures {
         return move.destination() instanceof Terminal.UnitPort target
                 && target.operation() != null
                 && CALLS.contains(target.operation());
+    }
+
+    static boolean isJumpOrCall(Move move) {
+        return isCall(move)
+                || (move.destination() instanceof Terminal.UnitPort target
+                        && target.operation() != null
+                        && target.operation().startsWith("jump"));
     }
 
     static boolean isReturn(Environment environment, Move move) {

@@ -20,10 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts executions of instructions and of guarded moves. Everything else in a profile follows from those. */
 final class Profiler implements Observer {
-    private static final Computation INCREMENT = (a, b, c) -> a + 1;
+    private static final Computation INCREMENT = (a, b, c) -> a + b;
 
     private final Environment environment;
     private final Program program;
+    /** The slot that holds 1 while the run is in the part that counts, and otherwise 0. */
+    private final int gate;
     /** For each instruction, the counter of each move and then its own. */
     private final int[][] counters;
 
@@ -32,9 +34,10 @@ final class Profiler implements Observer {
     private final Map<String, Long> operations = new TreeMap<>();
     private final Map<String, Long> connections = new TreeMap<>();
 
-    Profiler(Environment environment, Program program) {
+    Profiler(Environment environment, Program program, int gate) {
         this.environment = environment;
         this.program = program;
+        this.gate = gate;
         counters = new int[program.instructions().size()][];
     }
 
@@ -52,11 +55,11 @@ final class Profiler implements Observer {
 
     private int counter(int guard, int wanted, List<MicroOp> steps) {
         int slot = environment.slots().allocate(64);
-        steps.add(MicroOp.compute(slot, INCREMENT, slot).when(guard, wanted));
+        steps.add(MicroOp.compute(slot, INCREMENT, slot, gate).when(guard, wanted));
         return slot;
     }
 
-    Profile profile(Procedures names) {
+    Profile profile(Procedures names, long total) {
         Machine machine = environment.index().machine();
         machine.buses().forEach(bus -> buses.put(bus.name(), 0L));
         environment.index().units().forEach(unit -> units.put(unit.name(), 0L));
@@ -83,7 +86,7 @@ final class Profiler implements Observer {
             }
         }
         return new Profile(
-                environment.processor().cycle,
+                total,
                 sorted(procedures),
                 sorted(lines),
                 sorted(buses),

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,9 @@ public final class Simulator {
     private long maxCycles = Long.MAX_VALUE;
     private boolean profile;
     private @Nullable JumpCounts jumps;
+    private @Nullable CallTree callTree;
+    private @Nullable Measurement measurement;
+    private final AtomicBoolean interrupted = new AtomicBoolean();
     private ClassLoader behaviourLoader = requireNonNull(Simulator.class.getClassLoader());
     private int translationThreshold = HOT_ENTRIES;
 
@@ -83,6 +87,23 @@ public final class Simulator {
         return this;
     }
 
+    /** Records the cycles by chain of calls. A run that fails records up to there. */
+    public Simulator recordCalls(CallTree tree) {
+        callTree = tree;
+        return this;
+    }
+
+    /** Has the result's cycles, the profile and the call tree cover only the calls of one function. */
+    public Simulator measure(Measurement calls) {
+        measurement = calls;
+        return this;
+    }
+
+    /** Makes the run fail at its next jump. Any thread may call this. */
+    public void interrupt() {
+        interrupted.set(true);
+    }
+
     /** Where to look for {@link OperationBehaviour} services. */
     public Simulator behaviours(ClassLoader loader) {
         behaviourLoader = loader;
@@ -122,12 +143,6 @@ public final class Simulator {
                             behaviours,
                             new HashMap<>()),
                     procedures);
-        } catch (Fault fault) {
-            String place = program.instructions().isEmpty()
-                    ? ""
-                    : " in " + procedures.describe(fault.address(processor.pc), fault::pointsTo);
-            throw new SimulationException(
-                    "runtime error" + place + ", cycle " + processor.cycle + ": " + fault.getMessage(), fault);
         }
     }
 
@@ -135,12 +150,13 @@ public final class Simulator {
         List<Observer> observers = new ArrayList<>();
         CallStack stack = new CallStack(environment, program, procedures);
         StackWatch.of(environment, program).ifPresent(observers::add);
-        NullWatch.install(environment, program).ifPresent(observers::add);
-        observers.add(new FailureWatch(environment.processor(), program, procedures));
+        NullWatch.install(environment, stack, program).ifPresent(observers::add);
+        observers.add(new FailureWatch(environment.processor(), stack, program, procedures));
         if (busTrace != null) {
             observers.add(new BusTrace(environment, busTrace));
         }
-        Profiler profiler = profile ? new Profiler(environment, program) : null;
+        int gate = environment.slots().allocate(64);
+        Profiler profiler = profile ? new Profiler(environment, program, gate) : null;
         if (profiler != null) {
             observers.add(profiler);
         }
@@ -156,12 +172,55 @@ public final class Simulator {
 
         boolean[] exits = procedures.exits(environment);
         Supplier<Translator> translator = () -> new Translator(environment, code, exits, longestDelay);
-        new Engine(processor, stack, code, exits, translator, translationThreshold, jumps).run(maxCycles);
+        Engine engine = new Engine(processor, stack, code, exits, translator, translationThreshold, jumps);
+        Fault fault = execute(engine, processor, stack, gate);
 
+        long cycles = measurement == null ? processor.cycle : measurement.cycles();
+        Profile counts = profiler == null ? null : profiler.profile(procedures, cycles);
+        if (fault != null) {
+            int address = fault.address(processor.pc);
+            throw new SimulationException(
+                    "runtime error in " + procedures.describe(address, fault::pointsTo) + ", cycle " + processor.cycle
+                            + ": " + fault.getMessage(),
+                    Backtrace.of(stack, procedures, fault, address),
+                    counts,
+                    fault);
+        }
+        if (measurement != null) {
+            measurement.requireCall();
+        }
         long status = RuntimeGlobals.variable(environment, program, RuntimeGlobals.EXIT_STATUS, 32)
                 .apply(0, 0, 0);
-        return new SimulationResult(
-                processor.cycle, (int) status, profiler == null ? null : profiler.profile(procedures));
+        return new SimulationResult(cycles, (int) status, counts);
+    }
+
+    /** Gives the fault that ended the run, if one did. */
+    private @Nullable Fault execute(Engine engine, Processor processor, CallStack stack, int gate) {
+        processor.slots[gate] = 1;
+        if (measurement != null) {
+            measurement.watch(processor, stack, gate);
+        }
+        CallTree.Recorder recorder =
+                callTree == null ? null : callTree.new Recorder(processor, stack, () -> processor.slots[gate] != 0);
+        if (recorder != null) {
+            engine.recordCalls(recorder);
+        }
+        Fault fault = null;
+        try {
+            engine.run(maxCycles, interrupted);
+        } catch (Fault e) {
+            fault = e;
+        } catch (Measurement.Complete e) {
+            // The return's last delay slot has run.
+            processor.cycle++;
+        }
+        if (recorder != null) {
+            recorder.finish();
+        }
+        if (measurement != null) {
+            measurement.finish(processor.cycle);
+        }
+        return fault;
     }
 
     private MicroOp[][] decode(InstructionDecoder decoder, Procedures procedures) {

@@ -9,10 +9,12 @@ import convoy.common.llvm.FailurePoints;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ModuleEditor;
 import convoy.common.llvm.ObjcArc;
+import convoy.common.llvm.OutOfLine;
 import convoy.common.llvm.PrintFormats;
 import convoy.common.llvm.SpecialLists;
 import convoy.common.llvm.Symbol;
 import convoy.common.llvm.SymbolReader;
+import convoy.common.sim.Measure;
 import convoy.coordinator.library.LibraryMember;
 import convoy.coordinator.library.RuntimeLibrary;
 import java.util.ArrayList;
@@ -88,6 +90,10 @@ public final class Linker {
         FailurePoints.preserve(program);
         settleWeakReferences(named);
 
+        Measure measure = job.linkOptions().measure();
+        if (measure != null) {
+            OutOfLine.keep(program, measure::covers);
+        }
         editor.forbidInlining(Names.MAIN);
         editor.forbidInlining(Names.EXIT);
         editor.internalizeAllBut(exported(roots, named));

@@ -75,17 +75,17 @@ public final class Bench {
         }
         // A worker knows nothing of this host's files and behaviours.
         if (!simulation.isRepeatable()) {
-            return new Measured(simulateHere(simulation, program), false);
+            return new Measured(simulateHere(simulation, job, program), false);
         }
-        Outcome outcome = result.run() != null ? result.run() : simulateHere(simulation, program);
+        Outcome outcome = result.run() != null ? result.run() : simulateHere(simulation, job, program);
         new StepOutput(JobCodec.encode(outcome), messages).store(cache, key);
         return new Measured(outcome, false);
     }
 
-    private Outcome simulateHere(Simulation simulation, Workload program) throws InterruptedException {
+    private Outcome simulateHere(Simulation simulation, Job job, Workload program) throws InterruptedException {
         simulators.acquire();
         try {
-            return simulation.run(program.maxCycles());
+            return simulation.run(program.maxCycles(), job.linkOptions().measure());
         } finally {
             simulators.release();
         }

@@ -8,6 +8,8 @@ import convoy.common.profile.JumpCounts;
 import convoy.common.profile.ProbeMap;
 import convoy.common.program.Program;
 import convoy.common.program.tpef.TpefReader;
+import convoy.common.sim.Measure;
+import convoy.common.sim.Measurement;
 import convoy.common.sim.SimulationException;
 import convoy.common.sim.Simulator;
 import java.io.OutputStream;
@@ -47,13 +49,19 @@ public final class Training {
                 TpefReader.read("the program", built.program(), job.machine().machine());
         JumpCounts counts = new JumpCounts(program.instructions().size());
         try {
-            new Simulator(job.machine().machine(), job.machine().operations(), program)
+            Simulator simulator =
+                    new Simulator(job.machine().machine(), job.machine().operations(), program);
+            Measure measure = job.linkOptions().measure();
+            if (measure != null && measure.calls() > 0) {
+                simulator.measure(new Measurement(measure, program));
+            }
+            simulator
                     .streamOutput(OutputStream.nullOutputStream())
                     .maxCycles(maxCycles)
                     .countJumps(counts)
                     .run();
         } catch (SimulationException e) {
-            warnings.accept(Diagnostic.warning("the profile covers the training run only up to a " + e.getMessage()));
+            warnings.accept(Diagnostic.warning("the profile covers the training run only up to a " + e.summary()));
         }
         return job.with(job.codeOptions().withProfile(ProbeMap.profile(program, counts)));
     }

@@ -197,7 +197,11 @@ public final class CcCommand implements Callable<Integer> {
             Outputs.write(result, destination);
         }
         return runOptions.isRequested()
-                ? runOptions.run(requireNonNull(target.adf()), job.machine(), result.program())
+                ? runOptions.run(
+                        requireNonNull(target.adf()),
+                        job.machine(),
+                        result.program(),
+                        job.linkOptions().measure())
                 : ExitCode.OK;
     }
 

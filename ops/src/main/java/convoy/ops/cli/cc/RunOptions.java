@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import convoy.common.job.MachineFiles;
 import convoy.common.program.Program;
 import convoy.common.program.tpef.TpefReader;
+import convoy.common.sim.Measure;
+import convoy.common.sim.Measurement;
 import convoy.common.sim.SimulationResult;
 import convoy.common.sim.Simulator;
 import convoy.ops.openasip.OpenAsipTools;
@@ -65,24 +67,30 @@ final class RunOptions {
         return run;
     }
 
-    int run(Path adf, MachineFiles machine, byte[] tpef) throws InterruptedException {
+    int run(Path adf, MachineFiles machine, byte[] tpef, @Nullable Measure measure) throws InterruptedException {
         Program program = TpefReader.read("the program", tpef, machine.machine());
+        Measurement measurement = measure == null ? null : new Measurement(measure, program);
         SimulationResult result;
         if (simulator.equals(TTASIM)) {
+            if (measure != null) {
+                throw wrong("ttasim has no --measure");
+            }
             OpenAsipTools.Run ended = OpenAsipTools.simulate(adf, tpef, NO_LIMIT);
             System.out.writeBytes(ended.output());
             System.out.flush();
             result = new SimulationResult(ended.cycles(), 0, null);
         } else {
-            result = new Simulator(machine.machine(), machine.operations(), program)
-                    .output(System.out)
-                    .maxCycles(maxCycles)
-                    .run();
+            Simulator own = new Simulator(machine.machine(), machine.operations(), program);
+            if (measurement != null) {
+                own.measure(measurement);
+            }
+            result = own.output(System.out).maxCycles(maxCycles).run();
         }
-        if (stats) {
+        if (stats || measurement != null) {
             var errors = requireNonNull(command).commandLine().getErr();
             errors.println("cycles: " + result.cycles() + "\ninstructions: "
                     + program.instructions().size());
+            errors.print(measurement == null ? "" : measurement.report());
             errors.flush();
         }
         return exitStatus ? result.exitStatus() : ExitCode.OK;

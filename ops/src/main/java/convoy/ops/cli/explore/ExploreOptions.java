@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.ConvoyException;
 import convoy.ops.cli.console.Console;
+import convoy.ops.cli.options.MeasureOptions;
 import convoy.ops.explore.ProgramRequest;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -56,6 +57,16 @@ final class ExploreOptions {
             description = "Fail a run that takes longer (default: a billion).")
     void maxCycles(String value) {
         shared.add("--max-cycles=" + value);
+    }
+
+    @Option(names = "--measure", paramLabel = "FUNCTION", description = MeasureOptions.FUNCTION_HELP)
+    void measure(String value) {
+        shared.add("--measure=" + value);
+    }
+
+    @Option(names = "--calls", paramLabel = "N", description = MeasureOptions.CALLS_HELP)
+    void calls(String value) {
+        shared.add("--calls=" + value);
     }
 
     @Option(names = "-j", paramLabel = "THREADS", description = "Work on this many threads (default: all cores).")

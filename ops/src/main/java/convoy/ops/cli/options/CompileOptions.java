@@ -39,6 +39,9 @@ public final class CompileOptions {
     @Mixin
     private final LinkControls controls = new LinkControls();
 
+    @Mixin
+    private final MeasureOptions measured = new MeasureOptions();
+
     private OptimizationLevel level = OptimizationLevel.O3;
     private @Nullable Boolean wideTypes;
     private int partitions;
@@ -159,6 +162,9 @@ public final class CompileOptions {
         if (remarks && machine.nativeTarget() != null) {
             code = code.withLlvmOptions(List.of("-pass-remarks=loop-", "-pass-remarks-missed=loop-"));
         }
+        if (measured.measure() != null && machine.nativeTarget() != null) {
+            throw wrong("--measure counts cycles in the simulator, so it needs a TTA machine");
+        }
         if (!disabledPasses.isEmpty()) {
             checkDisabledPasses(machine);
         }
@@ -177,7 +183,8 @@ public final class CompileOptions {
     }
 
     public LinkOptions linkOptions(boolean map) {
-        LinkOptions options = controls.apply(new LinkOptions(partitions, stackPointer, List.copyOf(dataStarts), map));
+        LinkOptions options = controls.apply(new LinkOptions(partitions, stackPointer, List.copyOf(dataStarts), map))
+                .measuring(measured.measure());
         return wideTypes == null ? options : options.withWideTypes(wideTypes);
     }
 

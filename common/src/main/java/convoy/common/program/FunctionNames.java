@@ -1,0 +1,34 @@
+package convoy.common.program;
+
+/** How people name a function, as against its symbol. */
+public final class FunctionNames {
+    private FunctionNames() {}
+
+    /** The symbol, unless it is mangled: then the C++ name with its scopes, such as {@code dsp::Fir::run}. */
+    public static String readable(String symbol) {
+        String stem = stem(symbol);
+        return MangledName.qualifiedName(stem)
+                .map(name -> name + symbol.substring(stem.length()))
+                .orElse(symbol);
+    }
+
+    /**
+     * Whether a name that the user gave means this symbol. It may be the symbol, or the name in the source, with any of
+     * its innermost scopes.
+     */
+    public static boolean means(String name, String symbol) {
+        String stem = stem(symbol);
+        String qualified = "::" + MangledName.qualifiedName(stem).orElse(stem);
+        return name.equals(symbol)
+                || name.equals(stem)
+                || name.equals(qualified)
+                || name.equals(readable(symbol))
+                || qualified.endsWith("::" + name);
+    }
+
+    /** Without what follows a dot: the file of a local symbol, or the number of a copy that the optimizer made. */
+    private static String stem(String symbol) {
+        int dot = symbol.indexOf('.');
+        return dot <= 0 ? symbol : symbol.substring(0, dot);
+    }
+}

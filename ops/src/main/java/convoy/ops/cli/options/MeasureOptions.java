@@ -1,0 +1,40 @@
+package convoy.ops.cli.options;
+
+import static java.util.Objects.requireNonNull;
+
+import convoy.common.sim.Measure;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The options that narrow a run's figures to one function. */
+public final class MeasureOptions {
+    public static final String FUNCTION_HELP = "Count only the cycles within this function, and never inline it.";
+    public static final String CALLS_HELP = "End the run when N calls of the measured function have returned.";
+
+    @Spec(Spec.Target.MIXEE)
+    private @Nullable CommandSpec command;
+
+    @Option(names = "--measure", paramLabel = "FUNCTION", description = FUNCTION_HELP)
+    private @Nullable String function;
+
+    @Option(names = "--calls", paramLabel = "N", description = CALLS_HELP)
+    private @Nullable Long calls;
+
+    /** Null if the whole run counts. */
+    public @Nullable Measure measure() {
+        if (calls != null && (function == null || calls < 1)) {
+            throw wrong("--calls goes with --measure, and must be at least 1");
+        }
+        if (function != null && function.isBlank()) {
+            throw wrong("--measure needs the name of a function");
+        }
+        return function == null ? null : new Measure(function, calls == null ? 0 : calls);
+    }
+
+    private ParameterException wrong(String message) {
+        return new ParameterException(requireNonNull(command).commandLine(), message);
+    }
+}
