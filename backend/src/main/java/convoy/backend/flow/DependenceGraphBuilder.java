@@ -79,7 +79,8 @@ final class DependenceGraphBuilder extends Emitter {
                 line = node.line;
                 values.put(node, translate(node, firstStackPointer));
             }
-            line = block.end.line != null ? block.end.line : line;
+            Node call = Superblock.callEnding(block);
+            line = call != null ? call.line : block.end.line != null ? block.end.line : line;
             exits.leave(block);
             speculation.leave(block);
         }

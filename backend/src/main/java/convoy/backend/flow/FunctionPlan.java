@@ -52,6 +52,7 @@ public final class FunctionPlan {
             }
         }
         frame = new FrameLayout(allocation, convention, 0);
+        CallLines.complete(allocation.superblocks().function);
     }
 
     /** One for each superblock, in layout order. The frame's size shapes them, and grows until they all fit it. */

@@ -68,7 +68,16 @@ final class Attributes {
     }
 
     Attributes putLine(Move.@Nullable SourceLine line) {
-        return line == null ? this : put("line", Escapes.escape(line.file(), "/-") + ":" + line.line());
+        return line == null
+                ? this
+                : putList("line", line.frames().stream().map(Attributes::frame).toList());
+    }
+
+    /** {@code file:line}, and then {@code :function:scope} as far as they are known. */
+    private static String frame(Move.SourceLine line) {
+        return Escapes.escape(line.file(), "/-") + ":" + line.line()
+                + (line.function().isEmpty() && line.scope() == 0 ? "" : ":" + Escapes.escape(line.function(), ""))
+                + (line.scope() == 0 ? "" : ":" + line.scope());
     }
 
     boolean has(String key) {
@@ -110,11 +119,22 @@ final class Attributes {
     }
 
     Move.@Nullable SourceLine takeLine() {
-        if (!has("line")) {
-            return null;
+        Move.SourceLine line = null;
+        List<String> frames = takeList("line", text -> text);
+        for (int i = frames.size() - 1; i >= 0; i--) {
+            String frame = frames.get(i);
+            List<String> parts = split(frame, ":");
+            if (parts.size() < 2 || parts.size() > 4) {
+                throw new IllegalArgumentException("'" + frame + "' is not file:line[:function[:scope]]");
+            }
+            line = new Move.SourceLine(
+                    Escapes.unescape(parts.get(0)),
+                    Integer.parseInt(parts.get(1)),
+                    parts.size() > 2 ? Escapes.unescape(parts.get(2)) : "",
+                    parts.size() > 3 ? Integer.parseInt(parts.get(3)) : 0,
+                    line);
         }
-        List<String> parts = pair(take("line"));
-        return new Move.SourceLine(Escapes.unescape(parts.get(0)), Integer.parseInt(parts.get(1)));
+        return line;
     }
 
     /** The constant of an enumeration whose name is the word, in any case. */

@@ -1,6 +1,8 @@
 package convoy.common.program;
 
 import convoy.common.machine.Guard;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +19,41 @@ public record Move(
         boolean isReturn,
         @Nullable SourceLine line) {
 
-    public record SourceLine(String file, int line) {}
+    /**
+     * Where in the source something comes from.
+     *
+     * @param function the source's name for the function that has the line; empty if only the line is known
+     * @param scope the number of the innermost lexical block in its object's debug information, or 0
+     * @param inlinedAt the call that the function was inlined at, if it was
+     */
+    public record SourceLine(
+            String file,
+            int line,
+            String function,
+            int scope,
+            @Nullable SourceLine inlinedAt) {
+        /** The most frames that a line has. Of a longer chain, the innermost and the outermost are kept. */
+        public static final int MAX_FRAMES = 64;
+
+        public SourceLine(String file, int line) {
+            this(file, line, "", 0, null);
+        }
+
+        /** This line and then the calls that it was inlined at. The last lies in the procedure itself. */
+        public List<SourceLine> frames() {
+            List<SourceLine> frames = new ArrayList<>();
+            for (SourceLine frame = this; frame != null; frame = frame.inlinedAt) {
+                frames.add(frame);
+            }
+            return frames;
+        }
+    }
 
     public Move(int bus, @Nullable Guard guard, Terminal source, Terminal destination) {
         this(bus, guard, source, destination, false, null);
+    }
+
+    public Move withLine(@Nullable SourceLine newLine) {
+        return new Move(bus, guard, source, destination, isReturn, newLine);
     }
 }

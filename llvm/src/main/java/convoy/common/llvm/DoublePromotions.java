@@ -84,7 +84,7 @@ public final class DoublePromotions {
     }
 
     private static void annotate(LLVMValueRef operation, MetadataNodes metadata) {
-        var line = IrReaderMetadata.line(operation);
+        var line = new IrReaderLines(LLVMGetTypeContext(LLVMTypeOf(operation))).of(operation);
         if (line != null) {
             LLVMSetMetadata(operation, metadata.kind(KIND), metadata.tagged(PREFIX + line.line() + " " + line.file()));
         }

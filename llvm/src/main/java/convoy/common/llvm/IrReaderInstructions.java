@@ -39,11 +39,13 @@ final class IrReaderInstructions extends IrReaderValues {
     private static final Map<Integer, IrOpcode> OPCODES = opcodes();
 
     private final IrReaderMetadata metadata;
+    private final IrReaderLines lines;
     private final Map<Long, Integer> blockNumbers = new HashMap<>();
 
     IrReaderInstructions(LLVMModuleRef module, IrReaderTypes types) {
         super(module, types);
         metadata = new IrReaderMetadata(context);
+        lines = new IrReaderLines(context);
     }
 
     IrFunction function(LLVMValueRef source, ObjectFile.Binding binding) {
@@ -63,7 +65,7 @@ final class IrReaderInstructions extends IrReaderValues {
             for (var each = LLVMGetFirstInstruction(block); each != null; each = LLVMGetNextInstruction(each)) {
                 IrValue instruction = value(each);
                 defineOperation(instruction, each, LLVMGetInstructionOpcode(each));
-                instruction.setLine(IrReaderMetadata.line(each));
+                instruction.setLine(lines.of(each));
                 instructions.add(instruction);
             }
             blocks.add(instructions);

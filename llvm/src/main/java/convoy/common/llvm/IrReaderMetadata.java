@@ -4,20 +4,17 @@ import static convoy.common.llvm.MetadataNodes.operands;
 import static org.bytedeco.llvm.global.LLVM.*;
 
 import convoy.common.llvm.ir.IrDetail;
-import convoy.common.program.Move;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.llvm.LLVM.LLVMContextRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the metadata that the backend uses: alias facts, branch weights and source lines. */
+/** Reads the metadata that the backend uses: alias facts and branch weights. */
 final class IrReaderMetadata {
     private static final int[] NO_TYPE = {};
 
@@ -112,20 +109,6 @@ final class IrReaderMetadata {
                 .map(this::number)
                 .toList();
         return new IrDetail.Branch(weights, parallelGroups, sites.site(terminator));
-    }
-
-    static Move.@Nullable SourceLine line(LLVMValueRef instruction) {
-        int line = LLVMGetDebugLocLine(instruction);
-        if (line > 0) {
-            int[] length = {0};
-            BytePointer start = LLVMGetDebugLocFilename(instruction, length);
-            byte[] file = new byte[length[0]];
-            if (file.length > 0) {
-                start.get(file);
-                return new Move.SourceLine(new String(file, StandardCharsets.UTF_8), line);
-            }
-        }
-        return null;
     }
 
     private int number(LLVMValueRef node) {

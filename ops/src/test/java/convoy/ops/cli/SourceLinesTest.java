@@ -3,6 +3,10 @@ package convoy.ops.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import convoy.common.machine.AdfReader;
+import convoy.common.program.Program;
+import convoy.common.program.Terminal;
+import convoy.common.program.tpef.TpefReader;
 import convoy.ops.openasip.Executables;
 import convoy.ops.openasip.OpenAsipTools;
 import convoy.ops.testing.TargetRunner;
@@ -14,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +86,30 @@ class SourceLinesTest {
         Invocation run = on("sim", compile("-g", source(FAULTY)));
         assertThat(run.errors())
                 .containsPattern("in main at address \\d+ \\([^:]*two words.c:8\\), cycle \\d+: misaligned");
+    }
+
+    @Test
+    void aCallForEmulationHasTheLineThatCausedItAndTheCallsThatItWasInlinedAt() throws IOException {
+        Path file = compile("-g", source("""
+                volatile double input = 7;
+                static inline double third(double x) {
+                  return x / 3;
+                }
+                int main(void) {
+                  input = third(input);
+                  return 0;
+                }
+                """));
+        Program program = TpefReader.read("program", Files.readAllBytes(file), AdfReader.read(Invocation.DSP));
+        assertThat(program.instructions().stream()
+                        .flatMap(instruction -> instruction.moves().stream())
+                        .filter(move ->
+                                move.destination() instanceof Terminal.UnitPort port && "call".equals(port.operation()))
+                        .flatMap(move -> Stream.ofNullable(move.line()))
+                        .map(line -> line.frames().stream()
+                                .map(frame -> frame.function() + ":" + frame.line())
+                                .toList()))
+                .containsExactly(List.of("third:3", "main:6"));
     }
 
     @Test

@@ -67,5 +67,8 @@ final class Tpef {
     /** Starts the names of the file symbols that hold, in pieces, the probe map of the procedure at their value. */
     static final String PROBE_MAP_PREFIX = "convoy.probes:";
 
+    /** Starts the names of the file symbols that hold the {@link LineTable}, as an {@link Attachment}. */
+    static final String LINES_PREFIX = "convoy.lines:";
+
     private Tpef() {}
 }

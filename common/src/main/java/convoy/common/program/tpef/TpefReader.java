@@ -1,5 +1,6 @@
 package convoy.common.program.tpef;
 
+import convoy.common.ConvoyException;
 import convoy.common.machine.AddressSpace;
 import convoy.common.machine.Machine;
 import convoy.common.program.Bits;
@@ -11,12 +12,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a TPEF file of version 1 or 2. Whether the machine can run each instruction is checked elsewhere. */
 public final class TpefReader {
     private record Relocation(long offset, String space, int bits) {}
 
+    private final String fileName;
     private final SectionTable file;
     private final Machine machine;
     private final Map<Integer, String> spaceNames = new HashMap<>();
@@ -26,15 +29,17 @@ public final class TpefReader {
     private final List<Program.CodeLabel> codeLabels = new ArrayList<>();
     private final List<Program.DataLabel> dataLabels = new ArrayList<>();
     private final Map<Integer, StringBuilder> probeMaps = new LinkedHashMap<>();
+    private final StringBuilder lines = new StringBuilder();
     private Terminal.@Nullable Register stackPointer;
 
-    private TpefReader(SectionTable file, Machine machine) {
+    private TpefReader(String fileName, SectionTable file, Machine machine) {
+        this.fileName = fileName;
         this.file = file;
         this.machine = machine;
     }
 
     public static Program read(String name, byte[] tpef, Machine machine) {
-        return new TpefReader(new SectionTable(name, tpef), machine).program();
+        return new TpefReader(name, new SectionTable(name, tpef), machine).program();
     }
 
     private Program program() {
@@ -62,7 +67,10 @@ public final class TpefReader {
         }
         procedures.sort(Comparator.comparingInt(Program.CodeLabel::address));
         return new Program(
-                List.copyOf(code.instructions),
+                List.copyOf(
+                        lines.isEmpty()
+                                ? code.instructions
+                                : unpack(lines, table -> LineTable.apply(table, code.instructions))),
                 List.copyOf(procedures),
                 List.copyOf(codeLabels),
                 List.copyOf(data.values()),
@@ -71,6 +79,14 @@ public final class TpefReader {
                 probeMaps.entrySet().stream()
                         .map(map -> new Program.CodeLabel(map.getValue().toString(), map.getKey()))
                         .toList());
+    }
+
+    private <T> T unpack(CharSequence attachment, Function<byte[], T> reader) {
+        try {
+            return reader.apply(Attachment.content(attachment));
+        } catch (ConvoyException e) {
+            throw new ConvoyException(fileName + ": its debug information is unreadable: " + e.getMessage(), e);
+        }
     }
 
     private List<Relocation> relocationsOf(Section section) {
@@ -134,6 +150,8 @@ public final class TpefReader {
             probeMaps
                     .computeIfAbsent((int) value, address -> new StringBuilder())
                     .append(name, Tpef.PROBE_MAP_PREFIX.length(), name.length());
+        } else if (type == Tpef.FILE_SYMBOL && name.startsWith(Tpef.LINES_PREFIX)) {
+            lines.append(name, Tpef.LINES_PREFIX.length(), name.length());
         } else if (type == Tpef.FILE_SYMBOL && name.startsWith(Tpef.STACK_POINTER_PREFIX)) {
             stackPointer = new Terminal.Register(name.substring(Tpef.STACK_POINTER_PREFIX.length()), (int) value);
         }

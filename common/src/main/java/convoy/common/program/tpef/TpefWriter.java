@@ -169,11 +169,16 @@ public final class TpefWriter {
                 symbol(table, Tpef.PROBE_MAP_PREFIX + piece, map.address(), Tpef.FILE_SYMBOL, 0);
             }
         }
+        LineTable.encode(program.instructions()).ifPresent(lines -> attach(table, Tpef.LINES_PREFIX, lines));
         Terminal.Register stackPointer = program.stackPointer();
         if (stackPointer != null) {
             symbol(table, Tpef.STACK_POINTER_PREFIX + stackPointer.file(), stackPointer.index(), Tpef.FILE_SYMBOL, 0);
         }
         return table;
+    }
+
+    private void attach(Output table, String prefix, byte[] content) {
+        Attachment.pieces(content).forEach(piece -> symbol(table, prefix + piece, 0, Tpef.FILE_SYMBOL, 0));
     }
 
     private void symbol(Output table, String name, long value, int kind, int section) {

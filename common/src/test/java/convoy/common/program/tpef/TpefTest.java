@@ -54,6 +54,20 @@ class TpefTest {
     }
 
     @Test
+    void keepsInlinedFramesAndPathsThatNoAnnotationHolds() {
+        Machine machine = TestFiles.example("dsp");
+        Move.SourceLine line = null;
+        for (int depth = 1; depth <= Move.SourceLine.MAX_FRAMES; depth++) {
+            line = new Move.SourceLine("deep/".repeat(40) + "f.c", depth, "f" + depth, depth % 3, line);
+        }
+        Move plain = new Move(0, null, new Terminal.Register("rf", 1), new Terminal.Register("rf", 2));
+        List<Instruction> code = List.of(
+                new Instruction(List.of(plain), List.of()), new Instruction(List.of(plain.withLine(line)), List.of()));
+        Program program = new Program(code, List.of(), List.of(), List.of(), List.of(), null);
+        assertThat(reread(program, machine).instructions()).isEqualTo(code);
+    }
+
+    @Test
     void joinsStoredDataThatCouldShareAMemoryLineAndBacksALabelPastTheEnd() {
         Machine machine = TestFiles.example("dsp");
         Program program = reread(
