@@ -197,6 +197,7 @@ final class JobRun {
                     machine,
                     job.machine().operations(),
                     job.linkOptions());
+            reassembly.alignEvenly(program.evenFunctions());
             if (!reassembly.missing().isEmpty()) {
                 addMembers(program, reassembly.missing(), guess);
                 continue;

@@ -9,6 +9,7 @@ import convoy.common.Threads;
 import convoy.common.codec.RecordCodec;
 import convoy.common.frontend.Abi;
 import convoy.common.frontend.Clang;
+import convoy.common.frontend.Libcxx;
 import convoy.common.frontend.OperationHeader;
 import convoy.common.frontend.ToolRun;
 import convoy.common.job.OptimizationLevel;
@@ -39,6 +40,11 @@ public final class LibraryBuilder {
     private static final RecordCodec CODEC =
             new RecordCodec(FORMAT, List.of(Archive.class, LibraryMember.class, Symbol.class));
     private static final List<String> FLAGS = List.of("-ffreestanding", "-Wno-double-promotion");
+
+    /** The build needs no libc++. An alias would tie a whole file into one member. */
+    private static final List<String> CPP_FLAGS =
+            List.of("-ffreestanding", Libcxx.NONE, "-Xclang", "-mno-constructor-aliases");
+
     private static final OptimizationLevel LEVEL = OptimizationLevel.O2;
 
     private final Path cacheDirectory;
@@ -104,7 +110,7 @@ public final class LibraryBuilder {
 
     private List<LibraryMember> members(Clang clang, Path directory, String name, String context)
             throws InterruptedException {
-        List<String> flags = clang.flags(name, LEVEL, FLAGS);
+        List<String> flags = clang.flags(name, LEVEL, Clang.isCpp(name) ? CPP_FLAGS : FLAGS);
         String source = new String(requireNonNull(sources.get(name)), StandardCharsets.UTF_8);
         // A file that includes another member's source depends on more than the headers.
         String others = source.contains(".c\"") ? directory.toString() : "";

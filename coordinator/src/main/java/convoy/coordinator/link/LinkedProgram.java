@@ -5,6 +5,7 @@ import convoy.common.llvm.Symbol;
 import convoy.coordinator.library.LibraryMember;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The whole program but for the C library. Whoever receives it closes the module.
@@ -12,6 +13,7 @@ import java.util.Map;
  * @param roots the symbols that stay even if nothing refers to them
  * @param units for each symbol that an input defines, that input's stable name
  * @param users for each symbol that an input leaves undefined, the first such input's name as the user wrote it
+ * @param evenFunctions those that need an even address
  */
 public record LinkedProgram(
         LlvmModule module,
@@ -19,7 +21,8 @@ public record LinkedProgram(
         Library library,
         List<String> roots,
         Map<String, String> units,
-        Map<String, String> users) {
+        Map<String, String> users,
+        Set<String> evenFunctions) {
     /** The library members that the IR names. Optimization and lowering may yet add or remove some. */
     public List<LibraryMember> likelyMembers() {
         return library.closure(Symbol.names(symbols, Symbol.Linkage.UNDEFINED));

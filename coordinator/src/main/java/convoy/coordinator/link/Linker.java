@@ -7,6 +7,7 @@ import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.ErrnoEffects;
 import convoy.common.llvm.FailurePoints;
 import convoy.common.llvm.LlvmModule;
+import convoy.common.llvm.MemberPointers;
 import convoy.common.llvm.ModuleEditor;
 import convoy.common.llvm.ObjcArc;
 import convoy.common.llvm.OutOfLine;
@@ -14,6 +15,7 @@ import convoy.common.llvm.PrintFormats;
 import convoy.common.llvm.SpecialLists;
 import convoy.common.llvm.Symbol;
 import convoy.common.llvm.SymbolReader;
+import convoy.common.llvm.UnusedTypeInfo;
 import convoy.common.sim.Measure;
 import convoy.coordinator.library.LibraryMember;
 import convoy.coordinator.library.RuntimeLibrary;
@@ -98,6 +100,9 @@ public final class Linker {
         editor.forbidInlining(Names.EXIT);
         editor.internalizeAllBut(exported(roots, named));
         program.runPasses("globaldce");
+        if (UnusedTypeInfo.drop(program)) {
+            program.runPasses("globaldce");
+        }
 
         List<Symbol> symbols = SymbolReader.definitions(program);
         boolean printsFloats = Stream.concat(
@@ -112,7 +117,14 @@ public final class Linker {
         Map<String, String> units = inputs.units();
         units.put(Names.CONSTRUCT, units.getOrDefault(Names.START, ""));
         units.put(Names.DESTRUCT, units.getOrDefault(Names.START, ""));
-        return new LinkedProgram(program, symbols, new Library(archive, own, variants), roots, units, inputs.users());
+        return new LinkedProgram(
+                program,
+                symbols,
+                new Library(archive, own, variants),
+                roots,
+                units,
+                inputs.users(),
+                MemberPointers.targets(program));
     }
 
     /** The library is ready before the program's constructors run, and exit handlers run before its destructors. */

@@ -38,6 +38,7 @@ public final class Reassembly {
     private final Definition stackTop = Definition.absolute(Names.STACK_TOP);
     private final Definition lastAddress = Definition.absolute(Names.LAST_ADDRESS);
     private final Set<Definition> live = new HashSet<>();
+    private final Set<String> even = new HashSet<>();
     private final Map<String, String> missing = new LinkedHashMap<>();
 
     /** How the layout ended. */
@@ -89,6 +90,11 @@ public final class Reassembly {
     /** The undefined symbols that reachable code or data uses, each with one user; empty for a root. */
     public Map<String, String> missing() {
         return missing;
+    }
+
+    /** Has these functions start at even addresses. */
+    public void alignEvenly(Set<String> functions) {
+        functions.forEach(name -> even.add(LocalNames.unqualified(name)));
     }
 
     /** Lays out a program that misses nothing. */
@@ -156,6 +162,14 @@ public final class Reassembly {
     private void placeCode(List<Definition> procedures, AddressSpace space, PortLimits limits) {
         long next = 0;
         for (Definition procedure : procedures) {
+            if (even.contains(LocalNames.unqualified(procedure.name()))) {
+                if (space.minAddress() % 2 != 0) {
+                    throw new ConvoyException(
+                            "a pointer to the member function " + LocalNames.listed(List.of(procedure.name()))
+                                    + " needs an even min-address in the address space '" + space.name() + "'");
+                }
+                next = DataLayout.alignUp(next, 2);
+            }
             procedure.place(next);
             next += procedure.size();
         }

@@ -47,6 +47,9 @@ public final class Relocator {
     }
 
     void append(Definition procedure, List<Instruction> code) {
+        while (code.size() < procedure.address()) {
+            code.add(Instruction.EMPTY);
+        }
         for (Instruction instruction : procedure.instructions()) {
             int position = code.size();
             code.add(instruction.withReferences(reference -> resolve(procedure, position, reference)));

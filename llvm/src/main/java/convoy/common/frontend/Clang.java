@@ -7,6 +7,7 @@ import convoy.common.llvm.RegisterVariables;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Runs Clang for one platform. */
 public final class Clang {
@@ -57,7 +58,18 @@ public final class Clang {
         flags.addAll(FIXED_FLAGS);
         flags.add("-" + level.spelling());
         flags.addAll(extra);
+        if (platform instanceof Platform.Tta && isCpp(file, extra)) {
+            // After the user's flags, so that a build's -fexceptions changes nothing.
+            flags.add("-fno-exceptions");
+        }
         return flags;
+    }
+
+    /** What to do about a failed compile, if Clang's own messages do not say. */
+    public Optional<String> advice(String file, List<String> flags, String messages) {
+        return platform instanceof Platform.Tta tta && isCpp(file, flags)
+                ? CxxAdvice.on(messages, tta.abi(), flags)
+                : Optional.empty();
     }
 
     /** Compiles to raw bitcode; {@code file} is relative to {@code directory}. */
@@ -92,6 +104,14 @@ public final class Clang {
 
     private List<String> arguments(String file, List<String> flags, List<String> action) {
         List<String> arguments = new ArrayList<>(flags);
+        if (platform instanceof Platform.Tta || !isCpp(file, flags)) {
+            arguments.removeIf(Libcxx::isChoice);
+        }
+        if (platform instanceof Platform.Tta tta && isCpp(file, flags)) {
+            Libcxx.choose(tta.abi(), flags)
+                    .ifPresent(library ->
+                            arguments.addAll(library.clangFlags(tta.directory().toAbsolutePath())));
+        }
         platform.headers().ifPresent(headers -> {
             arguments.addAll(List.of("-isystem", headers.toString(), "-include", OperationHeader.NAME));
             arguments.add("-ffile-prefix-map=" + headers + "=convoy/include");

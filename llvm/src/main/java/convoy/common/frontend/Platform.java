@@ -43,8 +43,7 @@ public sealed interface Platform {
                 "-Wno-atomic-alignment",
                 TRACK_POSITIONS);
         private static final List<String> C_FLAGS = List.of("-D__TCEMC__");
-        private static final List<String> CPP_FLAGS =
-                List.of("-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-fno-use-cxa-atexit");
+        private static final List<String> CPP_FLAGS = List.of("-fno-threadsafe-statics", "-fno-use-cxa-atexit");
 
         @Override
         public List<String> clangFlags(boolean cpp) {

@@ -24,7 +24,7 @@ final class Calls {
         return uses(function).stream().allMatch(Calls::isCallee);
     }
 
-    private static List<LLVMUseRef> uses(LLVMValueRef value) {
+    static List<LLVMUseRef> uses(LLVMValueRef value) {
         List<LLVMUseRef> uses = new ArrayList<>();
         for (LLVMUseRef use = LLVMGetFirstUse(value); use != null; use = LLVMGetNextUse(use)) {
             uses.add(use);
@@ -32,7 +32,7 @@ final class Calls {
         return uses;
     }
 
-    private static boolean isCallee(LLVMUseRef use) {
+    static boolean isCallee(LLVMUseRef use) {
         LLVMValueRef user = LLVMGetUser(use);
         return LLVMIsACallInst(user) != null
                 && LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1).equals(use);

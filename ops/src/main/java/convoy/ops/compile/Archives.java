@@ -17,7 +17,7 @@ import org.apache.commons.compress.archivers.ar.ArArchiveInputStream;
 /** Finds and unpacks the archives that {@code ar} makes of objects. */
 final class Archives {
     /** Makefiles name these, and Convoy's own library has what they would. */
-    private static final List<String> BUILT_IN = List.of("c", "m", "lwpr", "gcc", "stdc++", "supc++");
+    private static final List<String> BUILT_IN = List.of("c", "m", "lwpr", "gcc", "stdc++", "supc++", "c++", "c++abi");
 
     private static final String THIN = "!<thin>";
 

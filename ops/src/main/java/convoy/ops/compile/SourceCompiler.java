@@ -145,8 +145,9 @@ final class SourceCompiler {
     }
 
     StepOutput preprocess(Path file, List<String> userFlags, String action) throws InterruptedException {
-        ToolRun run = clang.run(HERE, file.toString(), flags(file, userFlags), List.of(action));
-        return new StepOutput(run.output(), check(file, run, run.messages()));
+        List<String> flags = flags(file, userFlags);
+        ToolRun run = clang.run(HERE, file.toString(), flags, List.of(action));
+        return new StepOutput(run.output(), check(file, flags, run, run.messages()));
     }
 
     private List<String> flags(Path file, List<String> userFlags) {
@@ -161,7 +162,7 @@ final class SourceCompiler {
 
     private StepOutput finish(Path file, byte[] source, List<String> flags, ToolRun run) {
         List<Diagnostic> warnings =
-                check(file, run, platform.hasNarrowTypes() ? LostBits.explain(run.messages()) : run.messages());
+                check(file, flags, run, platform.hasNarrowTypes() ? LostBits.explain(run.messages()) : run.messages());
         if (platform.hasNarrowTypes() && !flags.contains("-w")) {
             LostBits.findSilentLoss(file.toString(), new String(source, StandardCharsets.ISO_8859_1))
                     .ifPresent(warnings::add);
@@ -173,9 +174,13 @@ final class SourceCompiler {
         }
     }
 
-    private static List<Diagnostic> check(Path file, ToolRun run, String messages) {
+    private List<Diagnostic> check(Path file, List<String> flags, ToolRun run, String messages) {
         if (!run.succeeded()) {
-            String hint = UNKNOWN_OPERATION.matcher(messages).find() ? "\n" + WHERE_OPERATIONS_ARE : "";
+            String hint = UNKNOWN_OPERATION.matcher(messages).find()
+                    ? "\n" + WHERE_OPERATIONS_ARE
+                    : clang.advice(file.toString(), flags, messages)
+                            .map(advice -> "\nconvoy: note: " + advice)
+                            .orElse("");
             throw new ConvoyException(messages.contains("error: ") ? messages + hint : file + ": " + CRASH);
         }
         List<Diagnostic> warnings = new ArrayList<>();

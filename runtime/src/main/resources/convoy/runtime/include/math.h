@@ -83,6 +83,7 @@ __BINARY(copysign) __BINARY(nextafter) __BINARY(fdim) __BINARY(fmax) __BINARY(fm
     real modf##suffix(real, real *);         \
     real remquo##suffix(real, real, int *);  \
     real nan##suffix(const char *);          \
+    real nexttoward##suffix(real, long double); \
     int ilogb##suffix(real);                 \
     long lrint##suffix(real);                \
     long lround##suffix(real);               \

@@ -27,8 +27,8 @@ public final class CompilerDialect implements IParameterPreprocessor {
 
     static final String CLANG_FLAG = "--clang-flag";
 
-    private static final Pattern FOR_CLANG =
-            Pattern.compile("-W.*|-f.+|-std=.+|-w|-ansi|-pedantic(-errors)?|-MMD|-MP|-MG|-nostdinc|-P|-C|-dM|-g0");
+    private static final Pattern FOR_CLANG = Pattern.compile(
+            "-W.*|-f.+|-std=.+|-w|-ansi|-pedantic(-errors)?|-MMD|-MP|-MG|-nostdinc(\\+\\+)?|-P|-C|-dM|-g0");
     private static final Pattern FOR_CLANG_WITH_VALUE =
             Pattern.compile("(-isystem|-iquote|-idirafter|-include|-imacros|-MF|-MT|-MQ|-x)(.*)");
     private static final Pattern DEBUG = Pattern.compile("-g(gdb|dwarf)?-?[1-5]?|-gline-tables-only");

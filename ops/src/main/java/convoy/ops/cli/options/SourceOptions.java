@@ -1,5 +1,6 @@
 package convoy.ops.cli.options;
 
+import convoy.common.frontend.Libcxx;
 import convoy.ops.compile.Sources;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,6 +49,14 @@ public final class SourceOptions {
     @Option(names = "-U", paramLabel = "NAME", description = "Undefine a macro.")
     void undefine(String macro) {
         flags.addAll(List.of("-U", macro));
+    }
+
+    @Option(
+            names = "--libcxx",
+            paramLabel = "DIR|none",
+            description = "Take libc++'s headers from DIR, not from where they are installed.")
+    void libcxx(String place) {
+        flags.add(place.equals("none") ? Libcxx.NONE : Libcxx.NAMED + place);
     }
 
     /** {@link CompilerDialect} rewrites {@code -W}, {@code -f}, {@code -std} and their like to this. */

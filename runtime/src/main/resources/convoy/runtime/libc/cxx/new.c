@@ -27,6 +27,10 @@ OPERATOR(void *, try_object, "_Znw" SIZE NOTHROW, (size_t size, void *tag)) { re
 OPERATOR(void *, try_array, "_Zna" SIZE NOTHROW, (size_t size, void *tag)) { return malloc(size); }
 OPERATOR(void *, new_aligned, "_Znw" SIZE ALIGNED, (size_t size, size_t to)) { return or_abort(aligned_alloc(to, size)); }
 OPERATOR(void *, new_aligned_array, "_Zna" SIZE ALIGNED, (size_t size, size_t to)) { return new_aligned(size, to); }
+OPERATOR(void *, try_aligned, "_Znw" SIZE ALIGNED NOTHROW, (size_t size, size_t to, void *tag)) { return aligned_alloc(to, size); }
+OPERATOR(void *, try_aligned_array, "_Zna" SIZE ALIGNED NOTHROW, (size_t size, size_t to, void *tag)) {
+    return aligned_alloc(to, size);
+}
 
 /* The other forms call the two basic ones, which a program may replace. */
 OPERATOR(void, delete_object, "_ZdlPv", (void *memory)) { free(memory); }
@@ -39,3 +43,5 @@ OPERATOR(void, delete_both, "_ZdlPv" SIZE ALIGNED, (void *memory, size_t size, s
 OPERATOR(void, delete_both_array, "_ZdaPv" SIZE ALIGNED, (void *memory, size_t size, size_t to)) {
     delete_aligned_array(memory, to);
 }
+OPERATOR(void, delete_tried, "_ZdlPv" NOTHROW, (void *memory, void *tag)) { delete_object(memory); }
+OPERATOR(void, delete_tried_array, "_ZdaPv" NOTHROW, (void *memory, void *tag)) { delete_array(memory); }
