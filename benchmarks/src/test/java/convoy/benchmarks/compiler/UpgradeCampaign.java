@@ -7,8 +7,9 @@ import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.Machine;
 import convoy.common.machine.RegisterFile;
 import convoy.common.testing.RandomMachines;
-import convoy.explore.machine.BusCount;
+import convoy.explore.machine.Buses;
 import convoy.explore.machine.Components;
+import convoy.explore.machine.RegisterFiles;
 import convoy.ops.compile.Execution;
 import convoy.ops.compile.Request;
 import convoy.ops.testing.TargetRunner;
@@ -54,11 +55,11 @@ public final class UpgradeCampaign implements Callable<Integer> {
                     .toList();
             RegisterFile file = files.get(random.nextInt(files.size()));
             return switch (this) {
-                case BUS -> BusCount.set(machine, machine.buses().size() + 1);
+                case BUS -> Buses.setCount(machine, machine.buses().size() + 1);
                 case UNIT ->
                     Components.setCopies(
                             machine, units.get(random.nextInt(units.size())).name(), 2);
-                case REGISTER -> Components.setRegisters(machine, file::equals, file.size() + registers);
+                case REGISTER -> RegisterFiles.setSize(machine, file::equals, file.size() + registers);
             };
         }
 
@@ -144,7 +145,7 @@ public final class UpgradeCampaign implements Callable<Integer> {
     private void compare(int seed, String program, TargetRunner runner, Tally runs)
             throws IOException, InterruptedException {
         Machine plain = RandomMachines.valid(seed);
-        Machine machine = BusCount.set(plain, plain.buses().size() + spareBuses);
+        Machine machine = Buses.setCount(plain, plain.buses().size() + spareBuses);
         long before = cycles("random-" + seed, machine, program, runner, runs);
         for (Upgrade upgrade : Upgrade.values()) {
             String name = "random-" + seed + "-" + upgrade.word();

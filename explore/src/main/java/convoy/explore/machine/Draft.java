@@ -3,6 +3,7 @@ package convoy.explore.machine;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.machine.Bus;
+import convoy.common.machine.ControlUnit;
 import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.Guard;
 import convoy.common.machine.ImmediateUnit;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A machine under change. An edit touches the parts that it is about, and {@link #finish} mends the references. */
 final class Draft {
@@ -30,10 +32,15 @@ final class Draft {
     final List<ImmediateUnit> immediateUnits;
     final List<Template> templates;
     final List<String> immediateSlots;
+
+    @Nullable
+    ControlUnit control;
+
     private final Machine original;
 
     Draft(Machine machine) {
         original = machine;
+        control = machine.controlUnit();
         buses = new ArrayList<>(machine.buses());
         machine.sockets().forEach(socket -> sockets.put(socket.name(), socket));
         units = new ArrayList<>(machine.functionUnits());
@@ -50,6 +57,68 @@ final class Draft {
             number++;
         }
         return name + "_" + number;
+    }
+
+    /** The name itself, or a fresh one if it is taken. */
+    static String freeName(String name, Collection<String> taken) {
+        return taken.contains(name) ? freshName(name, taken) : name;
+    }
+
+    /** Assembly tells units and files apart by their names alone. */
+    List<String> componentNames() {
+        List<String> names = new ArrayList<>();
+        Stream.ofNullable(control).forEach(unit -> names.add(unit.unit().name()));
+        units.forEach(unit -> names.add(unit.name()));
+        files.forEach(file -> names.add(file.name()));
+        immediateUnits.forEach(unit -> names.add(unit.name()));
+        return names;
+    }
+
+    /** Templates name buses and immediate slots alike. */
+    List<String> slotNames() {
+        return Stream.concat(buses.stream().map(Bus::name), immediateSlots.stream())
+                .toList();
+    }
+
+    List<String> busesCarrying(int width) {
+        return buses.stream().filter(bus -> bus.width() >= width).map(Bus::name).toList();
+    }
+
+    /** The buses from which any of the ports is written, or onto which any is read. */
+    List<String> busesOf(List<Port> ports, Socket.Direction direction) {
+        return Ports.sockets(ports, direction).stream()
+                .flatMap(name -> socket(name).buses().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Adds a socket on the buses, and returns a port on it for the owner to take. */
+    Port newPort(String owner, String name, Socket.Direction direction, int width, List<String> on) {
+        String socket = newSocket(owner + "_" + name, direction, on);
+        boolean input = direction == Socket.Direction.INPUT;
+        return new Port(name, input ? socket : null, input ? null : socket, width, false, false, false);
+    }
+
+    String newSocket(String name, Socket.Direction direction, List<String> on) {
+        String free = freeName(name, sockets.keySet());
+        sockets.put(free, new Socket(free, direction, on));
+        return free;
+    }
+
+    /** Replaces the function unit or control unit of that name, or adds a function unit. */
+    void put(FunctionUnit unit) {
+        if (control != null && control.unit().name().equals(unit.name())) {
+            control = new ControlUnit(
+                    unit,
+                    control.specialPorts(),
+                    control.returnAddressPort(),
+                    control.delaySlots(),
+                    control.guardLatency());
+        } else if (units.stream().anyMatch(each -> each.name().equals(unit.name()))) {
+            units.replaceAll(each -> each.name().equals(unit.name()) ? unit : each);
+        } else {
+            units.add(unit);
+        }
     }
 
     Socket socket(String name) {
@@ -74,10 +143,7 @@ final class Draft {
 
     /** Adds a socket on the same buses, and returns its name. */
     String copySocket(String name) {
-        String copy = freshName(name, sockets.keySet());
-        sockets.put(
-                copy, new Socket(copy, socket(name).direction(), socket(name).buses()));
-        return copy;
+        return newSocket(name, socket(name).direction(), socket(name).buses());
     }
 
     void setPorts(RegisterFile file, List<Port> ports) {
@@ -138,7 +204,7 @@ final class Draft {
                 List.copyOf(units),
                 List.copyOf(files),
                 original.addressSpaces(),
-                original.controlUnit(),
+                control,
                 List.copyOf(immediateUnits),
                 List.copyOf(templates),
                 List.copyOf(immediateSlots));

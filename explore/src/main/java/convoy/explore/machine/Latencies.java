@@ -9,6 +9,8 @@ import java.util.function.BiPredicate;
 
 /** Makes operations slower or faster. */
 public final class Latencies {
+    public static final int MAX = 256;
+
     private Latencies() {}
 
     /** Sets the latency of the chosen operations. One that has no result stays as it is. */
@@ -27,11 +29,15 @@ public final class Latencies {
         return draft.finish();
     }
 
-    private static UnitOperation retimed(UnitOperation operation, int latency) {
-        int old = operation.writes().stream()
+    /** The cycles until the last result, or 0 if there is none. */
+    public static int of(UnitOperation operation) {
+        return operation.writes().stream()
                 .mapToInt(use -> use.startCycle() + use.cycles())
-                .max()
-                .orElseThrow();
+                .reduce(0, Math::max);
+    }
+
+    static UnitOperation retimed(UnitOperation operation, int latency) {
+        int old = of(operation);
         List<UnitOperation.ResourceUse> resources = new ArrayList<>();
         for (UnitOperation.ResourceUse use : operation.resources()) {
             Span span = new Span(use.startCycle(), use.cycles()).retimed(old, latency);

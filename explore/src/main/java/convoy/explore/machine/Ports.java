@@ -6,8 +6,11 @@ import convoy.common.machine.Machine;
 import convoy.common.machine.Port;
 import convoy.common.machine.Socket;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +32,20 @@ public final class Ports {
         return units;
     }
 
+    /** The ports of each unit, register file and immediate unit, by its name. */
+    public static Map<String, List<Port>> byOwner(Machine machine) {
+        Map<String, List<Port>> owners = new LinkedHashMap<>();
+        // Components of different kinds may have one name.
+        BiConsumer<String, List<Port>> add = (name, ports) ->
+                owners.computeIfAbsent(name, unused -> new ArrayList<>()).addAll(ports);
+        units(machine).forEach(unit -> add.accept(unit.name(), unit.ports()));
+        machine.registerFiles().forEach(file -> add.accept(file.name(), file.ports()));
+        machine.immediateUnits().forEach(unit -> add.accept(unit.name(), unit.ports()));
+        return owners;
+    }
+
     public static List<Port> all(Machine machine) {
-        List<Port> ports = new ArrayList<>();
-        units(machine).forEach(unit -> ports.addAll(unit.ports()));
-        machine.registerFiles().forEach(file -> ports.addAll(file.ports()));
-        machine.immediateUnits().forEach(unit -> ports.addAll(unit.ports()));
-        return ports;
+        return byOwner(machine).values().stream().flatMap(List::stream).toList();
     }
 
     public static Stream<String> sockets(Port port) {

@@ -4,7 +4,7 @@ import convoy.common.ContentKey;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import convoy.explore.machine.Connection;
-import convoy.explore.machine.Disconnection;
+import convoy.explore.machine.Connections;
 import convoy.explore.measure.Subject;
 import convoy.explore.measure.Toolchain;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ final class Cutter {
             Part part = parts.next();
             Set<Connection> fewer = new HashSet<>(left);
             part.takeFrom(fewer, inventory);
-            Machine smaller = Disconnection.keepOnly(original.machine(), fewer);
+            Machine smaller = Connections.keepOnly(original.machine(), fewer);
             if (!fewer.equals(left)
                     && new Routes(smaller).includes(routes)
                     && toolchain.problems(smaller, operations).isEmpty()) {
@@ -61,7 +61,7 @@ final class Cutter {
         if (taken.isEmpty()) {
             return Optional.empty();
         }
-        Machine machine = Disconnection.keepOnly(original.machine(), left);
+        Machine machine = Connections.keepOnly(original.machine(), left);
         return Optional.of(new Cut(taken, batch, Subject.of(original.files().name(), machine, operations, toolchain)));
     }
 }

@@ -7,8 +7,10 @@ import convoy.common.io.UserFiles;
 import convoy.common.job.MachineFiles;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Machine;
+import convoy.common.operation.OperationSet;
 import convoy.explore.machine.Editable;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,9 +33,14 @@ public record Candidate(String name, Map<String, Integer> settings, Supplier<byt
     /** Every combination of the ranges' values, the last range changing fastest. Each name can serve as a file's. */
     public static List<Candidate> variations(MachineFiles base, List<Range> ranges) {
         Machine machine = Editable.machine(base);
+        // A range for one unit or file overrides a range for all.
+        List<Range> ordered = ranges.stream()
+                .sorted(Comparator.comparing(Range::property)
+                        .thenComparing(range -> !range.target().isEmpty()))
+                .toList();
+        check(base, machine, ordered);
         List<Map<String, Integer>> combinations = List.of(Map.of());
         for (Range range : ranges) {
-            range.check(base.name(), machine);
             if ((long) combinations.size() * range.values().size() > MAX_VARIATIONS) {
                 throw new ConvoyException("the ranges make more than " + MAX_VARIATIONS + " machines; narrow them");
             }
@@ -41,15 +48,27 @@ public record Candidate(String name, Map<String, Integer> settings, Supplier<byt
                     .flatMap(earlier -> range.values().stream().map(value -> with(earlier, range.name(), value)))
                     .toList();
         }
-        // A range for one unit or file overrides a range for all.
-        List<Range> ordered = ranges.stream()
-                .sorted(Comparator.comparing(Range::property)
-                        .thenComparing(range -> !range.target().isEmpty()))
-                .toList();
         String stem = String.valueOf(Path.of(base.name()).getFileName()).replaceFirst("(?i)\\.adf$", "");
         return combinations.stream()
-                .map(settings -> new Candidate(name(stem, settings), settings, () -> vary(machine, ordered, settings)))
+                .map(settings -> new Candidate(
+                        name(stem, settings), settings, () -> vary(machine, base.operations(), ordered, settings)))
                 .toList();
+    }
+
+    /** Tries each range's greatest value. A later range may name an operation or a unit that an earlier one adds. */
+    private static void check(MachineFiles base, Machine machine, List<Range> ordered) {
+        Machine largest = machine;
+        for (Range range : ordered) {
+            try {
+                range.check(largest, base.operations());
+                Machine varied = range.apply(largest, base.operations(), Collections.max(range.values()));
+                if (range.property() == Range.Property.OPERATION && Collections.max(range.values()) > 0) {
+                    largest = varied;
+                }
+            } catch (ConvoyException e) {
+                throw new ConvoyException(base.name() + ": cannot vary " + range.name() + ": " + e.getMessage(), e);
+            }
+        }
     }
 
     private static Map<String, Integer> with(Map<String, Integer> settings, String name, int value) {
@@ -65,10 +84,10 @@ public record Candidate(String name, Map<String, Integer> settings, Supplier<byt
         return name + ".adf";
     }
 
-    private static byte[] vary(Machine base, List<Range> ranges, Map<String, Integer> settings) {
+    private static byte[] vary(Machine base, OperationSet known, List<Range> ranges, Map<String, Integer> settings) {
         Machine machine = base;
         for (Range range : ranges) {
-            machine = range.apply(machine, requireNonNull(settings.get(range.name())));
+            machine = range.apply(machine, known, requireNonNull(settings.get(range.name())));
         }
         return AdfWriter.write(machine);
     }

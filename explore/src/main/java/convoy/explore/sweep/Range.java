@@ -7,12 +7,18 @@ import convoy.common.machine.Machine;
 import convoy.common.machine.RegisterFile;
 import convoy.common.machine.Socket;
 import convoy.common.machine.UnitOperation;
-import convoy.explore.machine.BusCount;
+import convoy.common.operation.OperationSet;
+import convoy.explore.machine.Buses;
 import convoy.explore.machine.Components;
+import convoy.explore.machine.Guards;
+import convoy.explore.machine.Immediates;
 import convoy.explore.machine.Latencies;
+import convoy.explore.machine.Operations;
+import convoy.explore.machine.RegisterFiles;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -24,17 +30,21 @@ import java.util.stream.Stream;
 /**
  * One {@code --vary}: a property of a machine, and the values to give it.
  *
- * @param target the unit, operation or register file; empty where the property needs none
+ * @param target the unit, operation, register file or bus; empty where the property needs none
  */
 public record Range(Property property, String target, List<Integer> values) {
     /** In the order in which they are applied, so that a copy inherits the other changes. */
     public enum Property {
-        LATENCY("latency", 1, 256),
-        REGISTERS("registers", 1, 65536),
+        OPERATION("operation", 0, 64),
+        LATENCY("latency", 1, Latencies.MAX),
+        REGISTERS("registers", 1, RegisterFiles.MAX_SIZE),
         READ_PORTS("read-ports", 1, 64),
         WRITE_PORTS("write-ports", 1, 64),
+        GUARDS("guards", 0, 64),
+        IMMEDIATE_BITS("immediate-bits", 0, 64),
         COPIES("copies", 0, 64),
-        BUSES("buses", 1, 64);
+        BUSES("buses", 1, 64),
+        LONG_IMMEDIATES("long-immediates", 0, 64);
 
         private final String word;
         private final int least;
@@ -68,14 +78,23 @@ public record Range(Property property, String target, List<Integer> values) {
         if (target.isEmpty() && (property == Property.LATENCY || property == Property.COPIES)) {
             throw new IllegalArgumentException("name a unit, as in " + property.word + ".mul=" + whole.group(3));
         }
-        if (!target.isEmpty() && property == Property.BUSES) {
-            throw new IllegalArgumentException("buses takes no name; write buses=" + whole.group(3));
+        if (target.isEmpty() && property == Property.OPERATION) {
+            throw new IllegalArgumentException("name an operation, as in operation.rotl=" + whole.group(3));
+        }
+        if (!target.isEmpty()
+                && Set.of(Property.BUSES, Property.GUARDS, Property.LONG_IMMEDIATES)
+                        .contains(property)) {
+            throw new IllegalArgumentException(
+                    property.word + " takes no name; write " + property.word + "=" + whole.group(3));
         }
         Set<Integer> values = new LinkedHashSet<>();
         for (String part : whole.group(3).split(",", -1)) {
             addValues(part.strip(), property, values);
         }
-        return new Range(property, target, List.copyOf(values));
+        return new Range(
+                property,
+                property == Property.OPERATION ? target.toLowerCase(Locale.ROOT) : target,
+                List.copyOf(values));
     }
 
     private static void addValues(String text, Property property, Set<Integer> values) {
@@ -104,7 +123,7 @@ public record Range(Property property, String target, List<Integer> values) {
     }
 
     /** Throws unless the machine has what is to be varied. */
-    void check(String file, Machine machine) {
+    public void check(Machine machine, OperationSet known) {
         Stream<String> units = machine.functionUnits().stream().map(FunctionUnit::name);
         Stream<String> files = machine.registerFiles().stream().map(RegisterFile::name);
         Stream<String> operations = machine.functionUnits().stream()
@@ -112,37 +131,49 @@ public record Range(Property property, String target, List<Integer> values) {
                 .filter(operation -> !operation.writes().isEmpty())
                 .map(UnitOperation::name);
         List<String> names = (switch (property) {
+                    case OPERATION ->
+                        Stream.of(
+                                Operations.unitsWith(machine, target).isEmpty()
+                                        ? Operations.definition(known, target).name()
+                                        : target);
                     case LATENCY -> Stream.concat(units, operations);
                     case COPIES -> Stream.concat(units, files);
                     case REGISTERS, READ_PORTS, WRITE_PORTS -> files;
-                    case BUSES -> machine.buses().stream().map(Bus::name);
+                    case BUSES, GUARDS, IMMEDIATE_BITS, LONG_IMMEDIATES ->
+                        machine.buses().stream().map(Bus::name);
                 })
                 .distinct()
                 .toList();
         if (names.isEmpty()) {
-            throw new ConvoyException(file + ": cannot vary " + name() + ": the machine has none");
+            throw new ConvoyException("the machine has none");
         }
         if (!target.isEmpty() && !names.contains(target)) {
-            throw new ConvoyException(
-                    file + ": cannot vary " + name() + ": the name must be one of " + String.join(", ", names));
+            throw new ConvoyException("the name must be one of " + String.join(", ", names));
         }
     }
 
-    Machine apply(Machine machine, int value) {
+    /** A variation that lacks the target, because another range took it away, stays as it is. */
+    public Machine apply(Machine machine, OperationSet known, int value) {
         Predicate<RegisterFile> files = file -> target.isEmpty()
                 ? file.width() >= machine.wordBits()
                 : file.name().equals(target);
         boolean isUnit =
                 machine.functionUnits().stream().anyMatch(unit -> unit.name().equals(target));
         return switch (property) {
+            case OPERATION -> Operations.setCount(machine, known, target, value);
             case LATENCY ->
                 Latencies.set(
                         machine, (unit, operation) -> target.equals(isUnit ? unit.name() : operation.name()), value);
-            case REGISTERS -> Components.setRegisters(machine, files, value);
-            case READ_PORTS -> Components.setPorts(machine, files, Socket.Direction.OUTPUT, value);
-            case WRITE_PORTS -> Components.setPorts(machine, files, Socket.Direction.INPUT, value);
+            case REGISTERS -> RegisterFiles.setSize(machine, files, value);
+            case READ_PORTS -> RegisterFiles.setPorts(machine, files, Socket.Direction.OUTPUT, value);
+            case WRITE_PORTS -> RegisterFiles.setPorts(machine, files, Socket.Direction.INPUT, value);
+            case GUARDS -> Guards.setRegisters(machine, value);
+            case IMMEDIATE_BITS ->
+                Immediates.setShort(
+                        machine, bus -> target.isEmpty() || bus.name().equals(target), value);
             case COPIES -> Components.setCopies(machine, target, value);
-            case BUSES -> BusCount.set(machine, value);
+            case BUSES -> Buses.setCount(machine, value);
+            case LONG_IMMEDIATES -> Immediates.setLong(machine, value);
         };
     }
 }

@@ -1,10 +1,12 @@
 package convoy.explore.machine;
 
+import static convoy.explore.machine.Examples.DSP;
+import static convoy.explore.machine.Examples.WIDE;
+import static convoy.explore.machine.Examples.busesOf;
+import static convoy.explore.machine.Examples.sound;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.backend.MachineCheck;
-import convoy.common.machine.AdfReader;
-import convoy.common.machine.AdfWriter;
+import convoy.common.machine.Bus;
 import convoy.common.machine.Guard;
 import convoy.common.machine.Machine;
 import convoy.common.machine.MachineIndex;
@@ -12,8 +14,6 @@ import convoy.common.machine.Port;
 import convoy.common.machine.Socket;
 import convoy.common.machine.Template;
 import convoy.common.machine.UnitOperation;
-import convoy.common.operation.OperationSet;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -23,21 +23,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MachineEditsTest {
-    private static final Machine DSP = example("dsp");
-    private static final Machine WIDE = example("wide");
-
-    private static Machine example(String name) {
-        return AdfReader.read(Path.of(System.getProperty("convoy.root"), "examples/machines", name + ".adf"));
-    }
-
-    /** Reading the file checks every reference between the parts. */
-    private static Machine sound(Machine machine) {
-        Machine read = AdfReader.read("edited.adf", AdfWriter.write(machine));
-        assertThat(read).isEqualTo(machine);
-        assertThat(MachineCheck.problems(read, OperationSet.BASE)).isEmpty();
-        return read;
-    }
-
     private static Set<List<String>> moves(Machine machine) {
         Set<List<String>> moves = new HashSet<>();
         for (Socket from : machine.sockets()) {
@@ -57,7 +42,7 @@ class MachineEditsTest {
     @Test
     void anyNumberOfBusesKeepsEveryMoveAndEveryLongImmediate() {
         for (int count = 1; count <= 20; count++) {
-            Machine varied = sound(BusCount.set(WIDE, count));
+            Machine varied = sound(Buses.setCount(WIDE, count));
             assertThat(varied.buses()).hasSize(count);
             assertThat(moves(varied)).containsAll(moves(WIDE));
             assertThat(varied.templates().get(1).slots().stream()
@@ -65,7 +50,65 @@ class MachineEditsTest {
                             .sum())
                     .isEqualTo(32);
         }
-        assertThat(BusCount.set(WIDE, 8)).isEqualTo(WIDE);
+        assertThat(Buses.setCount(WIDE, 8)).isEqualTo(WIDE);
+    }
+
+    @Test
+    void aNewMachineRunsCWithAnyWordsAndBuses() {
+        for (NewMachine.Words words : NewMachine.Words.values()) {
+            for (int buses : List.of(1, 2, 3, 64)) {
+                Machine machine = sound(NewMachine.of(words, buses, 6));
+                assertThat(machine.buses()).hasSize(buses);
+                assertThat(machine.sockets()).allMatch(socket -> socket.buses().size() == buses);
+            }
+        }
+    }
+
+    @Test
+    void anyBusCanGoAndANewOneReachesEverySocket() {
+        for (Bus bus : WIDE.buses()) {
+            Machine smaller = sound(Buses.remove(WIDE, bus.name()));
+            assertThat(smaller.buses()).extracting(Bus::name).hasSize(7).doesNotContain(bus.name());
+            assertThat(moves(smaller)).containsAll(moves(WIDE));
+        }
+        assertThat(Ports.socketsOn(sound(Buses.add(WIDE, "all")), "all")).hasSameSizeAs(WIDE.sockets());
+    }
+
+    @Test
+    void aClusterThatLosesItsFileIsServedByTheOther() {
+        Machine smaller = sound(RegisterFiles.remove(WIDE, "right_rf"));
+        assertThat(busesOf(smaller, "left_rf", "w1")).containsAll(busesOf(WIDE, "right_rf", "w1"));
+
+        Machine larger = sound(RegisterFiles.add(WIDE, "shared", 8, 32));
+        assertThat(busesOf(larger, "shared", "r1"))
+                .containsAll(busesOf(WIDE, "left_rf", "r1"))
+                .containsAll(busesOf(WIDE, "right_rf", "r2"));
+    }
+
+    @Test
+    void guardsAndImmediatesComeAndGo() {
+        Machine bare = sound(Immediates.setLong(Guards.setRegisters(DSP, 0), 0));
+        assertThat(bare.buses()).allMatch(bus -> bus.guards().isEmpty());
+        assertThat(bare.immediateUnits()).isEmpty();
+
+        Machine again = sound(Immediates.setLong(Guards.setRegisters(bare, 2), 2));
+        assertThat(again.buses()).isEqualTo(DSP.buses());
+        assertThat(again.templates().get(1).slots())
+                .isEqualTo(DSP.templates().get(2).slots());
+
+        assertThat(sound(Guards.setRegisters(WIDE, 5)).buses())
+                .extracting(bus -> bus.guards().size())
+                .containsExactly(6, 0, 6, 6, 0, 6, 10, 10);
+        assertThat(sound(Guards.set(DSP, bus -> bus.name().equals("B1"), List.of()))
+                        .buses())
+                .extracting(bus -> bus.guards().size())
+                .containsExactly(4, 0, 4, 4);
+        assertThat(sound(Immediates.addLong(bare, "own", 1, List.of("field"), 32))
+                        .immediateSlots())
+                .containsExactly("field");
+        assertThat(sound(Immediates.setShort(Examples.named("minimal"), bus -> true, 8))
+                        .buses())
+                .allMatch(bus -> bus.immediateWidth() == 8 && bus.signExtendsImmediates());
     }
 
     @Test
@@ -82,7 +125,7 @@ class MachineEditsTest {
 
     @Test
     void guardsGoWithTheirRegisters() {
-        Machine varied = sound(Components.setRegisters(DSP, file -> file.name().equals("bool"), 1));
+        Machine varied = sound(RegisterFiles.setSize(DSP, file -> file.name().equals("bool"), 1));
         assertThat(varied.buses().get(0).guards())
                 .containsExactlyInAnyOrder(
                         new Guard.OfRegister("bool", 0, false), new Guard.OfRegister("bool", 0, true));
@@ -91,8 +134,8 @@ class MachineEditsTest {
     @Test
     void portsComeAndGoWithoutLosingABus() {
         for (int count = 1; count <= 5; count++) {
-            Machine varied = sound(
-                    Components.setPorts(WIDE, file -> file.name().equals("left_rf"), Socket.Direction.OUTPUT, count));
+            Machine varied = sound(RegisterFiles.setPorts(
+                    WIDE, file -> file.name().equals("left_rf"), Socket.Direction.OUTPUT, count));
             assertThat(Ports.sockets(varied.registerFiles().get(0).ports(), Socket.Direction.OUTPUT))
                     .hasSize(count);
             assertThat(readBuses(varied)).isEqualTo(readBuses(WIDE));
@@ -128,7 +171,7 @@ class MachineEditsTest {
         kept.removeIf(connection ->
                 connection.bus().equals("B3") || connection.socket().equals(port));
 
-        Machine smaller = sound(Disconnection.keepOnly(DSP, kept));
+        Machine smaller = sound(Connections.keepOnly(DSP, kept));
 
         assertThat(Connection.allOf(smaller)).containsExactlyInAnyOrderElementsOf(kept);
         assertThat(smaller.immediateSlots()).containsExactly("B3");
@@ -140,7 +183,7 @@ class MachineEditsTest {
     /** The widths are those of the images that OpenASIP 2.2's generatebits writes. */
     @Test
     void instructionWidthsAreOpenAsips() {
-        assertThat(Stream.of(example("minimal"), DSP, WIDE)
+        assertThat(Stream.of(Examples.named("minimal"), DSP, WIDE)
                         .map(machine -> Cost.of(machine).instructionBits()))
                 .containsExactly(42, 95, 160);
     }

@@ -6,7 +6,7 @@ import convoy.common.machine.AdfReader;
 import convoy.common.machine.Machine;
 import convoy.common.machine.MachineIndex;
 import convoy.explore.machine.Connection;
-import convoy.explore.machine.Disconnection;
+import convoy.explore.machine.Connections;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -20,7 +20,7 @@ class RoutesTest {
     private static boolean canLose(Predicate<Connection> lost) {
         Set<Connection> kept =
                 Connection.allOf(DSP).stream().filter(lost.negate()).collect(Collectors.toSet());
-        return new Routes(Disconnection.keepOnly(DSP, kept)).includes(new Routes(DSP));
+        return new Routes(Connections.keepOnly(DSP, kept)).includes(new Routes(DSP));
     }
 
     @Test

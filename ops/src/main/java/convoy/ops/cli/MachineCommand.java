@@ -8,6 +8,9 @@ import convoy.common.job.Diagnostic;
 import convoy.common.machine.AdfReader;
 import convoy.common.operation.OperationSet;
 import convoy.ops.cli.console.Console;
+import convoy.ops.cli.machine.DrawCommand;
+import convoy.ops.cli.machine.EditCommand;
+import convoy.ops.cli.machine.NewCommand;
 import convoy.ops.compile.Request;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,8 +27,8 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "machine",
         mixinStandardHelpOptions = true,
-        description = "Examines a machine description.",
-        subcommands = MachineCommand.Check.class)
+        description = "Makes, edits, draws and checks machine descriptions.",
+        subcommands = {NewCommand.class, EditCommand.class, DrawCommand.class, MachineCommand.Check.class})
 public final class MachineCommand {
     @Command(
             name = "check",

@@ -182,11 +182,12 @@ class SweepCommandTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --vary buses                          | 2 | not of the form
-            --vary colour=1                       | 2 | choose from latency, registers
+            --vary colour=1                       | 2 | choose from operation, latency
             --vary buses=0..3                     | 2 | from 1 to 64
             --vary buses=5..3                     | 2 | is empty
             --vary buses=1..3:0                   | 2 | not a number or a range
             --vary copies=2                       | 2 | name a unit
+            --vary operation.rotx=0,1             | 1 | the operation 'rotx' is unknown
             --vary buses=1 --vary buses=2         | 2 | twice
             --vary copies.fpu=2                   | 1 | one of alu0, alu1, mul, lsu, io, rf, bool
             --html /no/such/directory/report.html | 1 | not a writable directory

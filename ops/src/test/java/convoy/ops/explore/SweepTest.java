@@ -10,11 +10,13 @@ import convoy.common.job.JobResult;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.job.Progress;
+import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
 import convoy.common.measure.Outcome;
 import convoy.common.operation.OperationSearchPath;
 import convoy.common.operation.OperationSet;
 import convoy.common.store.DiskCache;
+import convoy.explore.machine.Differences;
 import convoy.explore.measure.Bench;
 import convoy.explore.measure.Workload;
 import convoy.explore.sweep.Candidate;
@@ -200,6 +202,22 @@ class SweepTest {
                 .isEqualTo(Usage.Limit.LATENCY);
         assertThat(ran(sweep(source, DSP, "buses=1"), 0).usage().bottleneck().describe())
                 .startsWith("buses: B0 ");
+    }
+
+    @Test
+    void aRangeCanNameAnOperationThatAnotherAdds() {
+        List<Range> ranges = List.of(
+                Range.parse("latency.divu=5"), Range.parse("operation.DIVU=0,1"), Range.parse("operation.mac=0"));
+        assertThat(Candidate.variations(DSP, ranges))
+                .extracting(candidate -> Differences.between(
+                        DSP.machine(), AdfReader.read("", candidate.adf().get())))
+                .containsExactly(
+                        List.of("changed unit mul: 3 ports", "removed operation mul.mac"),
+                        List.of(
+                                "changed unit mul: 3 ports",
+                                "added unit divider: 3 ports",
+                                "added operation divider.divu: latency 5",
+                                "removed operation mul.mac"));
     }
 
     @Test

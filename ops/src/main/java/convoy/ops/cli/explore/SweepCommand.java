@@ -67,7 +67,8 @@ public final class SweepCommand implements Callable<Integer> {
             names = "--vary",
             paramLabel = "WHAT=VALUES",
             description = "Try every combination of these. WHAT is buses, registers[.FILE], read-ports[.FILE],"
-                    + " write-ports[.FILE], copies.UNIT or latency.UNIT; VALUES are like 1,2,4 or 2..6 or 8..32:8.")
+                    + " write-ports[.FILE], copies.UNIT, latency.UNIT, operation.OP (how many units have it), guards,"
+                    + " immediate-bits[.BUS] or long-immediates; VALUES are like 1,2,4 or 2..6 or 8..32:8.")
     private List<String> ranges = new ArrayList<>();
 
     @Option(

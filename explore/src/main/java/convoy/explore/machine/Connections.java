@@ -1,5 +1,6 @@
 package convoy.explore.machine;
 
+import convoy.common.ConvoyException;
 import convoy.common.machine.Bus;
 import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.ImmediateUnit;
@@ -7,14 +8,55 @@ import convoy.common.machine.Machine;
 import convoy.common.machine.Port;
 import convoy.common.machine.RegisterFile;
 import convoy.common.machine.Socket;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Removes connections, and the buses and ports that are left without a use. */
-public final class Disconnection {
-    private Disconnection() {}
+/** Joins sockets to buses, and parts them. */
+public final class Connections {
+    private Connections() {}
 
+    /** The connections that would join a socket, or the sockets of a port written as {@code UNIT.PORT}, to a bus. */
+    public static List<Connection> between(Machine machine, String place, String bus) {
+        Names.find(bus, machine.buses(), Bus::name, "bus");
+        if (!place.contains(".")) {
+            return List.of(new Connection(
+                    Names.find(place, machine.sockets(), Socket::name, "socket").name(), bus));
+        }
+        String[] names = place.split("\\.", 2);
+        List<Port> ports = Names.find(
+                        names[0], Ports.byOwner(machine).entrySet(), Map.Entry::getKey, "unit or register file")
+                .getValue();
+        Port port = Names.find(names[1], ports, Port::name, "port");
+        if (Ports.sockets(port).findAny().isEmpty()) {
+            throw new ConvoyException("the port " + place + " has no socket");
+        }
+        return Ports.sockets(port).map(socket -> new Connection(socket, bus)).toList();
+    }
+
+    public static Machine add(Machine machine, Collection<Connection> added) {
+        Draft draft = new Draft(machine);
+        for (Connection connection : added) {
+            if (draft.socket(connection.socket()).direction() == Socket.Direction.UNCONNECTED) {
+                throw new ConvoyException(
+                        "the socket " + connection.socket() + " is on no bus, so it has no direction");
+            }
+            draft.connect(connection.socket(), List.of(connection.bus()));
+        }
+        return draft.finish();
+    }
+
+    /** Also removes the buses and ports that are left without a use. */
+    public static Machine remove(Machine machine, Collection<Connection> removed) {
+        Set<Connection> kept = new HashSet<>(Connection.allOf(machine));
+        removed.forEach(kept::remove);
+        return keepOnly(machine, kept);
+    }
+
+    /** Removes all other connections, and the buses and ports that are left without a use. */
     public static Machine keepOnly(Machine machine, Set<Connection> kept) {
         Draft draft = new Draft(machine);
         Connection.allOf(machine).stream()

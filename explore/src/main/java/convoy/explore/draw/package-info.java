@@ -1,0 +1,2 @@
+/** Draws a machine as SVG. */
+package convoy.explore.draw;
