@@ -104,7 +104,8 @@ final class Compilations implements AutoCloseable {
                 machine,
                 machineKey,
                 job.maxCycles(),
-                job.linkOptions().measure());
+                job.linkOptions().measure(),
+                job.input() == null ? null : blobs.put(JobCodec.encode(job.input())));
         return new Submitted(task).awaitBytes().map(bytes -> JobCodec.decode(bytes, Outcome.class));
     }
 

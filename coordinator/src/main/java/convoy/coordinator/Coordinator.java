@@ -51,11 +51,7 @@ public final class Coordinator {
             return compile(job, compilations, helpers, progress).withTemporaries(compilations.temporaries());
         } catch (CodeTooLarge e) {
             CodeOptions smaller = smaller(job.codeOptions()).orElseThrow();
-            return attempt(
-                    new Job(job.modules(), job.machine(), job.linkOptions(), smaller, job.maxCycles()),
-                    queue,
-                    blobs,
-                    progress);
+            return attempt(job.with(smaller), queue, blobs, progress);
         } catch (RuntimeException e) {
             return JobResult.failure(List.of(Diagnostic.of("the linker", e)));
         }

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import convoy.common.ContentKey;
 import convoy.common.CrashTrail;
 import convoy.common.Threads;
+import convoy.common.host.ProgramInput;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.JobCodec;
 import convoy.common.job.LlvmOptions;
@@ -137,7 +138,7 @@ public final class Worker {
                 Threads.cpuSeconds() - start + outcome.otherCpuSeconds());
     }
 
-    /** A program that would read a file, or whose run depends on this host in another way, is left to the client. */
+    /** A program that wants a file that the job lacks, or whose run depends on this host in another way, is left to the client. */
     private static TaskResult simulate(Task.Simulate task, BlobStore blobs, double start) {
         byte[] outcome;
         try {
@@ -146,7 +147,12 @@ public final class Worker {
             if (!simulation.isRepeatable()) {
                 return failure(task, List.of(), start);
             }
-            outcome = JobCodec.encode(simulation.run(task.maxCycles(), task.measure()));
+            BlobRef packed = task.programInput();
+            ProgramInput input =
+                    packed == null ? ProgramInput.NONE : JobCodec.decode(fetch(blobs, packed), ProgramInput.class);
+            outcome = JobCodec.encode(simulation.run(task.maxCycles(), task.measure(), input, input.originals()));
+        } catch (ProgramInput.Incomplete e) {
+            return failure(task, List.of(), start);
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
             return failureOrRethrow(task, e, start);
         }

@@ -191,8 +191,7 @@ final class OperationMacros {
 
     private static String remedy(String name, List<Implementation> units) {
         return units.isEmpty()
-                ? "; add it to a unit"
-                        + (name.equalsIgnoreCase("stdout") ? ", or define _write to take the C library's output" : "")
+                ? "; add it to a unit" + (name.equalsIgnoreCase("stdout") ? ", or print with putchar" : "")
                 : units.stream().map(Implementation::unit).collect(Collectors.joining(", ", "; it is in ", ""));
     }
 

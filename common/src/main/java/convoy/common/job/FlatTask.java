@@ -17,7 +17,7 @@ record FlatTask(
     @Override
     public Task successor() {
         return maxCycles > 0
-                ? new Task.Simulate(key, bitcode, machine, maxCycles, null)
+                ? new Task.Simulate(key, bitcode, machine, maxCycles, null, null)
                 : new Task.Compile(key, label, bitcode, machine, options, codeModel);
     }
 }

@@ -4,6 +4,8 @@ import convoy.common.ContentKey;
 import convoy.common.codec.CodecException;
 import convoy.common.codec.RecordCodec;
 import convoy.common.codec.RecordIds;
+import convoy.common.host.Entry;
+import convoy.common.host.ProgramInput;
 import convoy.common.machine.Guard;
 import convoy.common.measure.Outcome;
 import convoy.common.operation.Dag;
@@ -46,6 +48,7 @@ public final class JobCodec {
                 .required(CodeOptions.class, "disabledPasses", "profile", "training")
                 .add(3, Diagnostic.class)
                 .add(4, Job.class)
+                .required(Job.class, "input")
                 .add(5, Job.Module.class)
                 .add(6, JobResult.class)
                 .add(7, JobResult.Statistics.class)
@@ -69,6 +72,11 @@ public final class JobCodec {
                 .add(21, Profile.Count.class)
                 .add(22, Task.Compile.class)
                 .add(23, Task.Simulate.class)
+                .add(24, ProgramInput.class)
+                .add(25, ProgramInput.Lookup.class)
+                .add(26, ProgramInput.Content.class)
+                .add(27, ProgramInput.Index.class)
+                .add(28, Entry.class)
                 // Profiles.
                 .add(29, Measure.class)
                 .add(30, ExecutionProfile.class)

@@ -21,6 +21,11 @@ public sealed interface Task {
     /** An encoded {@link MachineFiles}. */
     BlobRef machine();
 
+    /** What the task needs besides its input. */
+    default List<BlobRef> otherFiles() {
+        return List.of(machine());
+    }
+
     /** What the task keeps in the cache on its way is {@linkplain ContentKey#derivedFrom derived from} one of these. */
     default List<ContentKey> subjects() {
         return List.of();
@@ -75,24 +80,32 @@ public sealed interface Task {
         }
     }
 
-    /** Runs one program. The result's object is an encoded {@code Outcome}. */
+    /** Runs one program, on an encoded {@code ProgramInput} if it has one. The result's object is an encoded {@code Outcome}. */
     record Simulate(
             ContentKey key,
             BlobRef tpef,
             BlobRef machine,
             long maxCycles,
-            @Nullable Measure measure) implements Task {
+            @Nullable Measure measure,
+            @Nullable BlobRef programInput)
+            implements Task {
         /** Derives the key. {@code machineKey} is {@link MachineFiles#key}. */
         public static Simulate of(
-                BlobRef tpef, BlobRef machine, ContentKey machineKey, long maxCycles, @Nullable Measure measure) {
+                BlobRef tpef,
+                BlobRef machine,
+                ContentKey machineKey,
+                long maxCycles,
+                @Nullable Measure measure,
+                @Nullable BlobRef programInput) {
             ContentKey key = ContentKey.ofText(
                     "simulation",
                     BuildId.current().hex(),
                     tpef.hash().hex(),
                     machineKey.hex(),
                     Long.toString(maxCycles),
-                    String.valueOf(measure));
-            return new Simulate(key, tpef, machine, maxCycles, measure);
+                    String.valueOf(measure),
+                    programInput == null ? "" : programInput.hash().hex());
+            return new Simulate(key, tpef, machine, maxCycles, measure, programInput);
         }
 
         @Override
@@ -103,6 +116,11 @@ public sealed interface Task {
         @Override
         public BlobRef input() {
             return tpef;
+        }
+
+        @Override
+        public List<BlobRef> otherFiles() {
+            return programInput == null ? List.of(machine) : List.of(machine, programInput);
         }
     }
 }

@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
+import convoy.common.host.Host;
+import convoy.common.host.Originals;
+import convoy.common.host.PrivateFiles;
+import convoy.common.host.ProgramInput;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import convoy.common.program.Instruction;
@@ -17,8 +21,10 @@ import convoy.common.sim.OperationBehaviour;
 import convoy.common.sim.Profile;
 import convoy.common.sim.SimulationResult;
 import convoy.common.sim.Simulator;
+import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -63,7 +69,7 @@ public final class Simulation {
         }
     }
 
-    /** Whether the job alone decides the run. Files, the clock's rate and the user's Java classes can change unseen. */
+    /** Whether the job alone decides the run. A stream unit's file, the clock's rate and the user's Java classes can change unseen. */
     public boolean isRepeatable() {
         return !isTimed()
                 && Collections.disjoint(triggered, INPUTS)
@@ -76,7 +82,11 @@ public final class Simulation {
         return !Collections.disjoint(triggered, CLOCKS);
     }
 
-    public Outcome run(long maxCycles, @Nullable Measure measure) {
+    /** Runs on the input's arguments and standard input, and on a copy of the files. */
+    public Outcome run(long maxCycles, @Nullable Measure measure, ProgramInput input, Originals originals) {
+        PrivateFiles files = new PrivateFiles(originals);
+        Host host = new Host(input.arguments(), new ByteArrayInputStream(input.standardInput()), files);
+        DigestOutputStream errors = hasher();
         DigestOutputStream printed = hasher();
         DigestOutputStream streamed = hasher();
         SimulationResult result;
@@ -87,6 +97,8 @@ public final class Simulation {
             }
             result = simulator
                     .output(printed)
+                    .errors(errors)
+                    .host(host)
                     .streamOutput(streamed)
                     .maxCycles(maxCycles)
                     .profile(true)
@@ -96,7 +108,9 @@ public final class Simulation {
         }
         ContentKey output = ContentKey.of(
                 printed.getMessageDigest().digest(),
+                errors.getMessageDigest().digest(),
                 streamed.getMessageDigest().digest(),
+                files.changes().hex().getBytes(StandardCharsets.US_ASCII),
                 ByteBuffer.allocate(Integer.BYTES).putInt(result.exitStatus()).array());
         Profile all = requireNonNull(result.profile());
         Profile usage = new Profile(
@@ -107,7 +121,7 @@ public final class Simulation {
                 all.units(),
                 all.operations(),
                 all.connections());
-        return new Outcome.Run(program.instructions().size(), output.hex(), isTimed(), usage);
+        return new Outcome.Run(program.instructions().size(), output.hex(), isTimed() || host.clockWasRead(), usage);
     }
 
     private static DigestOutputStream hasher() {

@@ -1,6 +1,9 @@
 package convoy.common.sim;
 
 import convoy.common.ConvoyException;
+import convoy.common.host.Host;
+import convoy.common.host.HostCalls;
+import convoy.common.host.ProgramMemory;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -21,15 +24,22 @@ final class Devices implements AutoCloseable {
     final ImplicitAddressing implicitAddressing = new ImplicitAddressing();
 
     private final Processor processor;
-    private final OutputStream output;
+    private final StandardStreams streams;
     private final @Nullable OutputStream streamOutput;
     private final Map<String, InputStream> streamsIn = new HashMap<>();
     private final List<Closeable> open = new ArrayList<>();
 
-    Devices(Processor processor, OutputStream output, @Nullable OutputStream streamOutput) {
+    Devices(Processor processor, StandardStreams streams, @Nullable OutputStream streamOutput) {
         this.streamOutput = streamOutput;
         this.processor = processor;
-        this.output = output;
+        this.streams = streams;
+    }
+
+    /** The files that the program leaves open are closed with the devices. */
+    HostCalls connect(Host host, ProgramMemory memory) {
+        HostCalls hostCalls = new HostCalls(host, memory, streams.output, streams.errors);
+        open.add(hostCalls);
+        return hostCalls;
     }
 
     private interface Transfer {
@@ -41,10 +51,7 @@ final class Devices implements AutoCloseable {
         return switch (name) {
             case "stdout" ->
                 io(name, value -> {
-                    output.write((int) value);
-                    if ((byte) value == '\n') {
-                        output.flush();
-                    }
+                    streams.at(processor.pc).write((int) value);
                     return 0;
                 });
             case "stream_in" -> io(name, value -> Math.max(0, streamIn(unit).read()));
@@ -93,7 +100,8 @@ final class Devices implements AutoCloseable {
     @Override
     public void close() {
         try {
-            output.flush();
+            streams.output.flush();
+            streams.errors.flush();
             for (Closeable stream : open) {
                 stream.close();
             }

@@ -3,6 +3,7 @@ package convoy.common.sim;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.ConvoyException;
+import convoy.common.host.Host;
 import convoy.common.machine.ControlUnit;
 import convoy.common.machine.Machine;
 import convoy.common.machine.MachineIndex;
@@ -35,6 +36,8 @@ public final class Simulator {
     private final OperationSet operations;
     private final Program program;
     private OutputStream output = OutputStream.nullOutputStream();
+    private @Nullable OutputStream errors;
+    private @Nullable Host host;
     private @Nullable OutputStream streamOutput;
     private @Nullable OutputStream busTrace;
     private long maxCycles = Long.MAX_VALUE;
@@ -55,6 +58,18 @@ public final class Simulator {
     /** Takes what the program prints. It is flushed after each line and at the end, and left open. */
     public Simulator output(OutputStream stream) {
         output = stream;
+        return this;
+    }
+
+    /** Takes the program's standard error, which otherwise goes with its output. */
+    public Simulator errors(OutputStream stream) {
+        errors = stream;
+        return this;
+    }
+
+    /** Gives one run arguments, input, files and a clock. Without a host their calls fail, as they do on hardware. */
+    public Simulator host(Host answering) {
+        host = answering;
         return this;
     }
 
@@ -130,7 +145,8 @@ public final class Simulator {
         MachineIndex index = new MachineIndex(machine);
         Processor processor = new Processor(control.delaySlots());
         Procedures procedures = new Procedures(program);
-        try (Devices devices = new Devices(processor, output, streamOutput)) {
+        StandardStreams streams = new StandardStreams(program, output, errors == null ? output : errors);
+        try (Devices devices = new Devices(processor, streams, streamOutput)) {
             Behaviours behaviours = new Behaviours(behaviourLoader, processor, machine.littleEndian());
             return run(
                     new Environment(
@@ -152,6 +168,9 @@ public final class Simulator {
         StackWatch.of(environment, program).ifPresent(observers::add);
         NullWatch.install(environment, stack, program).ifPresent(observers::add);
         observers.add(new FailureWatch(environment.processor(), stack, program, procedures));
+        if (host != null) {
+            HostWatch.of(environment, program, host).ifPresent(observers::add);
+        }
         if (busTrace != null) {
             observers.add(new BusTrace(environment, busTrace));
         }

@@ -51,13 +51,14 @@ class TaskTest {
     @Test
     void aSimulationDependsOnTheProgramTheMachineAndTheLimit() {
         assertThat(Stream.of(
-                                Task.Simulate.of(CODE, CODE, MACHINE, 1, null),
-                                Task.Simulate.of(CODE, CODE, MACHINE, 2, null),
-                                Task.Simulate.of(CODE, CODE, MACHINE, 1, new Measure("f", 0)),
-                                Task.Simulate.of(CODE, CODE, MACHINE, 1, new Measure("f", 1)),
-                                Task.Simulate.of(CODE, CODE, MACHINE, 1, new Measure("g", 0)),
-                                Task.Simulate.of(CODE, CODE, ContentKey.ofText("other"), 1, null),
-                                Task.Simulate.of(BLOBS.put(new byte[] {2}), CODE, MACHINE, 1, null))
+                                Task.Simulate.of(CODE, CODE, MACHINE, 1, null, null),
+                                Task.Simulate.of(CODE, CODE, MACHINE, 2, null, null),
+                                Task.Simulate.of(CODE, CODE, MACHINE, 1, null, CODE),
+                                Task.Simulate.of(CODE, CODE, MACHINE, 1, new Measure("f", 0), null),
+                                Task.Simulate.of(CODE, CODE, MACHINE, 1, new Measure("f", 1), null),
+                                Task.Simulate.of(CODE, CODE, MACHINE, 1, new Measure("g", 0), null),
+                                Task.Simulate.of(CODE, CODE, ContentKey.ofText("other"), 1, null, null),
+                                Task.Simulate.of(BLOBS.put(new byte[] {2}), CODE, MACHINE, 1, null, null))
                         .map(Task::key))
                 .doesNotHaveDuplicates();
     }
@@ -82,7 +83,7 @@ class TaskTest {
                 .isEqualTo(new Task.Compile(key, "main", input, machine, OPTIONS, new CodeModel(8, 9)));
         assertThat(decode("Q1YBFwcMAQEDMDcCD3RoZSBzaW11bGF0aW9uDQMMAQMDMDEEBAIzDQMMAQUDMDQKBgI2DggHA08wAgEBAAEBCAdPQkpF"
                         + "Q1QWAgAA0A8="))
-                .isEqualTo(new Task.Simulate(key, input, machine, 1000, null));
+                .isEqualTo(new Task.Simulate(key, input, machine, 1000, null, null));
     }
 
     private static Task decode(String base64) {
@@ -93,7 +94,7 @@ class TaskTest {
     void bothKindsComeBackEqual() {
         assertThat(List.of(
                         Task.Compile.of("label", CODE, CODE, MACHINE, OPTIONS, SIZE),
-                        Task.Simulate.of(CODE, CODE, MACHINE, 5, new Measure("f", 3))))
+                        Task.Simulate.of(CODE, CODE, MACHINE, 5, new Measure("f", 3), null)))
                 .allSatisfy(task -> assertThat(JobCodec.decode(JobCodec.encode(task), Task.class))
                         .isEqualTo(task));
     }

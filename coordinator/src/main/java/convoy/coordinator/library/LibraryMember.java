@@ -12,13 +12,18 @@ import java.util.List;
  */
 public record LibraryMember(
         String name, byte[] bitcode, List<Symbol> symbols, List<String> constructors, List<String> destructors) {
-    /** Start-up code is part of every program. */
+    /** One piece of start-up code is part of every program. */
     public boolean isStartUp() {
         return isStartUp(name);
     }
 
     static boolean isStartUp(String name) {
         return name.startsWith("start/");
+    }
+
+    /** Whether this is the start-up code that gets {@code argv} from the host. */
+    public boolean fetchesArguments() {
+        return name.equals("start/start_with_arguments.c");
     }
 
     /** Emulation routines always have 64-bit types, and are never linked into the user's IR. */

@@ -8,6 +8,7 @@ import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ModuleEditor;
 import convoy.common.llvm.ObjcArc;
 import convoy.common.llvm.OverriddenTargets;
+import convoy.common.llvm.Parameters;
 import convoy.common.llvm.SpecialLists;
 import convoy.common.llvm.Symbol;
 import convoy.common.llvm.SymbolReader;
@@ -75,8 +76,13 @@ final class Inputs {
             }
         }
         addNeeded(archived);
+        boolean takesArguments = chosen.stream()
+                .anyMatch(input -> input.symbols().stream()
+                                .anyMatch(symbol ->
+                                        symbol.isExported() && symbol.name().equals(Names.MAIN))
+                        && Parameters.areRead(input.module(), Names.MAIN));
         for (LibraryMember member : library) {
-            if (member.isStartUp()) {
+            if (member.isStartUp() && member.fetchesArguments() == takesArguments) {
                 addOverridable(admit(program.parseSibling("<runtime>/" + member.name(), member.bitcode())));
             }
         }

@@ -25,8 +25,14 @@ public record Library(RuntimeLibrary archive, Set<String> overridden, Set<Varian
         NO_FLOATS("__nofloat"),
         /** Its formats need only the smaller {@code printf}. */
         PLAIN_FORMATS("__plain"),
-        /** It defines {@code _write}. */
-        HOOKED_OUTPUT("__hooked");
+        /** An output function has to look at its stream. */
+        STREAMS("__streams"),
+        /** A stream may be a file. */
+        FILES("__files"),
+        /** Standard output may be something else than the STDOUT operation. */
+        HOOKED_OUTPUT("__hooked"),
+        /** The machine lacks that operation. */
+        HOSTED_OUTPUT("__hosted");
 
         private final String suffix;
 

@@ -21,7 +21,6 @@ import convoy.coordinator.library.LibraryMember;
 import convoy.coordinator.library.RuntimeLibrary;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -72,13 +71,9 @@ public final class Linker {
                 .filter(name -> keepAll || inputs.namedByAssembly().contains(name))
                 .sorted()
                 .forEach(roots::add);
-        List<String> undefined = new ArrayList<>(Symbol.names(declared, Symbol.Linkage.UNDEFINED));
-        undefined.addAll(roots);
-        Set<Library.Variant> variants = EnumSet.noneOf(Library.Variant.class);
-        if (own.contains(Names.WRITE)) {
-            variants.add(Library.Variant.HOOKED_OUTPUT);
-        }
-        Library general = new Library(archive, own, Set.copyOf(variants));
+        List<String> undefined = needed(declared, roots);
+        OutputVariants output = new OutputVariants(archive, own, job.machine().machine());
+        Library general = new Library(archive, own, output.of(undefined));
         List<LibraryMember> named = general.closure(undefined);
         lists.defineCaller(Names.CONSTRUCT, libraryFirst(named, LibraryMember::constructors, lists.takeConstructors()));
         lists.defineCaller(Names.DESTRUCT, libraryFirst(named, LibraryMember::destructors, lists.takeDestructors()));
@@ -105,6 +100,8 @@ public final class Linker {
         }
 
         List<Symbol> symbols = SymbolReader.definitions(program);
+        // Asked again, since a stream that only dead code names costs nothing.
+        Set<Library.Variant> variants = output.of(needed(symbols, roots));
         boolean printsFloats = Stream.concat(
                         symbols.stream(), named.stream().flatMap(member -> member.symbols().stream()))
                 .anyMatch(symbol -> symbol.has(Symbol.Trait.PASSES_FLOATS));
@@ -125,6 +122,14 @@ public final class Linker {
                 units,
                 inputs.users(),
                 MemberPointers.targets(program));
+    }
+
+    private static List<String> needed(List<Symbol> symbols, List<String> roots) {
+        List<String> names = new ArrayList<>();
+        names.addAll(Symbol.names(symbols, Symbol.Linkage.UNDEFINED));
+        names.addAll(Symbol.names(symbols, Symbol.Linkage.COPY));
+        names.addAll(roots);
+        return names;
     }
 
     /** The library is ready before the program's constructors run, and exit handlers run before its destructors. */

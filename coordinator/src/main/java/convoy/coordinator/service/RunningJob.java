@@ -31,6 +31,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a job's step, on a thread of its own. It is the step's task queue, and looks in the cache first. */
@@ -162,8 +163,10 @@ final class RunningJob implements TaskQueue {
     private void claim(Task task, CompletableFuture<TaskResult> result, int lostResults) {
         boolean small = task.input().size() <= Messages.MAX_ENCLOSED_BYTES;
         List<byte[]> enclosed = small ? List.of(staged.get(task.input()).orElseThrow()) : List.of();
-        List<BlobRef> inputs =
-                small ? List.of(upload(task.machine())) : List.of(upload(task.input()), upload(task.machine()));
+        List<BlobRef> inputs = Stream.concat(
+                        small ? Stream.empty() : Stream.of(task.input()), task.otherFiles().stream())
+                .map(this::upload)
+                .toList();
         CompletableFuture<Claim.Outcome> outcome = new CompletableFuture<>();
         var unused = result.whenComplete((value, failure) -> outcome.cancel(false));
         var unusedSettling = outcome.thenAcceptAsync(

@@ -3,6 +3,8 @@ package convoy.explore.measure;
 import convoy.common.BuildId;
 import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
+import convoy.common.host.InputCollector;
+import convoy.common.host.ProgramInput;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobCodec;
@@ -13,8 +15,12 @@ import convoy.common.measure.Outcome;
 import convoy.common.measure.Simulation;
 import convoy.common.store.Cache;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 
 /** Compiles and simulates programs, and remembers the outcomes in the cache. Thread-safe. */
@@ -22,8 +28,12 @@ public final class Bench {
     /** An outcome, and whether it came from the cache. */
     public record Measured(Outcome outcome, boolean remembered) {}
 
+    /** An outcome, and an input that holds all that the run used. */
+    private record Ran(Outcome outcome, ProgramInput input) {}
+
     private final Toolchain toolchain;
-    private final Cache cache;
+    private final OutcomeCache cache;
+    private final Map<InputCollector, Lock> findingFiles = new ConcurrentHashMap<>();
     private final Semaphore simulators;
     private final Consumer<Diagnostic> warnings;
 
@@ -34,7 +44,7 @@ public final class Bench {
      */
     public Bench(Toolchain toolchain, Cache cache, int simulators, Consumer<Diagnostic> warnings) {
         this.toolchain = toolchain;
-        this.cache = cache;
+        this.cache = new OutcomeCache(cache);
         this.simulators = new Semaphore(simulators, true);
         this.warnings = warnings;
     }
@@ -55,13 +65,14 @@ public final class Bench {
             return failure(Outcome.Stage.COMPILE, String.valueOf(e.getMessage()));
         }
         ContentKey key = key(job, program.maxCycles());
-        Optional<StepOutput> stored = StepOutput.find(cache, key);
+        Optional<StepOutput> stored = cache.find(key, program.input());
         if (stored.isPresent()) {
             stored.get().diagnostics().forEach(warnings);
             return new Measured(JobCodec.decode(stored.get().content(), Outcome.class), true);
         }
 
-        JobResult result = toolchain.run(job.simulated(program.maxCycles()));
+        ProgramInput sent = program.input().pack();
+        JobResult result = toolchain.run(job.simulated(program.maxCycles()).with(sent));
         List<Diagnostic> messages = result.diagnostics().stream()
                 .filter(diagnostic -> !diagnostic.isError())
                 .toList();
@@ -73,19 +84,47 @@ public final class Bench {
             // Not remembered, since on a cluster the cause may be a worker's crash.
             return failure(Outcome.Stage.COMPILE, String.valueOf(e.getMessage()));
         }
-        // A worker knows nothing of this host's files and behaviours.
+        // A worker knows nothing of this host's stream files and behaviours.
         if (!simulation.isRepeatable()) {
             return new Measured(simulateHere(simulation, job, program), false);
         }
-        Outcome outcome = result.run() != null ? result.run() : simulateHere(simulation, job, program);
-        new StepOutput(JobCodec.encode(outcome), messages).store(cache, key);
-        return new Measured(outcome, false);
+        Ran ran = result.run() != null
+                ? new Ran(result.run(), sent)
+                : runWithMissingFiles(simulation, job, program, sent);
+        cache.store(key, ran.input(), new StepOutput(JobCodec.encode(ran.outcome()), messages));
+        return new Measured(ran.outcome(), false);
+    }
+
+    /**
+     * No worker ran the program, most likely since it wanted a file that had not been sent. One run here finds out which
+     * files those are, while the other machines wait to be sent again with them.
+     */
+    private Ran runWithMissingFiles(Simulation simulation, Job job, Workload program, ProgramInput sent)
+            throws InterruptedException {
+        InputCollector input = program.input();
+        Lock finding = findingFiles.computeIfAbsent(input, unused -> new ReentrantLock());
+        finding.lockInterruptibly();
+        try {
+            if (input.pack().index().equals(sent.index())) {
+                return new Ran(simulateHere(simulation, job, program), input.pack());
+            }
+        } finally {
+            finding.unlock();
+        }
+        ProgramInput more = input.pack();
+        Outcome outcome =
+                toolchain.run(job.simulated(program.maxCycles()).with(more)).run();
+        return outcome != null ? new Ran(outcome, more) : new Ran(simulateHere(simulation, job, program), input.pack());
     }
 
     private Outcome simulateHere(Simulation simulation, Job job, Workload program) throws InterruptedException {
         simulators.acquire();
         try {
-            return simulation.run(program.maxCycles(), job.linkOptions().measure());
+            return simulation.run(
+                    program.maxCycles(),
+                    job.linkOptions().measure(),
+                    program.input().pack(),
+                    program.input());
         } finally {
             simulators.release();
         }

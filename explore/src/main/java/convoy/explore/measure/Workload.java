@@ -1,5 +1,6 @@
 package convoy.explore.measure;
 
+import convoy.common.host.InputCollector;
 import convoy.common.job.Job;
 
 /**
@@ -7,7 +8,12 @@ import convoy.common.job.Job;
  *
  * @param maxCycles a run that takes longer fails
  */
-public record Workload(String name, Source source, long maxCycles) {
+public record Workload(String name, Source source, long maxCycles, InputCollector input) {
+    /** A program that is given no input. */
+    public Workload(String name, Source source, long maxCycles) {
+        this(name, source, maxCycles, InputCollector.empty());
+    }
+
     /** The program's files and options, with a front end that reads them. Thread-safe. */
     @FunctionalInterface
     public interface Source {

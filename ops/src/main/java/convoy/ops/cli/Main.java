@@ -16,6 +16,7 @@ import convoy.ops.cli.cluster.WorkerCommand;
 import convoy.ops.cli.console.Console;
 import convoy.ops.cli.explore.PruneCommand;
 import convoy.ops.cli.explore.SweepCommand;
+import convoy.ops.cli.options.InputOptions;
 import convoy.ops.cli.program.AsmCommand;
 import convoy.ops.cli.program.DisasmCommand;
 import convoy.ops.cli.program.ExtractCommand;
@@ -23,6 +24,7 @@ import convoy.ops.cli.program.SimCommand;
 import convoy.ops.compile.Compiler;
 import java.io.PrintWriter;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -100,8 +102,11 @@ public final class Main {
         for (Class<?> command : Main.class.getAnnotation(Command.class).subcommands()) {
             String name = command.getAnnotation(Command.class).name();
             if (arguments.length > 0 && name.equals(arguments[0])) {
+                String[] words = Arrays.copyOfRange(arguments, 1, arguments.length);
+                boolean runs = command == SimCommand.class
+                        || Arrays.stream(words).anyMatch(List.of("--run", "--pgo")::contains);
                 return configure(new CommandLine(command).setCommandName("convoy " + name))
-                        .execute(Arrays.copyOfRange(arguments, 1, arguments.length));
+                        .execute(runs ? InputOptions.keepingAtSigns(words) : words);
             }
         }
         return configure(new CommandLine(new Main())).execute(arguments);

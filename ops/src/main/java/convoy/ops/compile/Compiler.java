@@ -5,6 +5,7 @@ import convoy.common.ConvoyException;
 import convoy.common.Threads;
 import convoy.common.frontend.Abi;
 import convoy.common.frontend.Platform;
+import convoy.common.host.Host;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobCodec;
@@ -82,7 +83,8 @@ public final class Compiler implements AutoCloseable {
         try {
             job = prepare(request, diagnostics::add, Progress.NONE);
             if (trainingCycles > 0) {
-                job = Training.train(job, training -> run(training, Progress.NONE), trainingCycles, diagnostics::add);
+                job = Training.train(
+                        job, training -> run(training, Progress.NONE), trainingCycles, Host.empty(), diagnostics::add);
             }
         } catch (ConvoyException e) {
             diagnostics.add(Diagnostic.of("", e));

@@ -1,5 +1,6 @@
 package convoy.ops.compile;
 
+import convoy.common.host.Host;
 import convoy.common.job.MachineFiles;
 import convoy.common.program.Program;
 import convoy.common.program.tpef.TpefReader;
@@ -14,12 +15,13 @@ import java.nio.charset.StandardCharsets;
  * @param instructions the program's length
  */
 public record Execution(String output, long cycles, int instructions, int exitStatus) {
-    /** Runs a program to its end. Throws on a runtime error, and at the cycle limit. */
+    /** Runs a program to its end, without arguments, input or files. Throws on a runtime error, and at the cycle limit. */
     public static Execution of(MachineFiles machine, byte[] tpef, long maxCycles) {
         Program program = TpefReader.read("the program", tpef, machine.machine());
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         SimulationResult result = new Simulator(machine.machine(), machine.operations(), program)
                 .output(output)
+                .host(Host.empty())
                 .maxCycles(maxCycles)
                 .run();
         return new Execution(

@@ -1,6 +1,7 @@
 package convoy.ops.compile;
 
 import convoy.common.ConvoyException;
+import convoy.common.host.Host;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
@@ -31,7 +32,7 @@ public final class Training {
      * The job with the profile of a run, whose output is dropped. A run that fails draws a warning, and gives the counts
      * up to there. A job that does not compile is returned as it is, and its own build will say why.
      */
-    public static Job train(Job job, Builder builder, long maxCycles, Consumer<Diagnostic> warnings)
+    public static Job train(Job job, Builder builder, long maxCycles, Host host, Consumer<Diagnostic> warnings)
             throws InterruptedException {
         if (job.machine().nativeTarget() != null) {
             throw new ConvoyException("a profile comes from the simulator, so it needs a TTA machine");
@@ -56,6 +57,7 @@ public final class Training {
                 simulator.measure(new Measurement(measure, program));
             }
             simulator
+                    .host(host)
                     .streamOutput(OutputStream.nullOutputStream())
                     .maxCycles(maxCycles)
                     .countJumps(counts)

@@ -38,7 +38,8 @@ public final class CompilerToolchain implements Toolchain {
         return new Workload(
                 program.name(),
                 subject -> frontEnds.job(program.request().apply(subject.files()), subject.machine()),
-                program.maxCycles());
+                program.maxCycles(),
+                program.input());
     }
 
     @Override

@@ -28,6 +28,8 @@ class LibraryTest {
         "formats.c, wide, c99",
         "parsing.c, dsp, oacc",
         "parsing.c, wide, c99",
+        "files.c, wide, c99",
+        "dates.c, dsp, oacc",
         "exact_math.c, dsp, oacc",
         "exact_math.c, wide, c99"
     })
@@ -61,7 +63,7 @@ class LibraryTest {
         assertThat(outcome.output().lines())
                 .containsExactly(
                         "constructor",
-                        "0 arguments, then null",
+                        "1 arguments, then null",
                         "set",
                         "jumped with 7",
                         "jumped with 0",

@@ -77,11 +77,11 @@ class LinkedCodeTest {
     }
 
     @Test
-    void aMachineThatCannotPrintPointsToTheHook() throws Exception {
+    void aMachineWithoutStdoutPrintsThroughTheHost() throws Exception {
         Request request =
                 Programs.request(directory, dspWith("stdout", "sleep"), "-O2", "int main(void) { puts(\"a\"); }");
 
-        assertThat(TargetRunner.shared().run(request).fault()).contains("STDOUT", "define _write");
+        assertThat(TargetRunner.shared().run(request)).isEqualTo(new TargetRunner.Outcome("", "a\n"));
     }
 
     private Path dspWith(String operation, String replacement) throws IOException {

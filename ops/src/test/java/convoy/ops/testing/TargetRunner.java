@@ -1,6 +1,7 @@
 package convoy.ops.testing;
 
 import convoy.common.ConvoyException;
+import convoy.common.host.Host;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.JobResult;
 import convoy.common.machine.Machine;
@@ -106,6 +107,7 @@ public final class TargetRunner implements AutoCloseable {
             int status = new Simulator(
                             machine, request.machine().operations(), TpefReader.read("the program", tpef, machine))
                     .output(output)
+                    .host(Host.empty())
                     .maxCycles(MAX_CYCLES)
                     .run()
                     .exitStatus();

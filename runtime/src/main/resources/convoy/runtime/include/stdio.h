@@ -3,7 +3,6 @@
 #include <_convoy.h>
 __BEGIN_DECLS
 
-/* There are no files: output goes to _write, unbuffered, and input is empty. */
 typedef struct __stream FILE;
 typedef long fpos_t;
 extern FILE __stdin, __stdout, __stderr;
@@ -14,9 +13,9 @@ extern FILE __stdin, __stdout, __stderr;
 #define EOF (-1)
 #define BUFSIZ 256
 #define FILENAME_MAX 256
-#define FOPEN_MAX 3
+#define FOPEN_MAX 256
 #define L_tmpnam 16
-#define TMP_MAX 1
+#define TMP_MAX 65536
 #define SEEK_SET 0
 #define SEEK_CUR 1
 #define SEEK_END 2
@@ -57,6 +56,8 @@ int sscanf(const char *__restrict, const char *__restrict, ...);
 int vsscanf(const char *__restrict, const char *__restrict, __builtin_va_list);
 int scanf(const char *__restrict, ...);
 int fscanf(FILE *__restrict, const char *__restrict, ...);
+int vscanf(const char *__restrict, __builtin_va_list);
+int vfscanf(FILE *__restrict, const char *__restrict, __builtin_va_list);
 int getchar(void);
 int getc(FILE *);
 int fgetc(FILE *);
@@ -66,7 +67,9 @@ size_t fread(void *__restrict, size_t, size_t, FILE *__restrict);
 
 FILE *fopen(const char *__restrict, const char *__restrict);
 FILE *freopen(const char *__restrict, const char *__restrict, FILE *__restrict);
+FILE *fdopen(int, const char *);
 FILE *tmpfile(void);
+char *tmpnam(char *);
 int fclose(FILE *);
 int fflush(FILE *);
 int feof(FILE *);
@@ -75,6 +78,10 @@ int fileno(FILE *);
 void clearerr(FILE *);
 int fseek(FILE *, long, int);
 long ftell(FILE *);
+int fseeko(FILE *, long, int);
+long ftello(FILE *);
+int fgetpos(FILE *__restrict, fpos_t *__restrict);
+int fsetpos(FILE *, const fpos_t *);
 void rewind(FILE *);
 void setbuf(FILE *__restrict, char *__restrict);
 int setvbuf(FILE *__restrict, char *__restrict, int, size_t);

@@ -8,9 +8,21 @@ __BEGIN_DECLS
 #define STDOUT_FILENO 1
 #define STDERR_FILENO 2
 
+#define SEEK_SET 0
+#define SEEK_CUR 1
+#define SEEK_END 2
+
+#define F_OK 0
+#define X_OK 1
+#define W_OK 2
+#define R_OK 4
+
 ssize_t write(int, const void *, size_t);
 ssize_t read(int, void *, size_t);
+off_t lseek(int, off_t, int);
 int close(int);
+int unlink(const char *);
+int access(const char *, int);
 int isatty(int);
 void *sbrk(__PTRDIFF_TYPE__);
 

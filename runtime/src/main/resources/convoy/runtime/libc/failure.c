@@ -6,7 +6,6 @@
 #include <assert.h>
 #include <errno.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 extern volatile int __exit_status;
@@ -46,10 +45,10 @@ COMPACT void abort(void) {
 }
 
 COMPACT void __convoy_assert_failed(const char *place, const char *condition) {
-    fputs(place, stderr);
-    fputs(": assertion failed: ", stderr);
-    fputs(condition, stderr);
-    fputs("\n", stderr);
+    __convoy_print_error(place);
+    __convoy_print_error(": assertion failed: ");
+    __convoy_print_error(condition);
+    __convoy_print_error("\n");
     abort();
 }
 

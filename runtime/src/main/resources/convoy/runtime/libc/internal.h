@@ -8,6 +8,9 @@
 #define _TCE_STDOUT(c) __asm__ volatile("STDOUT" ::"ir"((int)(c)))
 #endif
 
+/* Prints to standard error, at less cost than fputs in a program that uses no stream. */
+void __convoy_print_error(const char *text);
+
 static inline int is_digit(int c) { return (unsigned)(c - '0') < 10; }
 
 static inline int is_space(int c) { return c == ' ' || (unsigned)(c - '\t') < 5; }

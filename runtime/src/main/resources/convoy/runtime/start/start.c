@@ -19,8 +19,16 @@ void __convoy_halt(void) {
 /* The backend sets the stack pointer on entry. */
 __attribute__((noreturn)) void _start(void) {
     static char *no_arguments[1];
+#ifdef FETCH_ARGUMENTS
+    long size = __convoy_host(HOST_ARGUMENTS_SIZE, 0, 0, 0);
+    char **arguments = size < 0 ? no_arguments : __builtin_alloca(size);
+    int count = size < 0 ? 0 : __convoy_host(HOST_ARGUMENTS, (long)arguments, 0, 0);
+    __convoy_construct();
+    int status = main(count, arguments);
+#else
     __convoy_construct();
     int status = main(0, no_arguments);
+#endif
     __convoy_destruct();
     __exit_status = status;
     __convoy_halt();

@@ -12,6 +12,7 @@ import convoy.ops.cli.console.Console;
 import convoy.ops.cli.console.Overwriting;
 import convoy.ops.cli.options.CompileOptions;
 import convoy.ops.cli.options.CompilerDialect;
+import convoy.ops.cli.options.InputOptions;
 import convoy.ops.cli.options.ProfileOptions;
 import convoy.ops.cli.options.TargetOptions;
 import convoy.ops.compile.Compiler;
@@ -36,7 +37,7 @@ import picocli.CommandLine.Spec;
         name = "cc",
         description = "Compiles C to a program for a TTA machine, or to native objects.",
         customSynopsis = {
-            "convoy cc -a M.adf [-o P.tpef] [OPTION]... FILE...",
+            "convoy cc -a M.adf [-o P.tpef] [OPTION]... FILE... [--run -- ARG...]",
             "   or: convoy cc --target TRIPLE [-o FILE.o|DIR/] [OPTION]... FILE..."
         },
         footerHeading =
@@ -64,6 +65,9 @@ public final class CcCommand implements Callable<Integer> {
 
     @Mixin
     private final ProfileOptions profile = new ProfileOptions();
+
+    @Mixin
+    private final InputOptions input = new InputOptions();
 
     @Mixin
     private final ClusterOptions clusterOptions = new ClusterOptions();
@@ -119,6 +123,8 @@ public final class CcCommand implements Callable<Integer> {
         runOptions.validate();
         target.validate(options);
         profile.validate(target);
+        input.validate(
+                runOptions.usesOwnSimulator() || profile.trains(), "--run in Convoy's own simulator, or with --pgo");
         if (dump != null && (target.isNative() || partialBuild.isRequested(output))) {
             throw wrong(
                     "--dump shows the TTA backend, which --target, -c, -E and --emit-llvm do not run; see --save-temps");
@@ -164,6 +170,7 @@ public final class CcCommand implements Callable<Integer> {
             job = profile.apply(
                     job,
                     training -> cluster == null ? compiler.run(training, console) : cluster.run(training, console),
+                    input,
                     console::print);
             if (dump != null) {
                 if (cluster != null) {
@@ -201,6 +208,7 @@ public final class CcCommand implements Callable<Integer> {
                         requireNonNull(target.adf()),
                         job.machine(),
                         result.program(),
+                        input,
                         job.linkOptions().measure())
                 : ExitCode.OK;
     }
@@ -210,7 +218,7 @@ public final class CcCommand implements Callable<Integer> {
             if (written != null) {
                 Overwriting.refuse(
                         requireNonNull(command),
-                        Stream.of(options.inputs(), profile.inputs(), Stream.ofNullable(target.adf()))
+                        Stream.of(options.inputs(), profile.inputs(), input.inputs(), Stream.ofNullable(target.adf()))
                                 .flatMap(files -> files),
                         written);
             }

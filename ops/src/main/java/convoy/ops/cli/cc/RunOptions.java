@@ -9,6 +9,7 @@ import convoy.common.sim.Measure;
 import convoy.common.sim.Measurement;
 import convoy.common.sim.SimulationResult;
 import convoy.common.sim.Simulator;
+import convoy.ops.cli.options.InputOptions;
 import convoy.ops.openasip.OpenAsipTools;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -67,7 +68,12 @@ final class RunOptions {
         return run;
     }
 
-    int run(Path adf, MachineFiles machine, byte[] tpef, @Nullable Measure measure) throws InterruptedException {
+    boolean usesOwnSimulator() {
+        return run && simulator.equals(OWN);
+    }
+
+    int run(Path adf, MachineFiles machine, byte[] tpef, InputOptions input, @Nullable Measure measure)
+            throws InterruptedException {
         Program program = TpefReader.read("the program", tpef, machine.machine());
         Measurement measurement = measure == null ? null : new Measurement(measure, program);
         SimulationResult result;
@@ -84,7 +90,11 @@ final class RunOptions {
             if (measurement != null) {
                 own.measure(measurement);
             }
-            result = own.output(System.out).maxCycles(maxCycles).run();
+            result = own.output(System.out)
+                    .errors(System.err)
+                    .host(input.host())
+                    .maxCycles(maxCycles)
+                    .run();
         }
         if (stats || measurement != null) {
             var errors = requireNonNull(command).commandLine().getErr();

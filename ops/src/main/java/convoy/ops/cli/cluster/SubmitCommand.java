@@ -5,6 +5,7 @@ import convoy.common.cluster.message.JobId;
 import convoy.common.job.Job;
 import convoy.ops.cli.console.Console;
 import convoy.ops.cli.options.CompileOptions;
+import convoy.ops.cli.options.InputOptions;
 import convoy.ops.cli.options.ProfileOptions;
 import convoy.ops.cli.options.TargetOptions;
 import convoy.ops.client.ConvoyClient;
@@ -37,6 +38,9 @@ public final class SubmitCommand extends ConnectingCommand {
     private final ProfileOptions profile = new ProfileOptions();
 
     @Mixin
+    private final InputOptions input = new InputOptions();
+
+    @Mixin
     private final TargetOptions target = new TargetOptions();
 
     @Option(names = "--name", paramLabel = "TEXT", description = "What 'convoy status' calls the job.")
@@ -53,6 +57,7 @@ public final class SubmitCommand extends ConnectingCommand {
         Endpoint kafka = kafka();
         target.validate(options);
         profile.validate(target);
+        input.validate(profile.trains(), "--pgo");
         Request request = options.request(target.read());
         JobId id;
         try (Console console = newConsole();
@@ -60,7 +65,8 @@ public final class SubmitCommand extends ConnectingCommand {
                 ConvoyClient client = ConvoyClient.connect(kafka)) {
             Job job = compiler.prepare(request, console::print, console);
             Submission submission = name == null ? queue.submission(job) : queue.submission(name);
-            job = profile.apply(job, training -> client.await(client.submit(training, submission)), console::print);
+            job = profile.apply(
+                    job, training -> client.await(client.submit(training, submission)), input, console::print);
             console.report("submit", 0, 0);
             id = client.submit(job, requestId == null ? submission : submission.withRequestId(requestId));
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.ConvoyException;
 import convoy.ops.cli.console.Console;
+import convoy.ops.cli.options.InputOptions;
 import convoy.ops.cli.options.MeasureOptions;
 import convoy.ops.explore.ProgramRequest;
 import java.io.PrintWriter;
@@ -69,6 +70,21 @@ final class ExploreOptions {
         shared.add("--calls=" + value);
     }
 
+    @Option(names = InputOptions.ARGUMENT, paramLabel = "WORD", description = InputOptions.ARGUMENT_HELP)
+    void argument(String value) {
+        shared.addAll(List.of(InputOptions.ARGUMENT, value));
+    }
+
+    @Option(names = "--stdin", paramLabel = "FILE", description = InputOptions.STDIN_HELP)
+    void standardInput(String value) {
+        shared.add("--stdin=" + value);
+    }
+
+    @Option(names = "--files", paramLabel = "DIR", description = InputOptions.FILES_HELP)
+    void files(String value) {
+        shared.add("--files=" + value);
+    }
+
     @Option(names = "-j", paramLabel = "THREADS", description = "Work on this many threads (default: all cores).")
     void threads(String value) {
         shared.add("-j=" + value);
@@ -104,7 +120,10 @@ final class ExploreOptions {
                         use == 1
                                 ? program
                                 : new ProgramRequest(
-                                        program.name() + " (" + use + ")", program.request(), program.maxCycles()));
+                                        program.name() + " (" + use + ")",
+                                        program.request(),
+                                        program.maxCycles(),
+                                        program.input()));
             }
         }
         return programs;
@@ -121,7 +140,9 @@ final class ExploreOptions {
     /** Refuses, before minutes of work, an output that cannot be written or that would replace an input. */
     void checkOutputs(List<Path> machines, List<Path> outputs) {
         Set<Path> taken = new HashSet<>();
-        Stream.concat(machines.stream(), allOptions().files().stream())
+        ProgramOptions all = allOptions();
+        Stream.of(machines.stream(), all.files().stream(), all.input.inputs())
+                .flatMap(files -> files)
                 .forEach(file -> taken.add(file.toAbsolutePath().normalize()));
         for (Path output : outputs) {
             Path absolute = output.toAbsolutePath().normalize();

@@ -2,6 +2,7 @@ package convoy.ops.cli.explore;
 
 import convoy.ops.cli.cluster.ClusterOptions;
 import convoy.ops.cli.options.CompileOptions;
+import convoy.ops.cli.options.InputOptions;
 import convoy.ops.compile.Sources;
 import convoy.ops.explore.ProgramRequest;
 import java.io.PrintWriter;
@@ -24,6 +25,9 @@ final class ProgramOptions {
 
     @Mixin
     final ClusterOptions cluster = new ClusterOptions();
+
+    @Mixin
+    final InputOptions input = new InputOptions();
 
     @Option(names = "--max-cycles")
     long maxCycles = DEFAULT_MAX_CYCLES;
@@ -56,6 +60,9 @@ final class ProgramOptions {
         Sources all = compile.sources();
         Sources sources = new Sources(files, all.clangFlags(), all.libraries(), all.libraryDirectories());
         return new ProgramRequest(
-                files.get(0).toString(), machine -> compile.request(machine).with(sources), maxCycles);
+                files.get(0).toString(),
+                machine -> compile.request(machine).with(sources),
+                maxCycles,
+                input.collector());
     }
 }

@@ -52,8 +52,17 @@ public final class CompilerDialect implements IParameterPreprocessor {
                 .toggleBooleanFlags(false)
                 .allowOptionsAsOptionParameters(true);
         List<String> rewritten = new ArrayList<>();
+        boolean hasFile = false;
         while (!stack.isEmpty() && !stack.peek().equals("--")) {
+            hasFile |= !stack.peek().startsWith("-");
             rewrite(stack.pop(), stack, command, rewritten);
+        }
+        // Where nothing is run, or no file has been named yet, the words after -- are files.
+        if (hasFile && !stack.isEmpty() && (rewritten.contains("--run") || rewritten.contains("--pgo"))) {
+            stack.pop();
+            while (!stack.isEmpty()) {
+                rewritten.addAll(List.of(InputOptions.ARGUMENT, stack.pop()));
+            }
         }
         Collections.reverse(rewritten);
         stack.addAll(rewritten);

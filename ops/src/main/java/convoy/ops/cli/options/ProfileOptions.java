@@ -59,9 +59,15 @@ public final class ProfileOptions {
     }
 
     /** The job with the profile that was asked for. A file that is no profile draws a warning, and is not used. */
-    public Job apply(Job job, Training.Builder builder, Consumer<Diagnostic> warnings) throws InterruptedException {
+    public Job apply(Job job, Training.Builder builder, InputOptions input, Consumer<Diagnostic> warnings)
+            throws InterruptedException {
         if (train) {
-            return Training.train(job, builder, maxCycles == null ? Training.DEFAULT_MAX_CYCLES : maxCycles, warnings);
+            return Training.train(
+                    job,
+                    builder,
+                    maxCycles == null ? Training.DEFAULT_MAX_CYCLES : maxCycles,
+                    input.trainingHost(),
+                    warnings);
         }
         if (file == null) {
             return job;

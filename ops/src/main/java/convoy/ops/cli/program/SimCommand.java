@@ -17,11 +17,14 @@ import convoy.common.sim.Simulator;
 import convoy.common.store.AtomicFile;
 import convoy.common.store.FileFaults;
 import convoy.ops.cli.console.Overwriting;
+import convoy.ops.cli.options.InputOptions;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +45,8 @@ import picocli.CommandLine.Spec;
         footerHeading = "%nExamples:%n",
         footer = {
             "  convoy sim -a examples/machines/dsp.adf program.tpef --stats",
-            "  convoy sim -a examples/machines/dsp.adf program.tpef --profile"
+            "  convoy sim -a examples/machines/dsp.adf program.tpef --profile",
+            "  convoy sim -a examples/machines/dsp.adf decode.tpef -- in.mp3 out.raw"
         })
 public final class SimCommand implements Callable<Integer> {
     @Spec
@@ -51,8 +55,14 @@ public final class SimCommand implements Callable<Integer> {
     @Mixin
     private final MachineOption machineOption = new MachineOption();
 
-    @Parameters(paramLabel = "P.tpef", description = "The program.")
+    @Mixin
+    private final InputOptions input = new InputOptions();
+
+    @Parameters(index = "0", paramLabel = "P.tpef", description = "The program.")
     private Path file = Path.of("");
+
+    @Parameters(index = "1..*", paramLabel = "ARG", description = "After --, the program's arguments.")
+    private List<String> arguments = new ArrayList<>();
 
     @Option(names = "--stats", description = "Print the cycles and the program's length on standard error.")
     private boolean stats;
@@ -83,6 +93,7 @@ public final class SimCommand implements Callable<Integer> {
         if (maxCycles < 1) {
             throw new ParameterException(requireNonNull(command).commandLine(), "--max-cycles must be at least 1");
         }
+        input.addArguments(arguments);
         if (profileOut != null) {
             Overwriting.refuse(requireNonNull(command), Stream.of(file, machineOption.path()), profileOut);
         }
@@ -91,6 +102,8 @@ public final class SimCommand implements Callable<Integer> {
         Simulator simulator = new Simulator(
                         machine, OperationSearchPath.standard().load(), program)
                 .output(new BufferedOutputStream(System.out))
+                .errors(new BufferedOutputStream(System.err))
+                .host(input.host())
                 .maxCycles(maxCycles)
                 .profile(profile);
         SimulationResult result = profileOut == null ? run(simulator) : runCounted(simulator, program, profileOut);

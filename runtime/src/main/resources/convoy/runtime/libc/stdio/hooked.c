@@ -1,6 +1,7 @@
 /*
- * Output for a program that defines _write. The linker then substitutes each X__hooked for X, so that other programs
- * need not pay for a call and a buffer in front of the STDOUT operation.
+ * Output through descriptors. The linker substitutes each X__streams for X in a program that has more output streams
+ * than stdout, and each X__hooked too where stdout may not be the STDOUT operation. Other programs thus need not pay
+ * for a call and a buffer in front of that operation.
  */
 #include "../internal.h"
 #include "format.h"
@@ -11,39 +12,44 @@
 
 ssize_t _write(int descriptor, const void *bytes, size_t size);
 
-/* Returns how many bytes went out before the hook failed. */
+/* For a program that opens no file. */
+int __convoy_write_stream(FILE *stream, const void *bytes, size_t size) { return _write(stream->descriptor, bytes, size); }
+
+/* Returns how many bytes went out before a write failed. */
 COMPACT static size_t send(FILE *stream, const void *bytes, size_t size) {
     size_t sent = 0;
     while (sent < size) {
-        int taken = _write(stream->descriptor, (const char *)bytes + sent, size - sent);
+        int taken = __convoy_write_stream(stream, (const char *)bytes + sent, size - sent);
         if (taken <= 0) return stream->failed = 1, sent;
         sent += taken;
     }
     return size;
 }
 
-int fputc__hooked(int c, FILE *stream) {
+int fputc__streams(int c, FILE *stream) {
     unsigned char byte = c;
     return send(stream, &byte, 1) ? byte : EOF;
 }
 
-int fputs__hooked(const char *text, FILE *stream) {
+int fputs__streams(const char *text, FILE *stream) {
     size_t length = strlen(text);
     return send(stream, text, length) == length ? 1 : EOF;
 }
 
-COMPACT size_t fwrite__hooked(const void *items, size_t size, size_t count, FILE *stream) {
+COMPACT size_t fwrite__streams(const void *items, size_t size, size_t count, FILE *stream) {
     size_t sent = send(stream, items, size * count), whole = 0;
     if (sent == size * count) return size ? count : 0;
     for (; sent >= size; sent -= size) whole++;
     return whole;
 }
 
-int putchar__hooked(int c) { return fputc__hooked(c, stdout); }
+void __convoy_print_error__streams(const char *text) { fputs__streams(text, stderr); }
 
-int puts__hooked(const char *text) { return fputs__hooked(text, stdout) == EOF ? EOF : fputs__hooked("\n", stdout); }
+int putchar__hooked(int c) { return fputc__streams(c, stdout); }
 
-void lwpr_print_str__hooked(const char *text) { fputs__hooked(text, stdout); }
+int puts__hooked(const char *text) { return fputs__streams(text, stdout) == EOF ? EOF : fputs__streams("\n", stdout); }
+
+void lwpr_print_str__hooked(const char *text) { fputs__streams(text, stdout); }
 
 /* Gathers the characters of one call of printf. */
 typedef struct {
@@ -65,7 +71,7 @@ static void gather(sink *out, int c) {
     if (pending->used == sizeof pending->text) flush(pending);
 }
 
-COMPACT int vfprintf__hooked(FILE *stream, const char *format, va_list arguments) {
+COMPACT int vfprintf__streams(FILE *stream, const char *format, va_list arguments) {
     batch pending;
     pending.base = (sink){gather};
     pending.stream = stream;
@@ -75,4 +81,4 @@ COMPACT int vfprintf__hooked(FILE *stream, const char *format, va_list arguments
     return pending.failed ? -1 : count;
 }
 
-int vprintf__hooked(const char *format, va_list arguments) { return vfprintf__hooked(stdout, format, arguments); }
+int vprintf__hooked(const char *format, va_list arguments) { return vfprintf__streams(stdout, format, arguments); }

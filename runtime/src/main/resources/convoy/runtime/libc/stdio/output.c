@@ -1,9 +1,8 @@
-/* Unformatted output. Every stream and descriptor prints to the console, unbuffered, unless hooked.c takes over. */
+/* Unformatted output. A program whose only output stream is stdout prints to the console. For others, hooked.c takes over. */
 #include "../internal.h"
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 int fputc(int c, FILE *stream) { return putchar(c); }
 
@@ -21,13 +20,10 @@ size_t fwrite(const void *items, size_t size, size_t count, FILE *stream) {
     return size ? count : 0;
 }
 
-ssize_t _write(int descriptor, const void *bytes, size_t size) {
-    for (const char *at = bytes, *end = at + size; at != end; at++) _TCE_STDOUT(*at);
-    return size;
+/* The simulator takes what STDOUT prints in this function for standard error, so an assertion needs no stream. */
+COMPACT void __convoy_print_error(const char *text) {
+    while (*text) _TCE_STDOUT(*text++);
 }
-
-/* A program's own _write may return an int. */
-ssize_t write(int descriptor, const void *bytes, size_t size) { return (int)_write(descriptor, bytes, size); }
 
 COMPACT void perror(const char *context) {
     const char *reason = strerror(errno);
