@@ -14,16 +14,28 @@ public record BinaryEncoding(List<PortTable> tables, List<Part> parts) {
 
     /** What a move can name. */
     public enum Kind {
-        NOP,
-        IMMEDIATE,
-        SOCKET,
-        BRIDGE
+        IMMEDIATE("immediate"),
+        SOCKET("socket"),
+        BRIDGE("bridge"),
+        NOP("no-operation");
+
+        final String tag;
+
+        Kind(String tag) {
+            this.tag = tag;
+        }
     }
 
     public enum PortKind {
-        FUNCTION_UNIT,
-        REGISTER_FILE,
-        IMMEDIATE_UNIT
+        FUNCTION_UNIT("fu"),
+        REGISTER_FILE("rf"),
+        IMMEDIATE_UNIT("iu");
+
+        final String prefix;
+
+        PortKind(String prefix) {
+            this.prefix = prefix;
+        }
     }
 
     /** Tells apart the ports, operations and registers behind one socket. */

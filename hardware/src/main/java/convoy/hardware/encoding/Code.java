@@ -15,6 +15,14 @@ public record Code(long value, int width) {
         return length(Math.max(count, 1) - 1L);
     }
 
+    /** Whether the shorter of two codes is the other's left end, or else its right end. */
+    boolean overlaps(Code other, boolean atLeft) {
+        int common = Math.min(width, other.width);
+        return atLeft
+                ? value >> (width - common) == other.value >> (other.width - common)
+                : ((value ^ other.value) & ((1L << common) - 1)) == 0;
+    }
+
     int leadingZeros() {
         return width - length(value);
     }

@@ -3,8 +3,10 @@ package convoy.hardware.encoding;
 import convoy.common.ConvoyException;
 import convoy.common.machine.AddressSpace;
 import convoy.common.machine.Bus;
+import convoy.common.machine.ImmediateUnit;
 import convoy.common.machine.MachineIndex;
 import convoy.common.machine.Port;
+import convoy.common.machine.RegisterFile;
 import convoy.common.machine.Template;
 import convoy.common.program.Bits;
 import convoy.common.program.Constant;
@@ -144,10 +146,12 @@ public final class InstructionEncoder {
         long operand = 0;
         if (terminal instanceof Terminal.Register register) {
             key = new Key(move.bus(), writes, Kind.REGISTER, register.file(), port, null);
-            operand = register.index();
+            RegisterFile file = index.file(register.file());
+            operand = within(register.index(), file == null ? 0 : file.size(), register);
         } else if (terminal instanceof Terminal.ImmediateRegister register) {
             key = new Key(move.bus(), writes, Kind.IMMEDIATE_REGISTER, register.unit(), port, null);
-            operand = register.index();
+            ImmediateUnit unit = index.immediateUnit(register.unit());
+            operand = within(register.index(), unit == null ? 0 : unit.size(), register);
         } else if (terminal instanceof Terminal.UnitPort named) {
             key = new Key(move.bus(), writes, Kind.UNIT_PORT, named.unit(), named.port(), null);
             if (!choices.containsKey(key)) {
@@ -171,7 +175,10 @@ public final class InstructionEncoder {
     }
 
     private void writeLong(BitSet word, LongImmediate place, Instruction.LongImmediate immediate) {
-        place.index().write(word, immediate.destination().index());
+        place.index()
+                .write(
+                        word,
+                        within(immediate.destination().index(), place.unit().size(), immediate.destination()));
         int shift = place.pieces().stream().mapToInt(Field::width).sum();
         int unitWidth = place.unit().width();
         long value = valueOf(immediate.value(), shift, place.unit().signExtends(), unitWidth);
@@ -183,6 +190,13 @@ public final class InstructionEncoder {
             shift -= piece.width();
             piece.write(word, shift < Long.SIZE ? value >>> shift : 0);
         }
+    }
+
+    private static int within(int number, int size, Terminal register) {
+        if (number >= size) {
+            throw new ConvoyException("there is no register " + Notation.of(register));
+        }
+        return number;
     }
 
     private long valueOf(Constant constant, int fieldWidth, boolean signed, int wordWidth) {

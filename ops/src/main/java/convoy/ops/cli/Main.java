@@ -20,6 +20,7 @@ import convoy.ops.cli.options.InputOptions;
 import convoy.ops.cli.program.AsmCommand;
 import convoy.ops.cli.program.DisasmCommand;
 import convoy.ops.cli.program.ExtractCommand;
+import convoy.ops.cli.program.ImageCommand;
 import convoy.ops.cli.program.SimCommand;
 import convoy.ops.compile.Compiler;
 import java.io.PrintWriter;
@@ -53,6 +54,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             SimCommand.class,
             AsmCommand.class,
             DisasmCommand.class,
+            ImageCommand.class,
             ExtractCommand.class,
             MachineCommand.class,
             SweepCommand.class,

@@ -1,0 +1,2 @@
+/** Memory images of a program, in the formats of OpenASIP's {@code generatebits}. */
+package convoy.hardware.image;
