@@ -202,6 +202,7 @@ final class JobRun {
                 addMembers(program, reassembly.missing(), guess);
                 continue;
             }
+            reassembly.markInlinable(program.inlinable());
             Reassembly.Outcome outcome = reassembly.layOut();
             if (outcome instanceof Reassembly.Outgrown outgrown) {
                 outgrown.needed().forEach(this::widen);

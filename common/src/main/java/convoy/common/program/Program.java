@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param procedures by ascending address; each runs to the next
  * @param stackPointer known for compiled programs, so that the simulator can watch the stack
  * @param probeMaps of compiled programs: at the start of each procedure, its encoded {@code ProbeMap}
+ * @param inlinable the addresses of the procedures that the compiler was free to inline as well
  */
 public record Program(
         List<Instruction> instructions,
@@ -18,7 +19,8 @@ public record Program(
         List<DataSection> data,
         List<DataLabel> dataLabels,
         Terminal.@Nullable Register stackPointer,
-        List<CodeLabel> probeMaps) {
+        List<CodeLabel> probeMaps,
+        List<Integer> inlinable) {
     /** A data label by which a program says that a store or a jump to null is an error. Its address means nothing. */
     public static final String NULL_IS_RESERVED = "__null_is_reserved";
 
@@ -32,7 +34,7 @@ public record Program(
             List<DataSection> data,
             List<DataLabel> dataLabels,
             Terminal.@Nullable Register stackPointer) {
-        this(instructions, procedures, codeLabels, data, dataLabels, stackPointer, List.of());
+        this(instructions, procedures, codeLabels, data, dataLabels, stackPointer, List.of(), List.of());
     }
 
     public record CodeLabel(String name, int address) {}

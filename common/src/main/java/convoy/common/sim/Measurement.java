@@ -30,6 +30,9 @@ public final class Measurement {
     public Measurement(Measure measure, Program program) {
         this.measure = measure;
         measure.proceduresIn(program).forEach(procedure -> entries.set(procedure.address()));
+        InlinedCopies.doubt(measure, program, entries).ifPresent(reason -> {
+            throw measure.refusal(reason + "; compile it with 'cc --measure " + measure.function() + "'");
+        });
     }
 
     public Measure measure() {

@@ -7,6 +7,7 @@ import convoy.common.program.FunctionNames;
 import convoy.common.program.Move;
 import convoy.common.program.Program;
 import convoy.common.program.Terminal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -37,9 +38,26 @@ final class Procedures {
         return describe(address, lines(address, inQuestion));
     }
 
-    /** The lines of a backtrace for one frame. */
+    /** The lines of a backtrace for one frame: the inlined functions that all moves in question lie in, then the procedure. */
     List<String> frames(int address, Predicate<Move> inQuestion) {
-        return List.of("in " + describe(address, inQuestion));
+        List<String> frames = new ArrayList<>();
+        List<List<Move.SourceLine>> chains =
+                lines(address, inQuestion).stream().map(Move.SourceLine::frames).toList();
+        for (int depth = 0; ; depth++) {
+            int outer = depth;
+            List<Move.SourceLine> level = chains.stream()
+                    .filter(chain -> chain.size() > outer)
+                    .map(chain -> chain.get(chain.size() - 1 - outer))
+                    .toList();
+            if (depth == 0) {
+                frames.add("in " + describe(address, level));
+            } else if (level.size() == chains.size()
+                    && level.stream().map(Move.SourceLine::function).distinct().count() == 1) {
+                frames.add(0, "in " + level.get(0).function() + ", inlined" + spelled(level));
+            } else {
+                return frames;
+            }
+        }
     }
 
     private List<Move.SourceLine> lines(int address, Predicate<Move> inQuestion) {
@@ -51,12 +69,15 @@ final class Procedures {
     }
 
     private String describe(int address, List<Move.SourceLine> sources) {
+        return FunctionNames.readable(at(address).name()) + " at address " + address + spelled(sources);
+    }
+
+    private static String spelled(List<Move.SourceLine> sources) {
         String lines = sources.stream()
                 .map(source -> source.file() + ":" + source.line())
                 .distinct()
                 .collect(Collectors.joining(" or "));
-        return FunctionNames.readable(at(address).name()) + " at address " + address
-                + (lines.isEmpty() ? "" : " (" + lines + ")");
+        return (lines.isEmpty() ? "" : " (" + lines + ")");
     }
 
     /** The instructions after which a run ends: the first of {@code _exit}, and the last of an entry's return. */

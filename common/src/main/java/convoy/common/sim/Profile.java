@@ -32,15 +32,21 @@ public record Profile(
 
     /** A report for people, with each count also as a share of all cycles. */
     public String report() {
-        return table("cycles by function", procedures)
-                + table("cycles by source line", lines)
-                + table("moves by bus", buses)
-                + table("triggers by unit", units)
-                + table("triggers by operation", operations)
-                + table("moves by connection", connections);
+        return table("cycles by function", procedures, cycles)
+                + table("cycles by source line", lines, cycles)
+                + machineReport();
     }
 
-    private String table(String title, List<Count> counts) {
+    /** The part of the report that tells the use of the machine. */
+    public String machineReport() {
+        return table("moves by bus", buses, cycles)
+                + table("triggers by unit", units, cycles)
+                + table("triggers by operation", operations, cycles)
+                + table("moves by connection", connections, cycles);
+    }
+
+    /** One section of a report; nothing if there are no counts. */
+    public static String table(String title, List<Count> counts, long cycles) {
         StringBuilder text = new StringBuilder(counts.isEmpty() ? "" : title + ":\n");
         for (Count row : counts) {
             text.append(String.format(

@@ -14,6 +14,7 @@ import java.util.Set;
  * @param units for each symbol that an input defines, that input's stable name
  * @param users for each symbol that an input leaves undefined, the first such input's name as the user wrote it
  * @param evenFunctions those that need an even address
+ * @param inlinable the functions that may be inlined, by their names in the source
  */
 public record LinkedProgram(
         LlvmModule module,
@@ -22,7 +23,8 @@ public record LinkedProgram(
         List<String> roots,
         Map<String, String> units,
         Map<String, String> users,
-        Set<String> evenFunctions) {
+        Set<String> evenFunctions,
+        Set<String> inlinable) {
     /** The library members that the IR names. Optimization and lowering may yet add or remove some. */
     public List<LibraryMember> likelyMembers() {
         return library.closure(Symbol.names(symbols, Symbol.Linkage.UNDEFINED));

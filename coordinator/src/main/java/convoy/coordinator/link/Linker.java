@@ -1,6 +1,7 @@
 package convoy.coordinator.link;
 
 import convoy.common.frontend.Abi;
+import convoy.common.job.CodeOptions;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.OptimizationLevel;
@@ -16,6 +17,7 @@ import convoy.common.llvm.SpecialLists;
 import convoy.common.llvm.Symbol;
 import convoy.common.llvm.SymbolReader;
 import convoy.common.llvm.UnusedTypeInfo;
+import convoy.common.program.LocalNames;
 import convoy.common.sim.Measure;
 import convoy.coordinator.library.LibraryMember;
 import convoy.coordinator.library.RuntimeLibrary;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The one serial step of a job for a TTA, which does only what needs the whole program. */
@@ -121,7 +124,16 @@ public final class Linker {
                 roots,
                 units,
                 inputs.users(),
-                MemberPointers.targets(program));
+                MemberPointers.targets(program),
+                inlinable());
+    }
+
+    private Set<String> inlinable() {
+        boolean inlines = job.codeOptions().level() != OptimizationLevel.O0
+                && !job.codeOptions().disabled().contains(CodeOptions.Step.INLINING);
+        return OutOfLine.inlinable(program, inlines).stream()
+                .map(LocalNames::unqualified)
+                .collect(Collectors.toSet());
     }
 
     private static List<String> needed(List<Symbol> symbols, List<String> roots) {

@@ -39,6 +39,7 @@ public final class Reassembly {
     private final Definition lastAddress = Definition.absolute(Names.LAST_ADDRESS);
     private final Set<Definition> live = new HashSet<>();
     private final Set<String> even = new HashSet<>();
+    private final Set<String> inlinable = new HashSet<>();
     private final Map<String, String> missing = new LinkedHashMap<>();
 
     /** How the layout ended. */
@@ -97,6 +98,11 @@ public final class Reassembly {
         functions.forEach(name -> even.add(LocalNames.unqualified(name)));
     }
 
+    /** Has the program say that these functions may also have been inlined. */
+    public void markInlinable(Set<String> functions) {
+        inlinable.addAll(functions);
+    }
+
     /** Lays out a program that misses nothing. */
     public Outcome layOut() {
         List<Definition> procedures = liveProcedures();
@@ -134,6 +140,10 @@ public final class Reassembly {
                 procedures.stream()
                         .filter(procedure -> !procedure.probeMap().isEmpty())
                         .map(procedure -> new Program.CodeLabel(procedure.probeMap(), (int) procedure.address()))
+                        .toList(),
+                procedures.stream()
+                        .filter(procedure -> inlinable.contains(LocalNames.unqualified(procedure.name())))
+                        .map(procedure -> (int) procedure.address())
                         .toList());
         List<Diagnostic> diagnostics = new ArrayList<>();
         if (relocator.splitCodeAddress() && codeSpace.minAddress() != 0) {

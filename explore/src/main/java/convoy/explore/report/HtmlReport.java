@@ -1,10 +1,7 @@
 package convoy.explore.report;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import convoy.common.OwnFiles;
 import convoy.explore.machine.Cost;
 import convoy.explore.sweep.Row;
 import convoy.explore.sweep.SweepResults;
@@ -12,20 +9,13 @@ import convoy.explore.sweep.Usage;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** A sweep as one page that needs no other file. Its script draws it from JSON, and inserts names only as text. */
 public final class HtmlReport {
     private static final String RESOURCES = "convoy/explore/report/";
-    private static final List<String> SCRIPTS =
-            List.of("model.js", "dom.js", "plot.js", "table.js", "details.js", "page.js");
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\w+)}}");
+    private static final List<String> SCRIPTS = List.of("model.js", "plot.js", "table.js", "details.js", "page.js");
 
     private final SweepResults results;
     private final JsonGenerator json;
@@ -36,16 +26,7 @@ public final class HtmlReport {
     }
 
     public static byte[] of(SweepResults results) {
-        String script = SCRIPTS.stream().map(HtmlReport::resource).collect(Collectors.joining("\n"));
-        Map<String, String> parts = Map.of("style", resource("page.css"), "script", script, "data", data(results));
-        return PLACEHOLDER
-                .matcher(resource("page.html"))
-                .replaceAll(found -> Matcher.quoteReplacement(requireNonNull(parts.get(found.group(1)))))
-                .getBytes(StandardCharsets.UTF_8);
-    }
-
-    private static String resource(String name) {
-        return new String(OwnFiles.read(RESOURCES + name).orElseThrow(), StandardCharsets.UTF_8);
+        return SinglePage.of(RESOURCES, SCRIPTS, data(results));
     }
 
     private static String data(SweepResults results) {
@@ -55,8 +36,7 @@ public final class HtmlReport {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        // In JSON this character occurs only in strings, and without it nothing can end the script element.
-        return text.toString().replace("<", "\\u003c");
+        return text.toString();
     }
 
     private void writeSweep() throws IOException {

@@ -54,7 +54,11 @@ public final class CompilerToolchain implements Toolchain {
 
     @Override
     public Predicate<String> emulationRoutines(Machine machine, LinkOptions options) throws InterruptedException {
-        RuntimeLibrary library = RuntimeLibrary.of(Abi.of(machine, options.wideTypes()));
+        return emulationRoutines(machine, options.wideTypes());
+    }
+
+    public static Predicate<String> emulationRoutines(Machine machine, boolean wideTypes) throws InterruptedException {
+        RuntimeLibrary library = RuntimeLibrary.of(Abi.of(machine, wideTypes));
         return name -> library.definer(name).filter(LibraryMember::isEmulation).isPresent();
     }
 }

@@ -64,6 +64,9 @@ final class Tpef {
     /** Starts the name of a file symbol, which OpenASIP ignores. The register file follows; the value is the index. */
     static final String STACK_POINTER_PREFIX = "convoy.stack-pointer.1:";
 
+    /** Names the file symbols whose values are the addresses of procedures that may also have been inlined. */
+    static final String INLINABLE = "convoy.inlinable";
+
     /** Starts the names of the file symbols that hold, in pieces, the probe map of the procedure at their value. */
     static final String PROBE_MAP_PREFIX = "convoy.probes:";
 

@@ -27,6 +27,7 @@ public final class TpefReader {
     private final Map<Integer, Program.DataSection> data = new LinkedHashMap<>();
     private final List<Program.CodeLabel> procedures = new ArrayList<>();
     private final List<Program.CodeLabel> codeLabels = new ArrayList<>();
+    private final List<Integer> inlinable = new ArrayList<>();
     private final List<Program.DataLabel> dataLabels = new ArrayList<>();
     private final Map<Integer, StringBuilder> probeMaps = new LinkedHashMap<>();
     private final StringBuilder lines = new StringBuilder();
@@ -78,7 +79,8 @@ public final class TpefReader {
                 stackPointer,
                 probeMaps.entrySet().stream()
                         .map(map -> new Program.CodeLabel(map.getValue().toString(), map.getKey()))
-                        .toList());
+                        .toList(),
+                List.copyOf(inlinable));
     }
 
     private <T> T unpack(CharSequence attachment, Function<byte[], T> reader) {
@@ -146,6 +148,8 @@ public final class TpefReader {
                 throw entry.error("label '" + name + "' is not at the start of an instruction");
             }
             (type == Tpef.CODE_SYMBOL ? codeLabels : procedures).add(new Program.CodeLabel(name, address));
+        } else if (type == Tpef.FILE_SYMBOL && name.equals(Tpef.INLINABLE) && (int) value >= 0) {
+            inlinable.add((int) value);
         } else if (type == Tpef.FILE_SYMBOL && name.startsWith(Tpef.PROBE_MAP_PREFIX)) {
             probeMaps
                     .computeIfAbsent((int) value, address -> new StringBuilder())

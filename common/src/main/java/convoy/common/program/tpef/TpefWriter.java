@@ -160,6 +160,7 @@ public final class TpefWriter {
             int binding = label.global() && globals.add(label.name()) ? Tpef.GLOBAL : 0;
             symbol(table, label.name(), offset, binding | Tpef.DATA_SYMBOL, dataId(section));
         }
+        program.inlinable().forEach(address -> symbol(table, Tpef.INLINABLE, address, Tpef.FILE_SYMBOL, 0));
         for (Program.CodeLabel map : program.probeMaps()) {
             for (int from = 0; from < map.name().length(); from += PROBE_MAP_PIECE) {
                 String piece = map.name()

@@ -2,21 +2,18 @@ package convoy.ops.cli.explore;
 
 import static java.util.Objects.requireNonNull;
 
-import convoy.common.ConvoyException;
 import convoy.ops.cli.console.Console;
+import convoy.ops.cli.console.Overwriting;
 import convoy.ops.cli.options.InputOptions;
 import convoy.ops.cli.options.MeasureOptions;
 import convoy.ops.explore.ProgramRequest;
 import java.io.PrintWriter;
 import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -137,27 +134,13 @@ final class ExploreOptions {
         return new Workshop(allOptions(), clusterJobs, console);
     }
 
-    /** Refuses, before minutes of work, an output that cannot be written or that would replace an input. */
     void checkOutputs(List<Path> machines, List<Path> outputs) {
-        Set<Path> taken = new HashSet<>();
         ProgramOptions all = allOptions();
-        Stream.of(machines.stream(), all.files().stream(), all.input.inputs())
-                .flatMap(files -> files)
-                .forEach(file -> taken.add(file.toAbsolutePath().normalize()));
-        for (Path output : outputs) {
-            Path absolute = output.toAbsolutePath().normalize();
-            if (!taken.add(absolute)) {
-                throw new ParameterException(
-                        commandLine(), output + " is an input or another output, and would be overwritten");
-            }
-            if (Files.isDirectory(absolute)) {
-                throw new ConvoyException(output + ": cannot write: it is a directory");
-            }
-            Path directory = requireNonNull(absolute.getParent());
-            if (!Files.exists(absolute) && !(Files.isDirectory(directory) && Files.isWritable(directory))) {
-                throw new ConvoyException(output + ": cannot write: " + directory + " is not a writable directory");
-            }
-        }
+        Overwriting.checkOutputs(
+                requireNonNull(command),
+                Stream.of(machines.stream(), all.files().stream(), all.input.inputs())
+                        .flatMap(files -> files),
+                outputs);
     }
 
     private List<List<String>> groups() {

@@ -3,6 +3,7 @@ package convoy.ops.cli.program;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.io.UserFiles;
+import convoy.common.job.Diagnostic;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSearchPath;
 import convoy.common.profile.JumpCounts;
@@ -10,17 +11,19 @@ import convoy.common.profile.ProbeMap;
 import convoy.common.profile.ProfileFile;
 import convoy.common.program.Program;
 import convoy.common.program.tpef.TpefReader;
-import convoy.common.sim.Profile;
 import convoy.common.sim.SimulationException;
 import convoy.common.sim.SimulationResult;
 import convoy.common.sim.Simulator;
 import convoy.common.store.AtomicFile;
 import convoy.common.store.FileFaults;
+import convoy.ops.cli.console.Console;
+import convoy.ops.cli.console.Interruption;
 import convoy.ops.cli.console.Overwriting;
 import convoy.ops.cli.options.InputOptions;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -67,11 +70,8 @@ public final class SimCommand implements Callable<Integer> {
     @Option(names = "--stats", description = "Print the cycles and the program's length on standard error.")
     private boolean stats;
 
-    @Option(
-            names = "--profile",
-            description =
-                    "Print cycles by function and line, and the use of each bus, unit and connection, on standard error.")
-    private boolean profile;
+    @Mixin
+    private final ProfilingOptions profiling = new ProfilingOptions();
 
     @Option(
             names = "--profile-out",
@@ -89,7 +89,7 @@ public final class SimCommand implements Callable<Integer> {
     private boolean exitStatus;
 
     @Override
-    public Integer call() {
+    public Integer call() throws InterruptedException {
         if (maxCycles < 1) {
             throw new ParameterException(requireNonNull(command).commandLine(), "--max-cycles must be at least 1");
         }
@@ -97,6 +97,9 @@ public final class SimCommand implements Callable<Integer> {
         if (profileOut != null) {
             Overwriting.refuse(requireNonNull(command), Stream.of(file, machineOption.path()), profileOut);
         }
+        profiling.validate(
+                requireNonNull(command),
+                Stream.concat(input.inputs(), Stream.of(file, machineOption.path(), profileOut, busTrace)));
         Machine machine = machineOption.read();
         Program program = TpefReader.read(file.toString(), UserFiles.read(file), machine);
         Simulator simulator = new Simulator(
@@ -104,18 +107,43 @@ public final class SimCommand implements Callable<Integer> {
                 .output(new BufferedOutputStream(System.out))
                 .errors(new BufferedOutputStream(System.err))
                 .host(input.host())
-                .maxCycles(maxCycles)
-                .profile(profile);
-        SimulationResult result = profileOut == null ? run(simulator) : runCounted(simulator, program, profileOut);
-        if (stats) {
-            System.err.println("cycles: " + result.cycles());
-            System.err.println("instructions: " + program.instructions().size());
+                .maxCycles(maxCycles);
+        profiling.prepare(simulator, program);
+        try (Interruption interruption = new Interruption(simulator::interrupt)) {
+            return runAndReport(simulator, machine, program, interruption);
         }
-        Profile counts = result.profile();
-        if (counts != null) {
-            System.err.print(counts.report());
+    }
+
+    /** A failure is printed here, since after Ctrl-C the process ends as soon as this returns. */
+    private int runAndReport(Simulator simulator, Machine machine, Program program, Interruption interruption)
+            throws InterruptedException {
+        try {
+            SimulationResult result = profileOut == null ? run(simulator) : runCounted(simulator, program, profileOut);
+            interruption.workEnded();
+            if (stats || profiling.hasMeasured()) {
+                printStats(result.cycles(), program);
+            }
+            profiling.report(machine, program, file, machineOption.path(), result.profile(), null);
+            return exitStatus ? result.exitStatus() & 0xFF : ExitCode.OK;
+        } catch (SimulationException e) {
+            interruption.workEnded();
+            try {
+                if (profiling.hasMeasured()) {
+                    printStats(profiling.measuredCycles(), program);
+                }
+                profiling.report(machine, program, file, machineOption.path(), e.profile(), e.summary());
+            } finally {
+                PrintWriter errors = requireNonNull(command).commandLine().getErr();
+                errors.println(Console.format(Diagnostic.of("sim", e)));
+                errors.flush();
+            }
+            return ExitCode.SOFTWARE;
         }
-        return exitStatus ? result.exitStatus() & 0xFF : ExitCode.OK;
+    }
+
+    private static void printStats(long cycles, Program program) {
+        System.err.println("cycles: " + cycles);
+        System.err.println("instructions: " + program.instructions().size());
     }
 
     private SimulationResult run(Simulator simulator) {
