@@ -24,6 +24,7 @@
       <includes>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
+        <include>cmake/**</include>
         <include>docs/**</include>
         <include>examples/**</include>
         <include>ops/deploy/**</include>

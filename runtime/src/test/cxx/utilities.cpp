@@ -98,9 +98,17 @@ static void numbers() {
     std::printf("%g %g\n", reals[0], reals[3]);
 }
 
+static void clocks() {
+    using namespace std::chrono;
+    auto start = steady_clock::now();
+    std::printf("%d ", (int)system_clock::to_time_t(system_clock::from_time_t(90) + minutes(1)));
+    std::printf("%d\n", steady_clock::now() > start && system_clock::now().time_since_epoch().count() > 0);
+}
+
 int main() {
     pointers();
     functions();
     values();
     numbers();
+    clocks();
 }

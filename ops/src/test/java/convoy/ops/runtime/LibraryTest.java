@@ -21,6 +21,7 @@ class LibraryTest {
         "memory.c, minimal, oacc",
         "memory.c, wide, oacc",
         "strings.c, dsp, oacc",
+        "wide.c, wide, c99",
         "heap.c, dsp, oacc",
         "printing.c, dsp, oacc",
         "printing.c, wide, c99",
@@ -74,7 +75,7 @@ class LibraryTest {
 
     @Test
     void cxxObjectsAreConstructedAndDestroyed() throws Exception {
-        TargetRunner.Outcome outcome = run("dsp", path("support.cpp"));
+        TargetRunner.Outcome outcome = run("dsp", "--libcxx=none", path("support.cpp"));
 
         assertThat(outcome.fault()).isEmpty();
         assertThat(outcome.output()).isEqualTo("+1 +3 9 -3 +4 +5 -5 -4 +2 4 4 1 0 8 -2 -1 ");
