@@ -8,6 +8,8 @@ import java.util.regex.Pattern;
 final class CxxAdvice {
     private static final Pattern EXCEPTIONS = Pattern.compile("error: cannot use '\\w+' with exceptions disabled");
     private static final Pattern STREAMS = notFound("(i|o|io|s|f|str|sync|span)stream|ios|iomanip|streambuf");
+    private static final Pattern STREAM_USE = Pattern.compile("error: .*(\\bbasic_(i|o|io)(string|f)?stream\\b"
+            + "|'std::(i|o|io)stream'|'(w?c(in|out|err|log)|endl|set(w|fill|precision))' in namespace 'std')");
     private static final Pattern LIBRARY = notFound(
             "algorithm|any|array|atomic|bit|bitset|cfenv|charconv|chrono|clocale"
                     + "|compare|complex|concepts|coroutine|cwchar|cwctype|deque|exception|expected|flat_(map|set)|format"
@@ -30,7 +32,7 @@ final class CxxAdvice {
             return Optional.of("Convoy has no C++ exceptions, whatever the options; report errors by value, as with"
                     + " std::optional, or end the program with abort()");
         }
-        if (STREAMS.matcher(messages).find()) {
+        if (STREAMS.matcher(messages).find() || STREAM_USE.matcher(messages).find()) {
             return Optional.of("Convoy has no C++ streams; use <cstdio>");
         }
         boolean needsLibrary = LIBRARY.matcher(messages).find()

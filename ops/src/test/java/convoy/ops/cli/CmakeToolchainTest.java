@@ -52,7 +52,8 @@ class CmakeToolchainTest {
 
     @Test
     void aMissingMachineIsNamed() throws Exception {
-        assertThat(configure(Invocation.writeLauncher(directory), Path.of("absent.adf")).output())
+        assertThat(configure(Invocation.writeLauncher(directory), Path.of("absent.adf"))
+                        .output())
                 .contains("-DCONVOY_MACHINE=FILE", "absent.adf");
     }
 
@@ -85,7 +86,9 @@ class CmakeToolchainTest {
                 message("found: ${HAVE_STRNLEN} '${HAVE_FORK}' ${SIZE} ${CMAKE_SIZEOF_VOID_P} ${HOSTS_HEADER}")
                 """, StandardOpenOption.APPEND);
 
-        assertThat(configure(Invocation.writeLauncher(directory), machine).succeeded().output())
+        assertThat(configure(Invocation.writeLauncher(directory), machine)
+                        .succeeded()
+                        .output())
                 .contains("CXX compiler identification is Clang", "found: 1 '' 8 4 HOSTS_HEADER-NOTFOUND");
         build();
         assertThat(test().succeeded().output()).contains("the checksums are right");

@@ -73,10 +73,11 @@ class CxxLibraryTest {
             int main() { throw 1; } | --clang-flag=-fexceptions | Convoy has no C++ exceptions
             '#include <iostream>'   | -O1                       | Convoy has no C++ streams
             '#include <sstream>'    | --libcxx=none             | Convoy has no C++ streams
+            '#include <ostream>\\nvoid f(std::ostream &o) { o << 1; }' | -O1 | Convoy has no C++ streams
             '#include <vector>'     | --abi=oacc                | not available with --abi=oacc
             """)
     void whatIsLeftOutIsNamed(String source, String option, String message) throws Exception {
-        assertThat(run("dsp", option, write(source)).fault()).contains(message);
+        assertThat(run("dsp", option, write(source.translateEscapes())).fault()).contains(message);
     }
 
     @Test
