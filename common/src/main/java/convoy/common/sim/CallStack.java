@@ -92,7 +92,11 @@ public final class CallStack {
             mark(address, entries[address] == address ? ENTRY : 0);
             for (Move move : program.instructions().get(address).moves()) {
                 mark(address + delaySlots, Procedures.isCall(move) ? LAST_SLOT_OF_CALL : 0);
-                mark(address + delaySlots, Procedures.isReturn(environment, move) ? LAST_SLOT_OF_RETURN : 0);
+                mark(
+                        address + delaySlots,
+                        Procedures.isReturn(environment.index(), environment.operations(), move)
+                                ? LAST_SLOT_OF_RETURN
+                                : 0);
             }
         }
         frames[CALL_SITE] = -1;

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class Devices implements AutoCloseable {
     final ImplicitAddressing implicitAddressing = new ImplicitAddressing();
 
+    @Nullable
+    CycleListener listener;
+
     private final Processor processor;
     private final StandardStreams streams;
     private final @Nullable OutputStream streamOutput;
@@ -52,6 +55,9 @@ final class Devices implements AutoCloseable {
             case "stdout" ->
                 io(name, value -> {
                     streams.at(processor.pc).write((int) value);
+                    if (listener != null) {
+                        listener.prints((int) value & 0xFF);
+                    }
                     return 0;
                 });
             case "stream_in" -> io(name, value -> Math.max(0, streamIn(unit).read()));

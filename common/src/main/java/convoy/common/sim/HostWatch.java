@@ -19,7 +19,14 @@ final class HostWatch implements Observer {
         var machine = environment.index().machine();
         HostCalls calls = environment
                 .devices()
-                .connect(host, new Words(memory, machine.wordBits() / Byte.SIZE, machine.littleEndian()));
+                .connect(
+                        host,
+                        new Words(
+                                environment.devices(),
+                                request.space(),
+                                memory,
+                                machine.wordBits() / Byte.SIZE,
+                                machine.littleEndian()));
         Processor processor = environment.processor();
         answer = MicroOp.act((a, b, c) -> {
             calls.serve(request.address(), processor.cycle);
@@ -43,7 +50,8 @@ final class HostWatch implements Observer {
         }
     }
 
-    private record Words(Memory memory, int wordBytes, boolean littleEndian) implements ProgramMemory {
+    private record Words(Devices devices, String space, Memory memory, int wordBytes, boolean littleEndian)
+            implements ProgramMemory {
         @Override
         public long load(long address, int bytes) {
             return memory.read(address, bytes, littleEndian);
@@ -52,6 +60,10 @@ final class HostWatch implements Observer {
         @Override
         public void store(long address, int bytes, long value) {
             memory.write(address, bytes, littleEndian, value);
+            CycleListener listener = devices.listener;
+            for (int i = 0; listener != null && i < bytes; i++) {
+                listener.hostStores(space, address + i, (int) memory.read(address + i, 1, littleEndian));
+            }
         }
     }
 }

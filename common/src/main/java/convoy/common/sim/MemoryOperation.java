@@ -10,11 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param units the size of one element
  * @param indexed whether the address is the sum of two operands
  */
-record MemoryOperation(boolean stores, int units, boolean littleEndian, boolean signed, boolean indexed, int elements) {
+public record MemoryOperation(
+        boolean stores, int units, boolean littleEndian, boolean signed, boolean indexed, int elements) {
     private static final Pattern LITTLE_ENDIAN = Pattern.compile("(a?)(ld|st)(u?)(8|16|32|64)");
     private static final Pattern BIG_ENDIAN = Pattern.compile("(ld|st)([qhwd])(u?)([248]?)");
 
-    static @Nullable MemoryOperation named(String name) {
+    public static @Nullable MemoryOperation named(String name) {
         Matcher little = LITTLE_ENDIAN.matcher(name);
         if (little.matches()) {
             return new MemoryOperation(

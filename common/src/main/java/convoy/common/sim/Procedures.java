@@ -2,7 +2,9 @@ package convoy.common.sim;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.common.machine.MachineIndex;
 import convoy.common.operation.Operation;
+import convoy.common.operation.OperationSet;
 import convoy.common.program.FunctionNames;
 import convoy.common.program.Move;
 import convoy.common.program.Program;
@@ -81,7 +83,7 @@ final class Procedures {
     }
 
     /** The instructions after which a run ends: the first of {@code _exit}, and the last of an entry's return. */
-    boolean[] exits(Environment environment) {
+    boolean[] exits(MachineIndex index, OperationSet operations) {
         boolean[] exits = new boolean[program.instructions().size()];
         for (Program.CodeLabel procedure : program.procedures()) {
             if (procedure.address() < exits.length
@@ -89,11 +91,11 @@ final class Procedures {
                 exits[procedure.address()] = true;
             }
         }
-        int delaySlots = environment.control().delaySlots();
+        int delaySlots = requireNonNull(index.machine().controlUnit()).delaySlots();
         int entryEnd = Objects.requireNonNullElse(byAddress.higherKey(0), exits.length);
         for (int address = 0; address < entryEnd && address + delaySlots < exits.length; address++) {
             for (Move move : program.instructions().get(address).moves()) {
-                exits[address + delaySlots] |= isReturn(environment, move);
+                exits[address + delaySlots] |= isReturn(index, operations, move);
             }
         }
         return exits;
@@ -112,14 +114,13 @@ final class Procedures {
                         && target.operation().startsWith("jump"));
     }
 
-    static boolean isReturn(Environment environment, Move move) {
+    static boolean isReturn(MachineIndex index, OperationSet operations, Move move) {
         return move.isReturn()
                 || (move.source() instanceof Terminal.UnitPort source
-                        && environment.index().isReturnAddress(source.unit(), source.port())
+                        && index.isReturnAddress(source.unit(), source.port())
                         && move.destination() instanceof Terminal.UnitPort target
                         && target.operation() != null
-                        && environment
-                                .operations()
+                        && operations
                                 .find(target.operation())
                                 .filter(found -> found.has(Operation.Property.BRANCH))
                                 .isPresent());

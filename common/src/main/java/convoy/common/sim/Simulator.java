@@ -40,6 +40,7 @@ public final class Simulator {
     private @Nullable Host host;
     private @Nullable OutputStream streamOutput;
     private @Nullable OutputStream busTrace;
+    private @Nullable CycleListener listener;
     private long maxCycles = Long.MAX_VALUE;
     private boolean profile;
     private @Nullable JumpCounts jumps;
@@ -83,6 +84,16 @@ public final class Simulator {
     public Simulator busTrace(OutputStream stream) {
         busTrace = stream;
         return this;
+    }
+
+    public Simulator listener(CycleListener hearing) {
+        listener = hearing;
+        return this;
+    }
+
+    /** For each instruction, whether a run ends after it. A run also ends on reaching the address past the last. */
+    public static boolean[] exits(Machine machine, OperationSet operations, Program program) {
+        return new Procedures(program).exits(new MachineIndex(machine), operations);
     }
 
     /** A run that needs more cycles than this fails. */
@@ -171,6 +182,10 @@ public final class Simulator {
         if (host != null) {
             HostWatch.of(environment, program, host).ifPresent(observers::add);
         }
+        if (listener != null) {
+            environment.devices().listener = listener;
+            observers.add(new BusWatch(environment, listener));
+        }
         if (busTrace != null) {
             observers.add(new BusTrace(environment, busTrace));
         }
@@ -189,7 +204,7 @@ public final class Simulator {
         Processor processor = environment.processor();
         processor.reset(environment.slots().count(), longestDelay);
 
-        boolean[] exits = procedures.exits(environment);
+        boolean[] exits = procedures.exits(environment.index(), operations);
         Supplier<Translator> translator = () -> new Translator(environment, code, exits, longestDelay);
         Engine engine = new Engine(processor, stack, code, exits, translator, translationThreshold, jumps);
         Fault fault = execute(engine, processor, stack, gate);
@@ -227,6 +242,9 @@ public final class Simulator {
         Fault fault = null;
         try {
             engine.run(maxCycles, interrupted);
+            if (listener != null) {
+                listener.ends();
+            }
         } catch (Fault e) {
             fault = e;
         } catch (Measurement.Complete e) {

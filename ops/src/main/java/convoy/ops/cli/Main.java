@@ -21,6 +21,7 @@ import convoy.ops.cli.program.AsmCommand;
 import convoy.ops.cli.program.DisasmCommand;
 import convoy.ops.cli.program.ExtractCommand;
 import convoy.ops.cli.program.ImageCommand;
+import convoy.ops.cli.program.RtlCommand;
 import convoy.ops.cli.program.SimCommand;
 import convoy.ops.compile.Compiler;
 import java.io.PrintWriter;
@@ -55,6 +56,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             AsmCommand.class,
             DisasmCommand.class,
             ImageCommand.class,
+            RtlCommand.class,
             ExtractCommand.class,
             MachineCommand.class,
             SweepCommand.class,

@@ -61,6 +61,9 @@ public final class SimCommand implements Callable<Integer> {
     @Mixin
     private final InputOptions input = new InputOptions();
 
+    @Mixin
+    private final RtlOptions rtl = new RtlOptions();
+
     @Parameters(index = "0", paramLabel = "P.tpef", description = "The program.")
     private Path file = Path.of("");
 
@@ -118,7 +121,12 @@ public final class SimCommand implements Callable<Integer> {
     private int runAndReport(Simulator simulator, Machine machine, Program program, Interruption interruption)
             throws InterruptedException {
         try {
-            SimulationResult result = profileOut == null ? run(simulator) : runCounted(simulator, program, profileOut);
+            SimulationResult result = rtl.run(
+                    machineOption,
+                    machine,
+                    program,
+                    simulator,
+                    () -> profileOut == null ? run(simulator) : runCounted(simulator, program, profileOut));
             interruption.workEnded();
             if (stats || profiling.hasMeasured()) {
                 printStats(result.cycles(), program);

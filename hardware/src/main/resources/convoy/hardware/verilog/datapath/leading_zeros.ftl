@@ -1,0 +1,2 @@
+<@leading_zeros "value" w/>
+wire [${w - 1}:0] normalized = value << count;

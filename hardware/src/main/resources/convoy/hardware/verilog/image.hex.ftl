@@ -1,0 +1,2 @@
+<@generated/>
+${words}

@@ -1,0 +1,3 @@
+module ${name} (
+<@ports pins/>
+);
