@@ -1,10 +1,14 @@
 package convoy.common.operation;
 
 import convoy.common.ConvoyException;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -45,6 +49,25 @@ public record OperationSet(List<Operation> custom, List<String> emulated) {
             }
         }
         return Optional.ofNullable(BaseOperations.BY_NAME.get(name));
+    }
+
+    /** The user's operations among those named, with all that their graphs use or that share their state. */
+    public OperationSet neededFor(Collection<String> names) {
+        Set<String> needed = new HashSet<>();
+        Deque<String> pending = new ArrayDeque<>(names);
+        while (!pending.isEmpty()) {
+            find(pending.pop())
+                    .filter(operation -> needed.add(operation.name()))
+                    .ifPresent(operation -> {
+                        pending.addAll(operation.sharesStateWith());
+                        operation
+                                .semantics()
+                                .forEach(graph -> graph.steps().forEach(step -> pending.add(step.operation())));
+                    });
+        }
+        return new OperationSet(custom.stream()
+                .filter(operation -> needed.contains(operation.name()))
+                .toList());
     }
 
     /** Every operation that {@link #find} knows, sorted by name. */

@@ -97,6 +97,13 @@ public final class OppReader {
                 .toList());
     }
 
+    static String tagOf(Property property) {
+        return FLAGS.keySet().stream()
+                .filter(tag -> FLAGS.get(tag) == property)
+                .findFirst()
+                .orElseThrow();
+    }
+
     private Operation withSemantics(Operation operation, OperationSet known) {
         List<Dag> semantics = requireNonNull(definitions.get(operation.name())).all("trigger-semantics").stream()
                 .filter(element -> !element.text().isEmpty())

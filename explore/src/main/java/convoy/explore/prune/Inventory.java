@@ -68,6 +68,14 @@ final class Inventory {
         };
     }
 
+    /** The connections that no program used, in the order of {@link Kind#CONNECTIONS}. */
+    List<Part> unused() {
+        return parts(Kind.CONNECTIONS).stream()
+                .filter(part -> part instanceof Part.OneConnection one
+                        && activities.stream().allMatch(activity -> activity.ofConnection(one.connection()) == 0))
+                .toList();
+    }
+
     private <T> Comparator<T> byUse(ToDoubleBiFunction<Activity, T> use) {
         return Comparator.comparingDouble(part -> activities.stream()
                 .mapToDouble(activity -> use.applyAsDouble(activity, part))

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /**
  * Takes parts from a machine, the least used first, for as long as every program stays within an allowed slowdown.
  *
- * <p>A trial costs a compile and a run of each program, so parts go in batches. A batch that passes is gone, and the
+ * <p>The first trial is without all that was never used. A trial costs a compile and a run of each program, so parts go in batches. A batch that passes is gone, and the
  * new profiles order the rest. When batches keep failing, they are halved.
  */
 public final class Pruner {
@@ -75,6 +75,7 @@ public final class Pruner {
 
     private Result search() throws InterruptedException {
         listener.tried(0, best);
+        removeUnused();
         for (double step : STEPS) {
             released = step;
             refusedMachines.clear();
@@ -83,6 +84,19 @@ public final class Pruner {
             }
         }
         return new Result(original, best, tried);
+    }
+
+    /** This is a trial too, since the programs are compiled anew and may come out slower. */
+    private void removeUnused() throws InterruptedException {
+        released = 1;
+        Inventory inventory = new Inventory(original.machine(), best);
+        List<Part> unused = inventory.unused();
+        Cutter cutter = new Cutter(toolchain, original.subject(), best, inventory, unused, unused.size());
+        trials.firstGood(cutter.next().stream().iterator(), this::isGoodEnough, cut -> listener.tried(++tried, best))
+                .ifPresent(success -> {
+                    best = success.design();
+                    listener.tried(++tried, best);
+                });
     }
 
     private void remove(Inventory.Kind kind) throws InterruptedException {
@@ -123,7 +137,7 @@ public final class Pruner {
                             .flatMap(Optional::stream);
                 })
                 .filter(cut -> seen.add(cut.identity()))
-                .limit((int) Math.ceil(released * limits.trials()) - tried);
+                .limit(Math.max(0, (int) Math.ceil(released * limits.trials()) - tried));
     }
 
     private boolean isGoodEnough(int program, Outcome.Run run) {

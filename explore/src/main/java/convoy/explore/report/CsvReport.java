@@ -38,7 +38,9 @@ public final class CsvReport {
             header.addAll(List.of("bottleneck", "reason"));
             printer.printRecord(header);
             for (Row row : results.rows()) {
-                printer.printRecord(cells(row, results));
+                if (!(row.result() instanceof Row.Unfinished)) {
+                    printer.printRecord(cells(row, results));
+                }
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -55,7 +57,7 @@ public final class CsvReport {
         cells.addAll(cost == null ? List.of("", "") : List.of(cost.instructionBits(), cost.connections()));
         cells.add(ran == null ? "" : results.match(row.program(), ran) == SweepResults.Match.SAME ? "yes" : "no");
         cells.addAll(row.settings().values());
-        cells.add(ran == null ? "" : ran.usage().bottleneck().describe());
+        cells.add(ran == null ? "" : ran.verdict());
         // On one line, for tools that count lines.
         cells.add(
                 row.result() instanceof Row.Failed failed

@@ -18,16 +18,32 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * A machine of a sweep. It is read or made when its turn comes, so that a long sweep holds only a few.
+ * A machine of a sweep. A variation is made whenever it is wanted, so that a long sweep holds only a few.
  *
- * @param settings the value of each varied property
- * @param adf throws if the file cannot be read
+ * @param settings the value of each varied property; all machines of a sweep have the same properties
+ * @param operations the user's operations, which may differ from machine to machine
+ * @param adf gives the same bytes each time, or throws if the file could not be read
  */
-public record Candidate(String name, Map<String, Integer> settings, Supplier<byte[]> adf) {
+public record Candidate(String name, Map<String, Integer> settings, OperationSet operations, Supplier<byte[]> adf) {
     public static final int MAX_VARIATIONS = 100_000;
 
-    public static Candidate of(Path file) {
-        return new Candidate(file.toString(), Map.of(), () -> UserFiles.read(file));
+    /** Reads the file at once, so that the report holds the machine that was measured even if the file is edited. */
+    public static Candidate of(Path file, OperationSet operations) {
+        try {
+            return of(new MachineFiles(file.toString(), UserFiles.read(file), operations));
+        } catch (ConvoyException unreadable) {
+            return new Candidate(file.toString(), Map.of(), operations, () -> {
+                throw unreadable;
+            });
+        }
+    }
+
+    public static Candidate of(MachineFiles files) {
+        return new Candidate(files.name(), Map.of(), files.operations(), files::adf);
+    }
+
+    public MachineFiles files() {
+        return new MachineFiles(name, adf.get(), operations);
     }
 
     /** Every combination of the ranges' values, the last range changing fastest. Each name can serve as a file's. */
@@ -51,7 +67,10 @@ public record Candidate(String name, Map<String, Integer> settings, Supplier<byt
         String stem = String.valueOf(Path.of(base.name()).getFileName()).replaceFirst("(?i)\\.adf$", "");
         return combinations.stream()
                 .map(settings -> new Candidate(
-                        name(stem, settings), settings, () -> vary(machine, base.operations(), ordered, settings)))
+                        name(stem, settings),
+                        settings,
+                        base.operations(),
+                        () -> vary(machine, base.operations(), ordered, settings)))
                 .toList();
     }
 

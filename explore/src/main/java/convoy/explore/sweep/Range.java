@@ -20,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -55,6 +56,17 @@ public record Range(Property property, String target, List<Integer> values) {
             this.least = least;
             this.most = most;
         }
+
+        /** The property of a range's name, such as {@code copies.alu}. */
+        static Optional<Property> of(String name) {
+            return Arrays.stream(values())
+                    .filter(each -> each.word.equals(name.split("\\.", 2)[0]))
+                    .findFirst();
+        }
+
+        int most() {
+            return most;
+        }
     }
 
     private static final Pattern WHOLE = Pattern.compile("([a-z-]+)(?:\\.([^=]+))?=(.+)");
@@ -66,9 +78,7 @@ public record Range(Property property, String target, List<Integer> values) {
         if (!whole.matches()) {
             throw new IllegalArgumentException("'" + text + "' is not of the form buses=2..6 or latency.mul=1,2,4");
         }
-        Property property = Arrays.stream(Property.values())
-                .filter(each -> each.word.equals(whole.group(1)))
-                .findFirst()
+        Property property = Property.of(whole.group(1))
                 .orElseThrow(
                         () -> new IllegalArgumentException("'" + whole.group(1) + "' cannot be varied; choose from "
                                 + Arrays.stream(Property.values())

@@ -1,61 +1,136 @@
 package convoy.explore.sweep;
 
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.ConvoyException;
 import convoy.common.Threads;
 import convoy.common.job.LinkOptions;
-import convoy.common.job.MachineFiles;
 import convoy.common.measure.Outcome;
-import convoy.common.operation.OperationSet;
 import convoy.explore.machine.Cost;
 import convoy.explore.measure.Bench;
 import convoy.explore.measure.Subject;
 import convoy.explore.measure.Workload;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
 
-/** Measures every program on every machine. */
-public final class Sweep {
-    /** Hears of each row as it is finished, from any thread. */
+/** Measures every program on every machine, and then what holds each back. */
+public final class Sweep implements AutoCloseable {
+    /** Hears of the work as it is finished, from any thread. */
     @FunctionalInterface
     public interface Listener {
         void finished(Row row, boolean remembered);
+
+        default void tried(int done, int trials) {}
     }
 
     private final Bench bench;
-    private final OperationSet operations;
     private final List<Workload> programs;
     private final Listener listener;
+    private final ExecutorService threads;
+    private final List<Future<?>> submitted = new ArrayList<>();
+    private volatile boolean stopped;
 
-    public Sweep(Bench bench, OperationSet operations, List<Workload> programs, Listener listener) {
+    /** Works on {@code parallel} rows at a time. */
+    public Sweep(Bench bench, List<Workload> programs, int parallel, Listener listener) {
         this.bench = bench;
-        this.operations = operations;
         this.programs = programs;
         this.listener = listener;
+        threads = Threads.pool("sweep", parallel);
     }
 
-    /** Works on {@code parallel} rows at a time. Throws if a program's sources suit none of the machines. */
-    public SweepResults run(List<Candidate> machines, int parallel) throws InterruptedException {
+    /**
+     * Throws if a program's sources suit none of the machines.
+     *
+     * @param trials how many further runs may be spent on finding bottlenecks
+     */
+    public SweepResults run(List<Candidate> machines, int trials) throws InterruptedException {
         for (Workload program : programs) {
             checkSources(program, machines);
         }
-        ExecutorService threads = Threads.pool("sweep", parallel);
+        Diagnosis diagnosis = new Diagnosis(measureAll(machines));
+        runTrials(diagnosis, diagnosis.plan(stopped ? 0 : trials));
+        return diagnosis.results();
+    }
+
+    /** Makes {@link #run} return at once, with the machines that have a row so far. It may be called from any thread. */
+    public synchronized void stop() {
+        stopped = true;
+        submitted.forEach(future -> future.cancel(false));
+        threads.shutdownNow();
+    }
+
+    public boolean wasStopped() {
+        return stopped;
+    }
+
+    /** Waits for the work that a stop has left running. */
+    @Override
+    public void close() {
+        Threads.stop(threads);
+    }
+
+    private SweepResults measureAll(List<Candidate> machines) throws InterruptedException {
+        Deque<Future<Row>> pending = new ArrayDeque<>();
+        for (Candidate machine : machines) {
+            FutureTask<Subject> subject = new FutureTask<>(() -> load(machine));
+            programs.forEach(program -> pending.add(submit(() -> measure(machine, subject, program))));
+        }
+        List<Row> rows = new ArrayList<>();
+        for (Candidate machine : machines) {
+            Map<String, Row> finished = new HashMap<>();
+            for (Workload program : programs) {
+                await(pending.remove()).ifPresent(row -> finished.put(program.name(), row));
+            }
+            finished.values().stream()
+                    .findAny()
+                    .ifPresent(some -> programs.forEach(program -> rows.add(finished.getOrDefault(
+                            program.name(), new Row(machine, some.cost(), program.name(), new Row.Unfinished())))));
+        }
+        return new SweepResults(programs.stream().map(Workload::name).toList(), rows);
+    }
+
+    private void runTrials(Diagnosis diagnosis, List<Diagnosis.Trial> trials) throws InterruptedException {
+        Map<String, Workload> byName = programs.stream().collect(Collectors.toMap(Workload::name, program -> program));
+        List<Future<Optional<Relief>>> pending = trials.stream()
+                .map(trial -> submit(() ->
+                        trial.run(bench, requireNonNull(byName.get(trial.row().program())))))
+                .toList();
+        for (int i = 0; i < trials.size(); i++) {
+            Diagnosis.Trial trial = trials.get(i);
+            listener.tried(i, trials.size());
+            await(pending.get(i)).flatMap(relief -> relief).ifPresent(relief -> diagnosis.add(trial, relief));
+        }
+    }
+
+    private synchronized <T> Future<T> submit(Callable<T> work) {
+        FutureTask<T> task = new FutureTask<>(work);
+        if (stopped) {
+            task.cancel(false);
+        } else {
+            submitted.add(task);
+            threads.execute(task);
+        }
+        return task;
+    }
+
+    /** Empty if the sweep was stopped first. */
+    private static <T> Optional<T> await(Future<T> work) throws InterruptedException {
         try {
-            List<Future<Row>> pending = new ArrayList<>();
-            for (Candidate machine : machines) {
-                FutureTask<Subject> subject = new FutureTask<>(() -> load(machine));
-                programs.forEach(program -> pending.add(threads.submit(() -> measure(machine, subject, program))));
-            }
-            List<Row> rows = new ArrayList<>();
-            for (Future<Row> row : pending) {
-                rows.add(Threads.await(row));
-            }
-            return new SweepResults(programs.stream().map(Workload::name).toList(), rows);
-        } finally {
-            Threads.stop(threads);
+            return Optional.of(Threads.await(work));
+        } catch (CancellationException stoppedFirst) {
+            return Optional.empty();
         }
     }
 
@@ -84,7 +159,7 @@ public final class Sweep {
     }
 
     private Subject load(Candidate machine) {
-        return Subject.of(new MachineFiles(machine.name(), machine.adf().get(), operations), bench.toolchain());
+        return Subject.of(machine.files(), bench.toolchain());
     }
 
     private Row measure(Candidate machine, FutureTask<Subject> loading, Workload program) throws InterruptedException {
@@ -95,13 +170,11 @@ public final class Sweep {
             subject = Threads.await(loading);
         } catch (ConvoyException e) {
             Row.Result failed = new Row.Failed(Outcome.Stage.MACHINE, String.valueOf(e.getMessage()));
-            return report(new Row(machine.name(), machine.settings(), null, program.name(), failed), false);
+            return report(new Row(machine, null, program.name(), failed), false);
         }
         Bench.Measured measured = bench.measure(program, subject);
         Row.Result result = summarize(measured.outcome(), program, subject);
-        return report(
-                new Row(machine.name(), machine.settings(), Cost.of(subject.machine()), program.name(), result),
-                measured.remembered());
+        return report(new Row(machine, Cost.of(subject.machine()), program.name(), result), measured.remembered());
     }
 
     private Row report(Row row, boolean remembered) {
@@ -117,6 +190,6 @@ public final class Sweep {
         LinkOptions options = program.source().jobFor(subject).linkOptions();
         Usage usage = Usage.of(
                 subject.machine(), run.usage(), bench.toolchain().emulationRoutines(subject.machine(), options));
-        return new Row.Ran(run.cycles(), run.instructions(), run.output(), run.timed(), usage);
+        return new Row.Ran(run.cycles(), run.instructions(), run.output(), run.timed(), usage, List.of());
     }
 }

@@ -11,13 +11,14 @@ function axis(values, from, to, widestLinearRatio) {
   const warp = logarithmic ? Math.log : value => value;
   const pad = (warp(most) - warp(least)) * 0.05 || Math.max(1, most * 0.05);
   const [low, high] = [warp(least) - pad, warp(most) + pad];
-  const ticks = logarithmic ? decades(Math.exp(low), Math.exp(high)) : evenSteps(low, high);
+  const room = Math.min(8, Math.max(3, Math.abs(to - from) / 50));
+  const ticks = logarithmic ? decades(Math.exp(low), Math.exp(high)) : evenSteps(low, high, room);
   return { at: value => from + ((warp(value) - low) / (high - low)) * (to - from), ticks, note: logarithmic ? " (logarithmic)" : "" };
 }
 
-function evenSteps(low, high) {
-  const unit = 10 ** Math.max(0, Math.floor(Math.log10((high - low) / 8)));
-  const step = [1, 2, 5, 10].map(factor => factor * unit).find(each => (high - low) / each <= 8);
+function evenSteps(low, high, most) {
+  const unit = 10 ** Math.max(0, Math.floor(Math.log10((high - low) / most)));
+  const step = [1, 2, 5, 10].map(factor => factor * unit).find(each => (high - low) / each <= most);
   const first = Math.ceil(Math.max(0, low) / step);
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
 }
@@ -34,8 +35,8 @@ function decades(low, high) {
 /** A colour for each row, and the legend's entries. */
 function colouring(rows) {
   if (view.colour < 0) {
-    const present = Object.keys(LIMITS).filter(limit => rows.some(row => row.run.limit === limit));
-    return { of: row => LIMITS[row.run.limit].colour, title: "bottleneck:", entries: present.map(limit => LIMITS[limit]) };
+    const present = Object.keys(RESOURCES).filter(resource => rows.some(row => resourceOf(row.run) === resource));
+    return { of: row => RESOURCES[resourceOf(row.run)].colour, title: "bottleneck:", entries: present.map(resource => RESOURCES[resource]) };
   }
   const values = valuesOf(view.colour);
   const shade = value => {
@@ -50,11 +51,11 @@ function colouring(rows) {
   };
 }
 
-function drawPlot(allRows) {
-  const rows = allRows.filter(row => row.status === "ok");
+function drawPlot(machines) {
+  const rows = machines.filter(row => row.status === "ok");
   if (rows.length === 0) {
     show("legend");
-    show("plot", html("p", { class: "empty" }, allRows.length ? "Nothing to plot: no machine ran. The table says why." : "No machines to show."));
+    show("plot", html("p", { class: "empty" }, machines.length ? "Nothing to plot: no machine ran. The table says why." : "No machines to show."));
     return;
   }
   const colours = colouring(rows);
@@ -76,14 +77,14 @@ function drawPlot(allRows) {
   const point = row => svg(
     "circle",
     {
-      class: classes({ point: true, front: row.front, differs: row.output === "differs" }),
+      class: classes({ point: true, filtered: !row.shown, front: row.front, differs: row.output === "differs" }),
       cx: x.at(row.cost),
       cy: y.at(row.cycles),
       r: row.front ? 6 : rows.length > 300 ? 3 : 4.5,
       fill: colours.of(row),
-      onclick: () => choose(row.machine),
+      onclick: () => pick(row.machine),
     },
-    svg("title", {}, `${row.machine.name}\n${number(row.cycles)} cycles, ${number(row.cost)} ${COSTS[view.cost].name}`),
+    svg("title", {}, `${row.machine.label}\n${number(row.cycles)} cycles, ${number(row.cost)} ${COSTS[view.cost].name}`),
   );
   const chosen = rows.find(row => row.machine === view.machine);
   const cycles = view.program === ALL_PROGRAMS ? "cycles, geometric mean" : "cycles";
@@ -99,8 +100,7 @@ function drawPlot(allRows) {
     svg("text", { x: (left + right) / 2, y: bottom + 32, "text-anchor": "middle" }, COSTS[view.cost].name + x.note),
     svg("text", { transform: `translate(10 ${(top + bottom) / 2}) rotate(-90)`, "text-anchor": "middle" }, cycles + y.note),
     front.length > 0 && [svg("path", { class: "dominated", d: `${steps}V${top}Z` }), svg("path", { class: "steps", d: steps })],
-    rows.filter(row => !row.front).map(point),
-    front.map(point),
+    [...rows].sort((a, b) => !!a.shown - !!b.shown || !!a.front - !!b.front).map(point),
     chosen && svg("circle", { class: "marker", cx: x.at(chosen.cost), cy: y.at(chosen.cycles), r: 11 }),
   ));
 }

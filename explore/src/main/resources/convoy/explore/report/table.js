@@ -3,27 +3,50 @@
 /** More rows make the page slow to answer, and sorting or a filter brings up any other. */
 const MAX_TABLE_ROWS = 2000;
 
+/** A compiler's messages can run to pages. The panel has them whole. */
+const MAX_REASON_CHARACTERS = 400;
+
 const STATUS_OF_OUTPUT = { same: "ok", differs: "another output", disputed: "outputs disagree" };
 const NATURAL = new Intl.Collator("en", { numeric: true });
 
+const statusOf = run => STATUS_OF_OUTPUT[run.output] ?? run.status;
+
 // A variation's name only repeats its settings.
-const COLUMNS = [
-  { name: "front", kind: "star", of: row => (row.front ? "★" : undefined) },
-  ...(sweep.varied.length ? [] : [{ name: "machine", kind: "name", of: row => row.machine.name }]),
-  ...sweep.varied.map((name, i) => ({ name, kind: "number", of: row => row.machine.settings[i] })),
-  { name: "status", kind: "status", of: row => STATUS_OF_OUTPUT[row.output] ?? row.status },
-  { name: "cycles", kind: "number", of: row => row.cycles },
-  { name: "instructions", kind: "number", of: row => row.instructions },
-  { name: "bits", kind: "number", of: row => row.machine.bits },
-  { name: "connections", kind: "number", of: row => row.machine.connections },
-  { name: "bottleneck or reason", kind: "text", of: row => row.run.bottleneck ?? row.run.reason },
+const NAME_COLUMNS = [
+  { key: "front", kind: "star", name: () => "★", of: row => (row.front ? "★" : undefined) },
+  ...(sweep.varied.length ? [] : [{ key: "machine", kind: "name", of: row => row.machine.label, cell: row => breakable(row.machine.label) }]),
+  ...sweep.varied.map((key, i) => ({ key, kind: "number", name: () => key.replaceAll(".", ".\u200b"), of: row => row.machine.settings[i] })),
 ];
+const FIGURE_COLUMNS = [
+  { key: "cycles", kind: "number", of: row => row.cycles },
+  { key: "slower", kind: "number", name: () => "vs. fastest", of: row => row.slower, cell: row => row.slower !== undefined && signed(row.slower) },
+  { key: "cost", kind: "number", name: () => COSTS[view.cost].name, of: row => row.cost },
+  { key: "instructions", kind: "number", of: row => row.instructions },
+];
+const FINDING_COLUMN = { key: "finding", kind: "text", name: () => "bottleneck or reason", of: row => `${statusOf(row.run)} ${finding(row.run)}`, cell: findingCell };
+const COLUMNS = [...NAME_COLUMNS, ...FIGURE_COLUMNS, FINDING_COLUMN];
 
 const tableLines = new Map();
 
+function finding(run) {
+  const text = run.status === "ok" ? run.bottleneck ?? RESOURCES[resourceOf(run)].name : run.reason ?? NOT_RUN;
+  return text.length > MAX_REASON_CHARACTERS ? `${text.slice(0, MAX_REASON_CHARACTERS)}…` : text;
+}
+
+/** Among several programs, it says whose finding this is. */
+function findingCell({ run, status, output }) {
+  const isOwn = status === "ok" ? run.bottleneck || output === "differs" : status !== "bad-machine";
+  const label = STATUS_OF_OUTPUT[output] ?? status;
+  return [
+    label !== "ok" && html("span", { class: "status" }, `${label} `),
+    view.program === ALL_PROGRAMS && isOwn && html("b", {}, `${run.program} `),
+    html("span", { class: classes({ faint: status === "ok" && !run.bottleneck }) }, finding(run)),
+  ];
+}
+
 /** Empty cells go last in either direction. */
 function compareRows(first, second) {
-  const column = COLUMNS.find(each => each.name === view.sortBy);
+  const column = COLUMNS.find(each => each.key === view.sortBy);
   const [a, b] = [column.of(first), column.of(second)];
   if (a === undefined || b === undefined) {
     return (a === undefined) - (b === undefined);
@@ -32,36 +55,41 @@ function compareRows(first, second) {
 }
 
 function heading(column) {
-  const sorted = column.name === view.sortBy;
+  const sorted = column.key === view.sortBy;
   const sort = () => {
-    change({ sortBy: column.name, descending: sorted && !view.descending });
+    change({ sortBy: column.key, descending: sorted && !view.descending });
     document.querySelector("th[aria-sort] button").focus({ preventScroll: true });
   };
   return html(
     "th",
-    { class: column.kind, "aria-sort": sorted ? (view.descending ? "descending" : "ascending") : undefined },
-    html("button", { onclick: sort }, column.name),
+    { class: column.kind, "data-key": column.key, "aria-sort": sorted ? (view.descending ? "descending" : "ascending") : undefined },
+    html("button", { onclick: sort, title: `Sort by ${column.key}` }, column.name?.() ?? column.key),
   );
 }
 
+/** A failure has no figures, so its reason takes their room. */
 function tableLine(row) {
+  const content = column => column.cell?.(row) ?? (column.kind === "number" ? number(column.of(row)) : column.of(row));
+  const cell = (column, colspan) => html("td", { class: column.kind, "data-key": column.key, colspan }, content(column));
   const line = html(
     "tr",
     {
       class: classes({ front: row.front, failed: row.status !== "ok", differs: row.output && row.output !== "same" }),
       title: row.machine.name,
       tabindex: 0,
-      onclick: () => choose(row.machine),
-      onkeydown: event => event.key === "Enter" && choose(row.machine),
+      onclick: () => pick(row.machine),
+      onkeydown: event => event.key === "Enter" && pick(row.machine),
     },
-    COLUMNS.map(column => html("td", { class: column.kind }, column.kind === "number" ? number(column.of(row)) : column.of(row))),
+    row.status === "ok"
+      ? COLUMNS.map(column => cell(column))
+      : [...NAME_COLUMNS.map(column => cell(column)), cell(FINDING_COLUMN, FIGURE_COLUMNS.length + 1)],
   );
   tableLines.set(row.machine, line);
   return line;
 }
 
-function drawTable(allRows) {
-  const rows = allRows.filter(row => row.front || !view.frontOnly).sort(compareRows);
+function drawTable(machines) {
+  const rows = machines.filter(row => row.shown).sort(compareRows);
   tableLines.clear();
   show(
     "table",

@@ -1,12 +1,21 @@
 package convoy.explore.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.common.job.MachineFiles;
+import convoy.common.machine.AdfWriter;
 import convoy.common.measure.Outcome;
+import convoy.common.operation.OperationSearchPath;
+import convoy.common.operation.OperationSet;
+import convoy.common.operation.OppReader;
 import convoy.common.testing.Browser;
+import convoy.explore.machine.Operations;
+import convoy.explore.sweep.Candidate;
 import convoy.explore.sweep.Row;
 import convoy.explore.sweep.SweepResults;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,6 +28,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
 
 /** Leaves its screenshots in {@code target/screenshots}. */
 class HtmlReportTest {
@@ -50,13 +60,25 @@ class HtmlReportTest {
     }
 
     private void open(String name, List<String> programs, List<Row> rows) throws IOException {
-        browser.open(Files.write(directory.resolve(name + ".html"), HtmlReport.of(new SweepResults(programs, rows)))
+        browser.open(Files.write(
+                        directory.resolve(name + ".html"),
+                        HtmlReport.of(new SweepResults(programs, rows), "Convoy sweep", ""))
                 .toUri());
         browser.screenshot("report-" + name);
     }
 
     private static void click(String selector) {
         browser.element(selector).click();
+    }
+
+    private static void choose(String menu, String option) {
+        browser.element("#" + menu)
+                .findElement(By.xpath("option[.='" + option + "']"))
+                .click();
+    }
+
+    private static List<String> column(String key) {
+        return browser.texts("td[data-key='" + key + "']");
     }
 
     private static List<String> names(String rows) {
@@ -73,6 +95,7 @@ class HtmlReportTest {
     @Test
     void theFrontFollowsTheCostAndTheTableSorts() throws IOException {
         open("busy", List.of("fir.c"), Rows.MIXED);
+        choose("cost", "connections");
         assertThat(names("tr.front")).containsExactly("large", "medium", "small");
         assertThat(browser.texts("circle.point")).hasSize(5);
         assertThat(browser.texts("circle.front")).hasSize(3);
@@ -80,18 +103,24 @@ class HtmlReportTest {
                 .singleElement()
                 .asString()
                 .startsWith("wrong");
-        assertThat(browser.texts("#counts")).containsExactly("5 ran · 1 failed · 1 with another output");
+        assertThat(browser.texts("#counts"))
+                .containsExactly("4 machines ran with the same output · 1 with another output · 1 failed");
 
-        click("#cost option:nth-child(2)");
+        choose("cost", "instruction bits");
         assertThat(names("tr.front")).containsExactly("large", "medium", "narrow");
+        assertThat(column("cost")).containsExactly("30", "200", "90", "40", "60");
+        assertThat(column("slower")).containsExactly("−50.0%", "+0.0%", "+200.0%", "+700.0%", "+800.0%");
 
-        click("th:nth-child(7) button");
+        choose("cost", "connections");
+        click("th[data-key=cost] button");
         assertThat(names("tr")).containsExactly("wrong", "small", "medium", "narrow", "large", "broken");
-        click("th:nth-child(7) button");
+        click("th[data-key=cost] button");
         assertThat(names("tr")).containsExactly("large", "narrow", "medium", "small", "wrong", "broken");
 
         click("tbody tr:first-child");
-        assertThat(browser.texts("#details h2, #details .finding b")).containsExactly("large", "unit: alu 90% busy");
+        assertThat(browser.texts("#details h2, #details .finding b"))
+                .containsExactly("large", "unit: another alu saves 31%");
+        assertThat(browser.texts(".reliefs .number")).containsExactly("−31.0%", "+1.0%");
         assertThat(browser.texts("#details .bars span")).containsExactly("B0", "50%", "alu", "90%", "rf read", "25%");
         click("circle.differs");
         assertThat(names("tr.chosen")).containsExactly("wrong");
@@ -116,7 +145,7 @@ class HtmlReportTest {
                                 Outcome.Stage.RUN,
                                 "the program did not end within the limit of 1000 cycles")));
         assertThat(browser.texts("#plot").get(0)).contains("no machine ran");
-        assertThat(browser.texts("td.status")).containsExactly("bad-machine", "run-error");
+        assertThat(browser.texts("td .status")).containsExactly("bad-machine ", "run-error ");
         assertThat(browser.texts("#details .finding").get(0)).contains("too few registers", "no bus");
     }
 
@@ -130,9 +159,106 @@ class HtmlReportTest {
                         Rows.ran("both", "b.c", 10_000, 10, 40, ""),
                         Rows.ran("one", "a.c", 50, 20, 40, ""),
                         Rows.failed("one", "b.c", Outcome.Stage.COMPILE, "no unit has the operation")));
-        assertThat(browser.texts("tbody td:nth-child(4)")).containsExactly("1,000", "");
-        click("#program option:nth-child(2)");
-        assertThat(browser.texts("tbody td:nth-child(4)")).containsExactly("50", "100");
+        assertThat(column("cycles")).containsExactly("1,000");
+        assertThat(column("finding"))
+                .containsExactly("a.c unit: another alu saves 31%", "compile-error b.c no unit has the operation");
+        assertThat(browser.texts("#counts")).containsExactly("1 machine ran every program · 1 failed");
+
+        click(".programs button");
+        click("tr.failed");
+        assertThat(browser.texts("#details .finding")).containsExactly("compile-error: b.c\nno unit has the operation");
+
+        choose("program", "a.c");
+        assertThat(column("cycles")).containsExactly("50", "100");
+    }
+
+    @Test
+    void aFilterMovesNoStarAndTheAddressKeepsEveryChoice() throws IOException {
+        open("filtered", List.of("fir.c"), Rows.MIXED);
+        choose("cost", "connections");
+        browser.element("#search").sendKeys("r");
+        assertThat(names("tr")).containsExactly("wrong", "large", "narrow", "broken");
+        assertThat(names("tr.front")).containsExactly("large");
+        choose("cost", "buses");
+        click("th[data-key=machine] button");
+        click("tbody tr:nth-child(3)");
+        List<String> before = browser.texts("main");
+        URI address = URI.create((String) browser.run("return location.href"));
+
+        browser.inNewTab(() -> {
+            browser.open(address);
+            assertThat(names("tr.chosen")).containsExactly("narrow");
+            assertThat(browser.texts("#table, option:checked"))
+                    .contains("buses")
+                    .anyMatch(before.get(0)::contains);
+            assertThat(names("tr")).containsExactly("broken", "large", "narrow", "wrong");
+        });
+        choose("within", "within 10%");
+        assertThat(names("tr")).containsExactly("large");
+        browser.run("location.hash = 'machine=gone&cost=gold&sortBy=nothing'; dispatchEvent(new Event('hashchange'))");
+        assertThat(names("tr")).hasSize(6);
+    }
+
+    @Test
+    void aMachinesOwnFilesCanBeSaved() throws IOException {
+        Path examples = Path.of(System.getProperty("convoy.root"), "examples/custom-operation");
+        OperationSet operations = new OperationSearchPath(List.of(examples)).load();
+        byte[] adf = AdfWriter.write(Operations.add(Rows.MACHINE, operations, new Operations.Wanted("crc_byte")));
+        Candidate own = Candidate.of(new MachineFiles("some/where/own.adf", adf, operations));
+        Row plain = Rows.ran("plain.adf", "fir.c", 10, 10, 10, "");
+        open(
+                "files",
+                List.of("fir.c"),
+                List.of(plain, new Row(own, plain.cost(), "fir.c", new Row.Failed(Outcome.Stage.RUN, "it aborted"))));
+        assertThat(browser.texts("#save-opp")).isEmpty();
+        click("tr.failed");
+
+        assertThat(saved("adf")).containsExactly("own.adf", new String(adf, UTF_8));
+        assertThat(saved("svg").get(1)).startsWith("<svg").contains("crc_byte");
+        assertThat(new OppReader().add("", saved("opp").get(1).getBytes(UTF_8)).operations())
+                .isEqualTo(operations);
+    }
+
+    /** The name and the content of the file that a button hands to the browser. */
+    private static List<String> saved(String kind) {
+        List<?> file = (List<?>) browser.run("""
+                let content;
+                URL.createObjectURL = blob => { content = blob; return '#'; };
+                return new Promise(done => {
+                  HTMLAnchorElement.prototype.click = async function () { done([this.download, await content.text()]); };
+                  document.getElementById(arguments[0]).click();
+                });""", "save-" + kind);
+        return file.stream().map(String::valueOf).toList();
+    }
+
+    @Test
+    void nothingIsCutOffAndOnAPhoneThePanelIsInView() throws IOException {
+        String deep = "/home/designer/projects/signal processing/second attempt/machines/";
+        String reason =
+                "register file rf: too few registers; 5 must remain besides those kept for copies between buses, so add 3 more";
+        open(
+                "paths",
+                List.of("fir.c"),
+                List.of(
+                        Rows.ran(deep + "old/dsp.adf", "fir.c", 10, 10, 10, ""),
+                        Rows.ran(deep + "new/dsp.adf", "fir.c", 20, 10, 10, ""),
+                        Rows.failed(deep + "tiny.adf", "fir.c", Outcome.Stage.MACHINE, reason)));
+        assertThat(names("tr")).containsExactly("old/dsp.adf", "new/dsp.adf", "tiny.adf");
+        assertThat(browser.run(
+                        "return [...document.querySelectorAll('#table, td')].some(e => e.scrollWidth > e.clientWidth)"))
+                .isEqualTo(false);
+        try {
+            browser.resize(390, 800);
+            browser.run("scrollTo(0, document.body.scrollHeight)");
+            click("tr.failed td");
+            assertThat(
+                            browser.run(
+                                    "return document.querySelector('#details .failed').getBoundingClientRect().bottom < innerHeight"))
+                    .isEqualTo(true);
+            assertThat(browser.element("#details .failed").getText()).endsWith(reason);
+        } finally {
+            browser.resize(1280, 1000);
+        }
     }
 
     @Test
@@ -149,8 +275,11 @@ class HtmlReportTest {
                     30 * buses,
                     "");
             rows.add(new Row(
-                    row.machine(),
-                    new TreeMap<>(Map.of("buses", buses, "registers", 8 + i % 100)),
+                    new Candidate(
+                            row.machine(),
+                            new TreeMap<>(Map.of("buses", buses, "registers", 8 + i % 100)),
+                            OperationSet.BASE,
+                            () -> Rows.ADF),
                     row.cost(),
                     row.program(),
                     row.result()));
@@ -163,7 +292,7 @@ class HtmlReportTest {
         assertThat(browser.texts("tbody td:nth-child(2)")).hasSize(100).containsOnly("3");
         click("#colour option:nth-child(3)");
         browser.element("#search").sendKeys("=99.");
-        assertThat(browser.texts("circle.point")).hasSize(1);
+        assertThat(browser.texts("circle.point:not(.filtered)")).hasSize(1);
     }
 
     @Test
@@ -174,9 +303,10 @@ class HtmlReportTest {
                 List.of(
                         Rows.ran(HOSTILE, HOSTILE, 10, 10, 10, ""),
                         Rows.failed("=1+1", HOSTILE, Outcome.Stage.RUN, "in " + HOSTILE)));
-        assertThat(names("tr")).containsExactly(HOSTILE, "=1+1");
-        assertThat(browser.texts("#details h2, tr.failed td.text")).containsExactly(HOSTILE, "in " + HOSTILE);
-        assertThat(browser.texts("#title").get(0)).startsWith(HOSTILE);
+        assertThat(browser.texts("#details .path, tr.failed td.text"))
+                .containsExactly(HOSTILE, "run-error in " + HOSTILE);
+        assertThat(names("tr").get(0)).isEqualTo(HOSTILE.substring(HOSTILE.lastIndexOf('/') + 1));
+        assertThat(browser.texts("#title").get(0)).contains("<img src=x");
         assertThat(browser.run("return window.hacked")).isNull();
         assertThat(browser.texts("img")).isEmpty();
     }

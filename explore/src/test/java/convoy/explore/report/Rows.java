@@ -1,7 +1,14 @@
 package convoy.explore.report;
 
+import convoy.common.machine.AdfWriter;
+import convoy.common.machine.Machine;
 import convoy.common.measure.Outcome;
+import convoy.common.operation.OperationSet;
 import convoy.explore.machine.Cost;
+import convoy.explore.machine.Examples;
+import convoy.explore.measure.Activity;
+import convoy.explore.sweep.Candidate;
+import convoy.explore.sweep.Relief;
 import convoy.explore.sweep.Row;
 import convoy.explore.sweep.Usage;
 import java.util.List;
@@ -9,6 +16,9 @@ import java.util.Map;
 
 /** Rows with chosen figures. */
 final class Rows {
+    static final Machine MACHINE = Examples.named("minimal");
+    static final byte[] ADF = AdfWriter.write(MACHINE);
+
     /** {@code narrow} is on the front only by instruction width, and {@code wrong} would beat all if its output counted. */
     static final List<Row> MIXED = List.of(
             ran("small", "fir.c", 9000, 20, 60, "right"),
@@ -21,21 +31,27 @@ final class Rows {
     private Rows() {}
 
     static Row ran(String machine, String program, long cycles, int connections, int bits, String output) {
-        Usage.Share alu = new Usage.Share("alu", 0.9);
         Usage usage = new Usage(
-                new Usage.Bottleneck(Usage.Limit.UNIT, alu),
                 List.of(new Usage.Share("B0", 0.5)),
-                List.of(alu),
-                List.of(new Usage.Share("rf read", 0.25)));
+                List.of(new Usage.Share("alu", 0.9)),
+                List.of(new Usage.Share("rf read", 0.25)),
+                List.of(),
+                Activity.mean(MACHINE, List.of()).packed());
+        List<Relief> reliefs = List.of(
+                new Relief(Relief.Resource.UNIT, "another alu", List.of("--set copies.alu=2"), 0.31),
+                new Relief(Relief.Resource.BUSES, "buses=2", List.of(), -0.01));
         return new Row(
-                machine,
-                Map.of(),
+                candidate(machine),
                 new Cost(bits, connections, 1, 9, 1, 16),
                 program,
-                new Row.Ran(cycles, 300, output, false, usage));
+                new Row.Ran(cycles, 300, output, false, usage, reliefs));
     }
 
     static Row failed(String machine, String program, Outcome.Stage stage, String reason) {
-        return new Row(machine, Map.of(), null, program, new Row.Failed(stage, reason));
+        return new Row(candidate(machine), null, program, new Row.Failed(stage, reason));
+    }
+
+    private static Candidate candidate(String name) {
+        return new Candidate(name, Map.of(), OperationSet.BASE, () -> ADF);
     }
 }

@@ -21,9 +21,9 @@ class TextReportsTest {
         assertThat(csv("fir.c", Rows.MIXED))
                 .startsWith(
                         "machine,program,status,cycles,instructions,instruction_bits,connections,output_matches,bottleneck,reason",
-                        "small,fir.c,ok,9000,300,60,20,yes,unit: alu 90% busy,",
+                        "small,fir.c,ok,9000,300,60,20,yes,unit: another alu saves 31%,",
                         "broken,fir.c,bad-machine,,,,,,,it has no bus")
-                .contains("wrong,fir.c,ok,500,300,30,10,no,unit: alu 90% busy,");
+                .contains("wrong,fir.c,ok,500,300,30,10,no,unit: another alu saves 31%,");
     }
 
     @Test

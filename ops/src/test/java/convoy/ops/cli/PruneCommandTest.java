@@ -73,6 +73,21 @@ class PruneCommandTest {
     }
 
     @Test
+    void theFirstTrialRemovesWhatIsNeverUsed() throws IOException {
+        Path pruned = directory.resolve("pruned.adf");
+        Path sum = write(
+                "sum.c",
+                "volatile int n = 300; int main(void) { int s = 0; for (int i = 0; i < n; i++) s += i; return s; }");
+
+        prune(pruned, "--trials", 1, "--", sum).succeeded();
+
+        // One connection of each port stays, for other programs.
+        assertThat(Connection.allOf(AdfReader.read(pruned)))
+                .filteredOn(each -> each.socket().startsWith("mul_"))
+                .hasSize(4);
+    }
+
+    @Test
     void aProgramThatDoesNotRunToBeginWithIsAnError() throws IOException {
         Path output = directory.resolve("pruned.adf");
         Invocation result = prune(

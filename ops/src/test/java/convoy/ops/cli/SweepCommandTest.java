@@ -43,7 +43,7 @@ class SweepCommandTest {
     }
 
     private Invocation sweep(Object... arguments) {
-        return Invocation.of("sweep", "--csv", csv, "--cache-dir", Invocation.CACHE, List.of(arguments));
+        return Invocation.of("sweep", "--csv", csv, "--trials", 0, "--cache-dir", Invocation.CACHE, List.of(arguments));
     }
 
     private List<CSVRecord> rows() throws IOException {
@@ -122,7 +122,7 @@ class SweepCommandTest {
     @Test
     void eachSeparatorStartsAProgramWithOptionsOfItsOwn() throws IOException {
         sweep("--machines", Invocation.DSP, "--", "-O0", program, "--", program).succeeded();
-        assertThat(column("program")).containsExactly(program.toString(), program + " (2)");
+        assertThat(column("program")).containsExactly(program + " -O0", program.toString());
         assertThat(column("cycles")).doesNotHaveDuplicates();
     }
 
@@ -165,6 +165,8 @@ class SweepCommandTest {
                                 Invocation.CACHE,
                                 "--csv",
                                 "-",
+                                "--trials",
+                                1,
                                 "--",
                                 program)
                         .output())

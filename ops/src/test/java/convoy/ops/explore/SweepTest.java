@@ -24,7 +24,6 @@ import convoy.explore.sweep.Range;
 import convoy.explore.sweep.Row;
 import convoy.explore.sweep.Sweep;
 import convoy.explore.sweep.SweepResults;
-import convoy.explore.sweep.Usage;
 import convoy.ops.compile.Compiler;
 import convoy.ops.compile.Request;
 import java.io.IOException;
@@ -33,6 +32,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,9 +47,11 @@ class SweepTest {
     private final List<Job> jobs = new CopyOnWriteArrayList<>();
     private final List<Diagnostic> warnings = new CopyOnWriteArrayList<>();
     private final List<JobResult> answers = new CopyOnWriteArrayList<>();
-    private OperationSet operations = OperationSet.BASE;
     private List<String> llvmOptions = List.of();
     private int jobsUntilInterruption = Integer.MAX_VALUE;
+    private int rowsUntilStop = Integer.MAX_VALUE;
+    private int trials;
+    private volatile Sweep running;
 
     private SweepResults sweep(String source, MachineFiles base, String range)
             throws IOException, InterruptedException {
@@ -68,8 +71,17 @@ class SweepTest {
             CodeOptions options = CodeOptions.of(OptimizationLevel.O3).withLlvmOptions(llvmOptions);
             Workload program = toolchain.workload(new ProgramRequest(
                     "program", machine -> Request.of(machine, file).with(options), 1_000_000));
-            return new Sweep(bench, operations, List.of(program), (row, remembered) -> {})
-                    .run(Candidate.variations(base, List.of(Range.parse(range))), 1);
+            List<Candidate> machines = Candidate.variations(
+                    base, Stream.of(range.split(" ")).map(Range::parse).toList());
+            AtomicInteger rows = new AtomicInteger();
+            try (Sweep sweep = new Sweep(bench, List.of(program), 1, (row, remembered) -> {
+                if (rows.incrementAndGet() > rowsUntilStop) {
+                    running.stop();
+                }
+            })) {
+                running = sweep;
+                return sweep.run(machines, trials);
+            }
         }
     }
 
@@ -151,7 +163,7 @@ class SweepTest {
                 </operation></osal>""");
         String adf = new String(AdfWriter.write(DSP.machine()), StandardCharsets.UTF_8)
                 .replace("<name>abs</name>", "<name>sample</name>");
-        operations = new OperationSearchPath(List.of(directory)).load();
+        OperationSet operations = new OperationSearchPath(List.of(directory)).load();
 
         sweep(
                 "int main(void) { int c; _TCE_SAMPLE(0, c); return c; }",
@@ -190,18 +202,47 @@ class SweepTest {
                     return x;
                 }
                 """;
-        assertThat(ran(sweep(source, DSP, "copies.mul=0"), 0)
-                        .usage()
-                        .bottleneck()
-                        .limit())
-                .isEqualTo(Usage.Limit.EMULATION);
-        assertThat(ran(sweep(source, DSP, "latency.mul=30"), 0)
-                        .usage()
-                        .bottleneck()
-                        .limit())
-                .isEqualTo(Usage.Limit.LATENCY);
-        assertThat(ran(sweep(source, DSP, "buses=1"), 0).usage().bottleneck().describe())
-                .startsWith("buses: B0 ");
+        trials = 3;
+        assertThat(ran(sweep(source, DSP, "copies.mul=0"), 0).verdict()).startsWith("emulation: adding mul saves ");
+        assertThat(ran(sweep(source, DSP, "latency.mul=30"), 0).verdict()).startsWith("latency: a latency of 15 for ");
+        assertThat(jobs).hasSizeLessThanOrEqualTo(2 + 2 * trials);
+    }
+
+    /** The first buses are full whatever their number, because the scheduler fills them first. */
+    @Test
+    void busyBusesAreNoBottleneckIfMoreDoNotHelp() throws IOException, InterruptedException {
+        String source = """
+                volatile unsigned v = 500;
+                int main(void) {
+                    unsigned a = v, b = v, c = v, d = v;
+                    for (int i = v; i; i--) {
+                        a = a << 3 ^ a; b = b << 5 ^ b; c = c << 7 ^ c; d = d << 9 ^ d;
+                    }
+                    return a + b + c + d;
+                }
+                """;
+        SweepResults results = sweep(source, DSP, "buses=8,12 copies.alu0=1,2");
+
+        long saved = Math.round(
+                100 - 100.0 * ran(results, 1).cycles() / ran(results, 0).cycles());
+        assertThat(ran(results, 0).usage().buses()).anyMatch(bus -> bus.share() > 0.8);
+        assertThat(ran(results, 0).verdict()).isEqualTo("unit: copies.alu0=2 saves " + saved + "%");
+        assertThat(ran(results, 3).verdict()).isEqualTo("not tried");
+        assertThat(jobs).hasSize(4);
+
+        trials = 30;
+        assertThat(ran(sweep(source, DSP, "buses=8"), 0).verdict()).matches("unit: another alu[01] saves \\d\\d%");
+    }
+
+    @Test
+    void aStoppedSweepHasTheRowsSoFar() throws IOException, InterruptedException {
+        rowsUntilStop = 2;
+        trials = 30;
+
+        SweepResults results = sweep("int main(void) { return 0; }", DSP, "buses=1..6");
+
+        assertThat(results.rows()).extracting(Row::machine).containsExactly("dsp+buses=1.adf", "dsp+buses=2.adf");
+        assertThat(jobs).hasSize(3);
     }
 
     @Test

@@ -11,9 +11,8 @@ import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -106,24 +105,26 @@ final class ExploreOptions {
             throw new ParameterException(commandLine(), "name the program's files after --, as in: -- fir.c");
         }
         List<ProgramRequest> programs = new ArrayList<>();
-        Map<String, Integer> uses = new HashMap<>();
+        List<ProgramNames.Spelling> spellings = new ArrayList<>();
         for (List<String> group : groups()) {
             ProgramOptions options = parse(group, commandLine().getErr());
+            List<String> others = options.files().stream().map(Path::toString).toList();
             for (List<Path> files :
                     each ? options.files().stream().map(List::of).toList() : List.of(options.files())) {
                 ProgramRequest program = options.program(files);
-                int use = uses.merge(program.name(), 1, Integer::sum);
-                programs.add(
-                        use == 1
-                                ? program
-                                : new ProgramRequest(
-                                        program.name() + " (" + use + ")",
-                                        program.request(),
-                                        program.maxCycles(),
-                                        program.input()));
+                programs.add(program);
+                spellings.add(new ProgramNames.Spelling(
+                        program.name(),
+                        group.stream()
+                                .filter(word -> !word.equals(program.name()) && !(each && others.contains(word)))
+                                .toList()));
             }
         }
-        return programs;
+        Iterator<String> names = ProgramNames.distinct(spellings).iterator();
+        return programs.stream()
+                .map(program ->
+                        new ProgramRequest(names.next(), program.request(), program.maxCycles(), program.input()))
+                .toList();
     }
 
     /** Threads, cache and cluster serve all programs, wherever they are named. */

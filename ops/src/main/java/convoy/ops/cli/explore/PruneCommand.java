@@ -80,10 +80,10 @@ public final class PruneCommand implements Callable<Integer> {
         Machine editable = Editable.machine(files);
         Pruner.Result result;
         try (Console console = new Console(commandLine.getErr());
-                Workshop workshop = options.open(console)) {
+                Workshop workshop = options.open(console);
+                StatusLine status = new StatusLine(console)) {
             Subject subject = Subject.of(
                     files.name(), editable, files.operations(), workshop.bench().toolchain());
-            StatusLine status = new StatusLine(console);
             int connections = Connection.allOf(subject.machine()).size();
             Pruner.Limits limits =
                     new Pruner.Limits(Double.parseDouble(slowdown.replace("%", "")) / 100, trials, workshop.parallel());
@@ -96,8 +96,8 @@ public final class PruneCommand implements Callable<Integer> {
                             + Connection.allOf(best.machine()).size() + " of " + connections + " connections left"));
             console.print(new Diagnostic(
                     Diagnostic.Severity.NOTE,
-                    "tried " + result.trials() + " machines"
-                            + (result.trials() < trials ? "" : "; more --trials may remove more")));
+                    "tried " + result.trials() + (result.trials() == 1 ? " machine" : " machines")
+                            + (result.trials() < trials ? "" : ", which is the limit that --trials sets")));
         }
         AtomicFile.write(output, result.pruned().subject().files().adf());
         commandLine.getOut().print(comparison(result, programs));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.job.Diagnostic;
 import convoy.common.measure.Outcome;
+import convoy.common.operation.OperationSet;
 import convoy.common.store.AtomicFile;
 import convoy.common.store.FileFaults;
 import convoy.explore.report.CsvReport;
@@ -15,6 +16,7 @@ import convoy.explore.sweep.Row;
 import convoy.explore.sweep.Sweep;
 import convoy.explore.sweep.SweepResults;
 import convoy.ops.cli.console.Console;
+import convoy.ops.cli.console.Interruption;
 import convoy.ops.compile.Request;
 import convoy.ops.explore.ProgramRequest;
 import java.io.IOException;
@@ -25,6 +27,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +54,8 @@ import picocli.CommandLine.Spec;
         })
 public final class SweepCommand implements Callable<Integer> {
     private static final int MAX_ROWS_EXPLAINED = 5;
+    private static final int LEAST_DEFAULT_TRIALS = 30;
+    private static final int ROWS_PER_DEFAULT_TRIAL = 10;
 
     @Spec
     private @Nullable CommandSpec command;
@@ -83,11 +88,21 @@ public final class SweepCommand implements Callable<Integer> {
     @Option(names = "--save-machines", paramLabel = "DIR", description = "Write each variation's ADF there.")
     private @Nullable Path saved;
 
+    @Option(
+            names = "--trials",
+            paramLabel = "N",
+            description = "Spend at most N further runs on finding bottlenecks for the CSV and the report"
+                    + " (default: 30, or one for every ten rows if that is more).")
+    private @Nullable Integer trials;
+
     @Mixin
     private final ExploreOptions options = new ExploreOptions();
 
     @Override
     public Integer call() throws InterruptedException {
+        if (trials != null && trials < 0) {
+            throw wrong("--trials cannot be negative");
+        }
         List<ProgramRequest> programs = options.programs();
         options.checkOutputs(
                 machines,
@@ -96,34 +111,54 @@ public final class SweepCommand implements Callable<Integer> {
         if (saved != null) {
             save(candidates, saved);
         }
-        SweepResults results;
-        try (Console console = new Console(commandLine().getErr());
-                Workshop workshop = options.open(console)) {
-            ProgressBar bar = new ProgressBar(candidates.size() * programs.size(), System::nanoTime);
-            StatusLine status = new StatusLine(console);
-            status.show(bar.line());
-            Sweep sweep = new Sweep(
-                    workshop.bench(), Request.userOperations(), workshop.workloads(programs), (row, remembered) -> {
-                        bar.advance(row.result() instanceof Row.Ran, remembered);
-                        status.show(bar.line());
-                    });
-            results = sweep.run(candidates, workshop.parallel());
-            explain(results, bar.remembered(), console);
+        int rows = candidates.size() * programs.size();
+        // After Ctrl-C the inner interruption holds the process until the reports are written. The outer one gives
+        // threads a moment to leave LLVM, but does not wait for a long simulation.
+        try (Interruption unused = new Interruption(() -> {});
+                Console console = new Console(commandLine().getErr());
+                Workshop workshop = options.open(console);
+                SweepProgress progress = new SweepProgress(console, rows);
+                Sweep sweep = new Sweep(workshop.bench(), workshop.workloads(programs), workshop.parallel(), progress);
+                Interruption interruption = new Interruption(sweep::stop)) {
+            SweepResults results = sweep.run(candidates, trialsFor(rows));
+            interruption.workEnded();
+            progress.close();
+            long finished = results.rows().stream()
+                    .filter(row -> !(row.result() instanceof Row.Unfinished))
+                    .count();
+            String note = sweep.wasStopped() ? "interrupted after " + finished + " of " + rows + " rows" : "";
+            if (!note.isEmpty()) {
+                console.print(new Diagnostic(Diagnostic.Severity.NOTE, note + "; the same command goes on from there"));
+            }
+            if (finished > 0) {
+                explain(results, finished, progress.remembered(), console);
+                write(results, note);
+            }
+            return results.rows().stream().anyMatch(row -> row.result() instanceof Row.Ran)
+                    ? ExitCode.OK
+                    : ExitCode.SOFTWARE;
         }
+    }
+
+    /** Only the CSV and the report show bottlenecks. */
+    private int trialsFor(int rows) {
+        return csv == null && html == null
+                ? 0
+                : Objects.requireNonNullElse(trials, Math.max(LEAST_DEFAULT_TRIALS, rows / ROWS_PER_DEFAULT_TRIAL));
+    }
+
+    private void write(SweepResults results, String note) {
         boolean csvIsOutput = csv != null && csv.toString().equals("-");
         if (csv != null && !csvIsOutput) {
             AtomicFile.write(csv, CsvReport.of(results));
         }
         if (html != null) {
-            AtomicFile.write(html, HtmlReport.of(results));
+            AtomicFile.write(html, HtmlReport.of(results, "Convoy sweep", note));
         }
         commandLine()
                 .getOut()
                 .print(csvIsOutput ? new String(CsvReport.of(results), StandardCharsets.UTF_8) : Summary.of(results));
         commandLine().getOut().flush();
-        return results.rows().stream().anyMatch(row -> row.result() instanceof Row.Ran)
-                ? ExitCode.OK
-                : ExitCode.SOFTWARE;
     }
 
     private List<Candidate> candidates() {
@@ -131,7 +166,8 @@ public final class SweepCommand implements Callable<Integer> {
             if (saved != null) {
                 throw wrong("--save-machines goes with --vary");
             }
-            return machines.stream().map(Candidate::of).toList();
+            OperationSet operations = Request.userOperations();
+            return machines.stream().map(file -> Candidate.of(file, operations)).toList();
         }
         if (machines.size() > 1) {
             throw wrong("--vary needs exactly one machine");
@@ -161,7 +197,7 @@ public final class SweepCommand implements Callable<Integer> {
                 directory.resolve(candidate.name()), candidate.adf().get()));
     }
 
-    private static void explain(SweepResults results, int remembered, Console console) {
+    private static void explain(SweepResults results, long rows, int remembered, Console console) {
         List<String> failures = new ArrayList<>();
         List<String> mismatches = new ArrayList<>();
         for (Row row : results.rows()) {
@@ -178,7 +214,6 @@ public final class SweepCommand implements Callable<Integer> {
         Stream.of(failures, mismatches)
                 .flatMap(messages -> messages.stream().distinct().limit(MAX_ROWS_EXPLAINED))
                 .forEach(message -> console.print(new Diagnostic(Diagnostic.Severity.WARNING, message)));
-        int rows = results.rows().size();
         if (failures.stream().anyMatch(failure -> failure.contains("duplicate symbol 'main'"))) {
             console.print(new Diagnostic(Diagnostic.Severity.NOTE, "--each takes every file as a program of its own"));
         }

@@ -1,0 +1,97 @@
+package convoy.explore.sweep;
+
+import convoy.common.ConvoyException;
+import convoy.common.job.MachineFiles;
+import convoy.common.measure.Outcome;
+import convoy.explore.measure.Bench;
+import convoy.explore.measure.Subject;
+import convoy.explore.measure.Workload;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Gathers the evidence for each row's bottleneck: its neighbours in the sweep, and trials with a suspect relieved. */
+final class Diagnosis {
+    /** One more compile and run. */
+    record Trial(Row row, Row.Ran ran, Suspect suspect) {
+        /** Empty if the changed machine does not run the program as the row's does. */
+        Optional<Relief> run(Bench bench, Workload program) throws InterruptedException {
+            MachineFiles files = row.candidate().files();
+            Subject relieved;
+            try {
+                relieved = Subject.of(
+                        files.name(),
+                        suspect.relieve(files.machine(), files.operations()),
+                        files.operations(),
+                        bench.toolchain());
+            } catch (ConvoyException doesNotFit) {
+                return Optional.empty();
+            }
+            if (!(bench.measure(program, relieved).outcome() instanceof Outcome.Run run && ran.accepts(run.output()))) {
+                return Optional.empty();
+            }
+            List<String> edits = suspect.settings().stream()
+                    .map(setting -> "--set " + setting)
+                    .toList();
+            return Optional.of(
+                    new Relief(suspect.resource(), suspect.change(), edits, Relief.saving(ran.cycles(), run.cycles())));
+        }
+    }
+
+    private final SweepResults results;
+    private final Neighbours neighbours;
+    private final IdentityHashMap<Row, List<Relief>> tried = new IdentityHashMap<>();
+
+    Diagnosis(SweepResults results) {
+        this.results = results;
+        neighbours = new Neighbours(results.rows());
+    }
+
+    /** At most so many trials, for the most interesting machines first. What a neighbour shows is not tried again. */
+    List<Trial> plan(int budget) {
+        List<Trial> trials = new ArrayList<>();
+        Iterator<Row> rows =
+                Front.byInterest(results).stream().flatMap(List::stream).iterator();
+        while (trials.size() < budget && rows.hasNext()) {
+            Row row = rows.next();
+            if (row.result() instanceof Row.Ran ran) {
+                Set<String> shown = neighbours.of(row, ran).keySet();
+                Suspect.of(row.candidate().files().machine(), ran.usage()).stream()
+                        .filter(suspect -> suspect.ranges().stream().anyMatch(range -> !shown.contains(range.name())))
+                        .limit(budget - trials.size())
+                        .forEach(suspect -> trials.add(new Trial(row, ran, suspect)));
+            }
+        }
+        return trials;
+    }
+
+    void add(Trial trial, Relief relief) {
+        tried.computeIfAbsent(trial.row(), unused -> new ArrayList<>()).add(relief);
+    }
+
+    /** The rows with their evidence. */
+    SweepResults results() {
+        return new SweepResults(
+                results.programs(), results.rows().stream().map(this::diagnosed).toList());
+    }
+
+    private Row diagnosed(Row row) {
+        if (!(row.result() instanceof Row.Ran ran)) {
+            return row;
+        }
+        List<Relief> reliefs = Stream.concat(
+                        neighbours.of(row, ran).values().stream(), tried.getOrDefault(row, List.of()).stream())
+                .sorted(Comparator.comparingDouble(Relief::gain).reversed())
+                .toList();
+        return new Row(
+                row.candidate(),
+                row.cost(),
+                row.program(),
+                new Row.Ran(ran.cycles(), ran.instructions(), ran.output(), ran.timed(), ran.usage(), reliefs));
+    }
+}
