@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.bytedeco.javacpp.PointerPointer;
 import org.bytedeco.llvm.LLVM.LLVMTargetDataRef;
+import org.bytedeco.llvm.LLVM.LLVMTypeRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 
 /** Takes the descriptions of types out of the virtual tables of a whole C++ program that never looks at them. */
@@ -16,8 +17,7 @@ public final class UnusedTypeInfo {
     public static boolean drop(LlvmModule module) {
         List<LLVMValueRef> tables = new Globals(module.ref())
                 .all().stream()
-                        .filter(each -> LLVMIsAGlobalVariable(each) != null && LLVMIsDeclaration(each) == 0)
-                        .filter(each -> isNamed(each, "_ZTV") || isNamed(each, "_ZTC"))
+                        .filter(each -> isVirtualTable(each) && LLVMIsDeclaration(each) == 0)
                         .toList();
         if (tables.isEmpty() || mayBeRead(module)) {
             return false;
@@ -26,8 +26,12 @@ public final class UnusedTypeInfo {
         return true;
     }
 
-    private static boolean isNamed(LLVMValueRef global, String prefix) {
-        return Globals.nameOf(global).startsWith(prefix);
+    private static boolean isVirtualTable(LLVMValueRef value) {
+        return isVariable(value, "_ZTV") || isVariable(value, "_ZTC");
+    }
+
+    private static boolean isVariable(LLVMValueRef value, String prefix) {
+        return LLVMIsAGlobalVariable(value) != null && Globals.nameOf(value).startsWith(prefix);
     }
 
     private static boolean mayBeRead(LlvmModule module) {
@@ -39,23 +43,31 @@ public final class UnusedTypeInfo {
                         .anyMatch(instruction -> mayBeTypeid(instruction, layout));
     }
 
-    /** {@code typeid} loads the pointer that lies just before the address to which a virtual pointer points. */
+    /**
+     * {@code typeid} loads the pointer that lies just before the address to which a virtual pointer points. In a
+     * constructor, that address may be a constant.
+     */
     private static boolean mayBeTypeid(LLVMValueRef instruction, LLVMTargetDataRef layout) {
-        if (LLVMIsALoadInst(instruction) == null || LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMPointerTypeKind) {
+        if (LLVMIsALoadInst(instruction) != null) {
+            LLVMValueRef base = LLVMGetOperand(instruction, 0);
+            while (LLVMIsAConstantExpr(base) != null) {
+                base = LLVMGetOperand(base, 0);
+            }
+            return isVirtualTable(base);
+        }
+        if (LLVMIsAGetElementPtrInst(instruction) == null || LLVMGetNumOperands(instruction) != 2) {
             return false;
         }
-        LLVMValueRef address = LLVMIsAGetElementPtrInst(LLVMGetOperand(instruction, 0));
-        if (address == null || LLVMGetNumOperands(address) != 2) {
-            return false;
-        }
-        LLVMValueRef index = LLVMIsAConstantInt(LLVMGetOperand(address, 1));
+        LLVMValueRef index = LLVMIsAConstantInt(LLVMGetOperand(instruction, 1));
+        LLVMTypeRef element = LLVMGetGEPSourceElementType(instruction);
+        long size = LLVMABISizeOfType(layout, element);
         return index != null
-                && LLVMConstIntGetSExtValue(index) * LLVMABISizeOfType(layout, LLVMGetGEPSourceElementType(address))
-                        == -LLVMPointerSize(layout);
+                && (size == 1 || LLVMGetTypeKind(element) == LLVMPointerTypeKind)
+                && LLVMConstIntGetSExtValue(index) * size == -LLVMPointerSize(layout);
     }
 
     private static LLVMValueRef withoutTypes(LLVMValueRef constant) {
-        if (LLVMIsAGlobalVariable(constant) != null && isNamed(constant, "_ZTI")) {
+        if (isVariable(constant, "_ZTI")) {
             return LLVMConstNull(LLVMTypeOf(constant));
         }
         boolean isArray = LLVMIsAConstantArray(constant) != null;

@@ -81,6 +81,17 @@ class CxxLibraryTest {
     }
 
     @Test
+    void theLibraryPrintsItsMessageBeforeItAborts() throws Exception {
+        TargetRunner.Outcome outcome = run("dsp", write("""
+                namespace std { inline namespace __1 { void __libcpp_verbose_abort(const char *, ...); } }
+                int main() { std::__libcpp_verbose_abort("error %i in '%s'", 5, "vector"); }
+                """));
+
+        assertThat(outcome.fault()).contains("aborted");
+        assertThat(outcome.output()).isEqualTo("error ? in 'vector'\n");
+    }
+
+    @Test
     void theCacheSeesAnUpgradeOfTheHeaders() throws Exception {
         Path headers = Files.createDirectory(directory.resolve("my headers"));
         String source = write("int main() { return __CONVOY_LIBCXX__; }");

@@ -1,6 +1,11 @@
 /* Nothing is ever thrown, but programs derive from the standard exceptions and pass them around as values. */
 #include "libcxx.h"
+#include <stdarg.h>
 #include <string.h>
+
+extern "C" {
+#include "../internal.h"
+}
 
 BEGIN_LIBCXX
 /* The text of an exception. Each copy has its own. */
@@ -16,12 +21,22 @@ __libcpp_refstring::__libcpp_refstring(const char *given) : text(strdup(given)) 
 
 __libcpp_refstring::~__libcpp_refstring() { free(text); }
 
-/* Called in place of every throw. Printing the message would make each container need an output device. */
-__attribute__((noinline)) void __libcpp_verbose_abort(const char *, ...) { abort(); }
+/* Called in place of every throw. It prints only strings, or each container would need printf. */
+COMPACT void __libcpp_verbose_abort(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    for (char one[2] = {}; (*one = *format++);) {
+        if (*one != '%' || !*format) __convoy_print_error(one);
+        else if (*format++ == 's') __convoy_print_error(va_arg(arguments, const char *));
+        else va_arg(arguments, int), __convoy_print_error("?");
+    }
+    __convoy_print_error("\n");
+    abort();
+}
 
-__attribute__((noinline)) void __throw_runtime_error(const char *) { abort(); }
+COMPACT void __throw_runtime_error(const char *text) { __libcpp_verbose_abort("runtime_error: %s", text); }
 
-__attribute__((noinline)) void __throw_system_error(int, const char *) { abort(); }
+COMPACT void __throw_system_error(int, const char *text) { __libcpp_verbose_abort("system_error: %s", text); }
 END_LIBCXX
 
 namespace std {
