@@ -8,14 +8,19 @@ import convoy.common.job.MachineFiles;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.operation.OperationSet;
+import convoy.common.store.FileFaults;
 import convoy.coordinator.library.RuntimeLibrary;
 import convoy.coordinator.link.LinkedProgram;
 import convoy.coordinator.link.Linker;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Links programs written in LLVM IR. */
 public final class Programs {
+    private static final byte[] ADF =
+            FileFaults.read(Path.of(System.getProperty("convoy.root"), "examples/machines/minimal.adf"));
+
     private Programs() {}
 
     public static Job.Module module(String name, String ir) {
@@ -25,7 +30,7 @@ public final class Programs {
     public static Job job(Job.Module... modules) {
         return new Job(
                 List.of(modules),
-                new MachineFiles("m.adf", new byte[0], OperationSet.BASE),
+                new MachineFiles("m.adf", ADF, OperationSet.BASE),
                 new LinkOptions(0),
                 CodeOptions.of(OptimizationLevel.O3));
     }

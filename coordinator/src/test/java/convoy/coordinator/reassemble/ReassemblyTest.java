@@ -101,6 +101,18 @@ class ReassemblyTest {
     }
 
     @Test
+    void aProcedureThatNeedsAnEvenAddressIsPadded() {
+        Reassembly reassembly =
+                of(machine(1023, 0xfffff), List.of(EXIT, procedure("member"), procedure("_start", to("member"))));
+        reassembly.alignEvenly(Set.of("member"));
+
+        Program program = ((Reassembly.Done) reassembly.layOut()).program();
+
+        assertThat(constants(program)).containsExactly(new Constant.Address(4, "code"));
+        assertThat(program.instructions()).hasSize(5);
+    }
+
+    @Test
     void eachSpaceHasItsSmallObjectsFirstAndNothingAtNull() {
         Program program = program(
                 List.of(
