@@ -55,6 +55,16 @@ public final class Bench {
 
     /** A fault of the machine or the program is an outcome. Only a fault of the cluster is thrown. */
     public Measured measure(Workload program, Subject subject) throws InterruptedException {
+        Measured measured = recallOrRun(program, subject);
+        if (measured.outcome() instanceof Outcome.Run run && run.timed()) {
+            warnings.accept(new Diagnostic(
+                    Diagnostic.Severity.NOTE,
+                    program.name() + " reads the clock, so a machine on which its output differs is not ruled out"));
+        }
+        return measured;
+    }
+
+    private Measured recallOrRun(Workload program, Subject subject) throws InterruptedException {
         if (!subject.problems().isEmpty()) {
             return failure(Outcome.Stage.MACHINE, String.join("\n", subject.problems()));
         }

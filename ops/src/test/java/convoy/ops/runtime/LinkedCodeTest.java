@@ -84,6 +84,17 @@ class LinkedCodeTest {
         assertThat(TargetRunner.shared().run(request)).isEqualTo(new TargetRunner.Outcome("", "a\n"));
     }
 
+    @ParameterizedTest
+    @CsvSource({"-O0", "-O2"})
+    void whatAProgramOnlyMentionsIsNotLinked(String level) throws Exception {
+        Request request = Programs.request(directory, level, """
+                void unused(void) { fputs("a", fopen("a", "w")); perror("a"); }
+                volatile int one = 1;
+                int main(int argc, char **argv) { (void)argc; assert(one); fputs("ab", stdout); return fclose(stdout); }""");
+
+        assertThat(Programs.procedures(request)).noneMatch(name -> name.matches(".*(host|write_|__streams|__files).*"));
+    }
+
     private Path dspWith(String operation, String replacement) throws IOException {
         String dsp = Files.readString(TargetRunner.exampleMachine("dsp"));
         return Files.writeString(
