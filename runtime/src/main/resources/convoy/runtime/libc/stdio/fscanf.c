@@ -6,6 +6,8 @@ typedef struct {
     size_t count;
 } source;
 
+enum { END = EOF };
+
 #include "scanner.h"
 
 /* A stream gives back only one character, so a number is gathered for as long as it may still become one. */
@@ -18,6 +20,24 @@ typedef struct {
 static int next(source *in) { return __convoy_peek(in->stream); }
 
 static void advance(source *in) { in->stream->next++, in->count++; }
+
+static size_t count_read(source *in) { return in->count; }
+
+COMPACT static void skip_space(source *in) {
+    while (is_space(next(in))) advance(in);
+}
+
+COMPACT static int take_text(source *in, size_t width, int letter, const char **format, char *target) {
+    const char *set = *format, *end = set;
+    if (letter == '[' && !(end = skip_set(format))) return 0;
+    size_t start = in->count;
+    for (int c; width-- && (c = next(in)) != EOF && !ends_text(c, letter, set, end); advance(in)) {
+        if (target) *target++ = c;
+    }
+    if (in->count == start) return 0;
+    if (target && letter != 'c') *target = '\0';
+    return 1;
+}
 
 /* Characters beyond the room are only counted. */
 COMPACT static int keep(token *number) {
@@ -75,6 +95,10 @@ COMPACT static int take_number(source *in, size_t width, int letter, int size, v
     if (is_float_conversion(letter)) gather_real(&number);
     else gather_integer(&number, letter);
     return number.length <= sizeof number.text && scan_number(&(field){number.text, number.length}, letter, size, target);
+}
+
+static int take_field(source *in, size_t width, int letter, const char **format, int size, void *target) {
+    return is_text_conversion(letter) ? take_text(in, width, letter, format, target) : take_number(in, width, letter, size, target);
 }
 
 COMPACT int vfscanf(FILE *stream, const char *format, va_list arguments) { return scan(&(source){stream}, format, arguments); }

@@ -1,6 +1,7 @@
 /*
  * The scanner behind the scanf family. It is compiled once for strings and once for streams, so that sscanf needs no
- * stream. The includer defines the type `source`, and after this file the functions that are only declared here.
+ * stream. The includer defines the type `source` and the character END, and after this file the functions that are
+ * only declared here.
  */
 #include "../internal.h"
 #include "../stdlib/parse.h"
@@ -9,6 +10,8 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+
+#define INLINE __attribute__((always_inline)) static inline
 
 /* `set` points after the '[' of a scan set, and `end` at its closing ']'. */
 COMPACT static int in_set(int c, const unsigned char *set, const unsigned char *end) {
@@ -28,7 +31,7 @@ COMPACT static int is_plain_decimal(const field *in, size_t length) {
 }
 
 /* 0 stands for the base that the number's prefix names. */
-static inline int base_of(int letter) {
+INLINE int base_of(int letter) {
     return letter == 'i' ? 0 : letter == 'b' ? 2 : letter == 'o' ? 8 : letter == 'd' || letter == 'u' ? 10 : 16;
 }
 
@@ -52,36 +55,31 @@ COMPACT static size_t scan_number(const field *in, int letter, int size, void *t
     return length;
 }
 
-/* The next character, which stays unread, or EOF. */
+/* Where the scan set at `format` ends, after moving `format` past it. Null if it is not closed. */
+INLINE const char *skip_set(const char **format) {
+    const char *end = *format + (**format == '^');
+    if (!*end || !(end = strchr(end + 1, ']'))) return NULL;
+    *format = end + 1;
+    return end;
+}
+
+INLINE int is_text_conversion(int letter) { return strchr("cs[", letter) != NULL; }
+
+INLINE int ends_text(int c, int letter, const char *set, const char *end) {
+    return letter == 's' ? is_space(c) : letter == '[' && !in_set(c, (const void *)set, (const void *)end);
+}
+
+/* The next character, which stays unread, or END. */
 static int next(source *in);
 
 static void advance(source *in);
+static void skip_space(source *in);
+static size_t count_read(source *in);
 
-/* Reads and converts a number of at most `width` characters, and tells whether there was one. */
-static int take_number(source *in, size_t width, int letter, int size, void *target);
+/* Reads and stores a field of at most `width` characters, and tells whether there was one. `format` points after the letter. */
+static int take_field(source *in, size_t width, int letter, const char **format, int size, void *target);
 
-/* %c, %s and %[. `format` points after the letter, and moves past a scan set. */
-static inline int take_text(source *in, size_t width, int letter, const char **format, char *target) {
-    const char *set = *format, *end = set;
-    if (letter == '[') {
-        end += *end == '^';
-        if (!*end || !(end = strchr(end + 1, ']'))) return 0;
-        *format = end + 1;
-    }
-    size_t length = 0;
-    for (int c; length < width && (c = next(in)) != EOF; length++, advance(in)) {
-        if (letter == 's' ? is_space(c) : letter == '[' && !in_set(c, (const void *)set, (const void *)end)) break;
-        if (target) target[length] = c;
-    }
-    if (target && length && letter != 'c') target[length] = '\0';
-    return length != 0;
-}
-
-COMPACT static void skip_space(source *in) {
-    while (is_space(next(in))) advance(in);
-}
-
-__attribute__((always_inline)) static inline int scan(source *in, const char *format, va_list arguments) {
+INLINE int scan(source *in, const char *format, va_list arguments) {
     int assigned = 0;
     va_list first;
     va_copy(first, arguments);
@@ -92,7 +90,7 @@ __attribute__((always_inline)) static inline int scan(source *in, const char *fo
         }
         if (c != '%' || *format == '%') {
             if (c == '%') format++, skip_space(in);
-            if (next(in) != c) return next(in) != EOF || assigned ? assigned : EOF;
+            if (next(in) != c) return next(in) != END || assigned ? assigned : EOF;
             advance(in);
             continue;
         }
@@ -105,14 +103,13 @@ __attribute__((always_inline)) static inline int scan(source *in, const char *fo
         while (--position > 0) (void)va_arg(arguments, void *);
         void *target = suppressed ? NULL : va_arg(arguments, void *);
         if (letter == 'n') {
-            if (target) store_integer(target, size ? size : sizeof(int), in->count);
+            if (target) store_integer(target, size ? size : sizeof(int), count_read(in));
             continue;
         }
         if (letter != 'c' && letter != '[') skip_space(in);
-        if (next(in) == EOF) return assigned ? assigned : EOF;
+        if (next(in) == END) return assigned ? assigned : EOF;
         if (!width) width = letter == 'c' ? 1 : (size_t)-1;
-        if (strchr("cs[", letter) ? !take_text(in, width, letter, &format, target) : !take_number(in, width, letter, size, target))
-            break;
+        if (!take_field(in, width, letter, &format, size, target)) break;
         assigned += !suppressed;
     }
     return assigned;
