@@ -8,12 +8,9 @@ import convoy.hardware.netlist.Netlist.Write;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Writes a netlist stage by stage, with a pipeline register for whatever a later stage reads. */
 public final class NetlistWriter {
@@ -40,23 +37,10 @@ public final class NetlistWriter {
     }
 
     VerilogModule write(String name, List<String> description) {
-        List<Register> registers = liveRegisters();
-        List<Write> writes =
-                registers.stream().flatMap(each -> each.writes().stream()).toList();
-        List<Tap> taps = Stream.concat(roots(), taps(writes)).toList();
-        Set<Node> needed =
-                Set.copyOf(Stages.feeding(taps.stream().map(Tap::signal).toList()));
-        List<Iteration> iterations = netlist.iterations.stream()
-                .filter(each -> needed.contains(each.register()))
-                .toList();
-        List<Node> nodes =
-                Stages.assign(taps, iterations.stream().map(Iteration::next).toList());
-        Stream<Tap> conditions = Stream.concat(
-                writes.stream().map(Write::condition),
-                netlist.outputs.stream().filter(Output::gated).map(Output::value));
-        Stages.feeding(conditions.map(Tap::signal).toList()).forEach(node -> node.controls = true);
-
-        taps.forEach(tap -> tap.signal().resolved().markRead(tap.stage()));
+        Pipeline pipeline = Pipeline.of(netlist);
+        List<Register> registers = pipeline.registers();
+        List<Node> nodes = pipeline.nodes();
+        pipeline.taps().forEach(tap -> tap.signal().resolved().markRead(tap.stage()));
         for (Node node : nodes) {
             node.expression.operands().forEach(operand -> operand.markRead(node.stage - node.cycles));
         }
@@ -64,7 +48,7 @@ public final class NetlistWriter {
 
         List<Clocked> clocked =
                 new ArrayList<>(registers.stream().map(this::clocked).toList());
-        iterations.forEach(iteration -> clocked.add(clocked(iteration)));
+        pipeline.iterations().forEach(iteration -> clocked.add(clocked(iteration)));
         List<Line> views = new ArrayList<>();
         netlist.views.forEach((node, tap) -> views.add(line(node, text(tap), false)));
         return netlist.pins.module(
@@ -83,31 +67,6 @@ public final class NetlistWriter {
                         clocked,
                         "outputs",
                         netlist.outputs.stream().map(this::output).toList()));
-    }
-
-    private Stream<Tap> roots() {
-        return Stream.concat(netlist.outputs.stream().map(Output::value), netlist.views.values().stream());
-    }
-
-    private static Stream<Tap> taps(List<Write> writes) {
-        return writes.stream().flatMap(write -> Stream.of(write.condition(), write.value()));
-    }
-
-    /** The registers that some output depends on. */
-    private List<Register> liveRegisters() {
-        Set<Register> live = new LinkedHashSet<>();
-        List<Tap> next = roots().toList();
-        while (!next.isEmpty()) {
-            List<Write> found = new ArrayList<>();
-            for (Node node : Stages.feeding(next.stream().map(Tap::signal).toList())) {
-                Register register = netlist.registers.get(node);
-                if (register != null && live.add(register)) {
-                    found.addAll(register.writes());
-                }
-            }
-            next = taps(found).toList();
-        }
-        return netlist.registers.values().stream().filter(live::contains).toList();
     }
 
     private void declare(Node node) {

@@ -140,6 +140,13 @@ public final class Signal {
         }
     }
 
+    /** As bits of a gate graph, given those of each node. */
+    int[] gates(Function<Node, int[]> ofNode) {
+        return bits.stream()
+                .mapToInt(bit -> bit.node == null ? bit.index : ofNode.apply(bit.node)[bit.index])
+                .toArray();
+    }
+
     /** As a Verilog expression, given the copy of each node that is meant. */
     String text(Function<Node, Node.Copy> copies) {
         List<String> parts = new ArrayList<>();

@@ -167,8 +167,8 @@ public final class UnitModule {
         return Optional.of(own == null ? users : own.and(users));
     }
 
-    /** Writes the module, given the shape of each address space. */
-    public VerilogModule build(String name, Map<String, MemoryShape> shapes) {
+    /** Completes the logic, given the memories by their address spaces. Call either this or {@link #build}, once. */
+    public Netlist netlist(Map<String, MemoryShape> shapes) {
         datapath.blocks.build();
         datapath.devices.build();
         MemoryShape shape = space == null ? null : shapes.get(space.name());
@@ -197,6 +197,12 @@ public final class UnitModule {
             Optional.ofNullable(nets.guards().get(new Guard.OfPort(unit.name(), portName, false)))
                     .ifPresent(port::offer);
         });
+        return netlist;
+    }
+
+    public VerilogModule build(String name, Map<String, MemoryShape> shapes) {
+        netlist(shapes);
+        boolean controls = index.isControlUnit(unit.name());
         List<String> description = new ArrayList<>();
         description.add("The " + (controls ? "control" : "function") + " unit " + Names.quoted(unit.name())
                 + ". Stage 0 is the cycle of the trigger.");

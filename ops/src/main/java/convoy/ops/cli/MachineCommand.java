@@ -8,6 +8,7 @@ import convoy.common.job.Diagnostic;
 import convoy.common.machine.AdfReader;
 import convoy.common.operation.OperationSet;
 import convoy.ops.cli.console.Console;
+import convoy.ops.cli.machine.CostCommand;
 import convoy.ops.cli.machine.DrawCommand;
 import convoy.ops.cli.machine.EditCommand;
 import convoy.ops.cli.machine.NewCommand;
@@ -27,8 +28,14 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "machine",
         mixinStandardHelpOptions = true,
-        description = "Makes, edits, draws and checks machine descriptions.",
-        subcommands = {NewCommand.class, EditCommand.class, DrawCommand.class, MachineCommand.Check.class})
+        description = "Makes, edits, draws, checks and costs machine descriptions.",
+        subcommands = {
+            NewCommand.class,
+            EditCommand.class,
+            DrawCommand.class,
+            CostCommand.class,
+            MachineCommand.Check.class
+        })
 public final class MachineCommand {
     @Command(
             name = "check",
