@@ -124,6 +124,7 @@ class SweepTest {
                         .match("program", ran(results, 1)))
                 .as("a majority does not make another time wrong")
                 .isEqualTo(SweepResults.Match.DISPUTED);
+        assertThat(warnings).anyMatch(note -> note.message().startsWith("program reads the clock"));
         assertThat(answers).hasSize(4).allMatch(answer -> answer.run() == null);
         assertThat(Path.of("io.out")).doesNotExist();
     }
