@@ -85,13 +85,14 @@ public final class CallStack {
                 ? MicroOp.ZERO
                 : environment.slots().port(environment.control().unit().name(), port);
         int length = program.instructions().size();
-        marks = new byte[length + delaySlots + 1];
+        marks = new byte[length + delaySlots + 2];
         entries = new int[length];
         for (int address = 0; address < length; address++) {
             entries[address] = procedures.at(address).address();
             mark(address, entries[address] == address ? ENTRY : 0);
             for (Move move : program.instructions().get(address).moves()) {
                 mark(address + delaySlots, Procedures.isCall(move) ? LAST_SLOT_OF_CALL : 0);
+                mark(address + delaySlots + 1, Procedures.isCall(move) ? RETURN_POINT : 0);
                 mark(
                         address + delaySlots,
                         Procedures.isReturn(environment.index(), environment.operations(), move)
@@ -137,6 +138,32 @@ public final class CallStack {
 
     /** Notes that control passes from the current instruction, which is {@code last}, to a target in the program. */
     void transfer(int last, int target) {
+        // Every run comes here at every jump, so a plain call or return that nobody listens to takes a short way.
+        int mark = marks[last];
+        if ((mark & (LAST_SLOT_OF_CALL | LAST_SLOT_OF_RETURN)) == 0) {
+            if ((marks[target] & (ENTRY | RETURN_POINT)) == 0) {
+                return;
+            }
+        } else if (listeners.length == 0 && isJump(last)) {
+            int[] stack = frames;
+            int at = top;
+            if ((mark & LAST_SLOT_OF_CALL) != 0) {
+                if (at + FRAME < stack.length) {
+                    enter(last + 1, 0);
+                    return;
+                }
+            } else if (stack[at + RETURN_ADDRESS] == target
+                    && stack[at + TAIL_CALLERS] == 0
+                    && stackIsAsOnEntry()
+                    && forgotten == 0) {
+                top = at - FRAME;
+                return;
+            }
+        }
+        classify(last, target);
+    }
+
+    private void classify(int last, int target) {
         if ((marks[last] & LAST_SLOT_OF_CALL) != 0 && isJump(last)) {
             push(target, last + 1, 0);
         } else if ((marks[target] & (ENTRY | RETURN_POINT)) != 0 && isJump(last)) {
@@ -208,18 +235,23 @@ public final class CallStack {
         if (top + FRAME == frames.length) {
             makeRoom();
         }
-        int at = top + FRAME;
-        top = at;
-        frames[at + CALL_SITE] = processor.jumpOrigin;
-        frames[at + RETURN_ADDRESS] = returnAddress;
-        frames[at + STACK_POINTER] = stackPointer();
-        frames[at + TAIL_CALLERS] = tailCallers;
+        enter(returnAddress, tailCallers);
         if (returnAddress >= 0 && returnAddress < marks.length) {
             mark(returnAddress, RETURN_POINT);
         }
         for (Listener listener : listeners) {
             listener.called(processor.jumpOrigin, entry);
         }
+    }
+
+    private void enter(int returnAddress, int tailCallers) {
+        int[] stack = frames;
+        int at = top + FRAME;
+        top = at;
+        stack[at + TAIL_CALLERS] = tailCallers;
+        stack[at + CALL_SITE] = processor.jumpOrigin;
+        stack[at + RETURN_ADDRESS] = returnAddress;
+        stack[at + STACK_POINTER] = stackPointer();
     }
 
     private void makeRoom() {

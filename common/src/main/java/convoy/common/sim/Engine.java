@@ -80,10 +80,7 @@ final class Engine {
             return false;
         }
         if (next < 0 || next > code.length) {
-            throw Fault.ofCall(
-                    "jump to address " + next + ", outside the program's " + code.length + " instructions",
-                    state.jumpOrigin,
-                    stack.depth());
+            throw outside(next);
         }
         if (transfers) {
             if (recorder == null) {
@@ -98,6 +95,13 @@ final class Engine {
         state.cycle++;
         state.pc = (int) next;
         return true;
+    }
+
+    private Fault outside(long target) {
+        return Fault.ofCall(
+                "jump to address " + target + ", outside the program's " + code.length + " instructions",
+                processor.jumpOrigin,
+                stack.depth());
     }
 
     private void interpret(long maxCycles) {

@@ -19,6 +19,7 @@ final class InlinedCopies {
         Procedures procedures = new Procedures(program);
         Set<String> ownNames = new HashSet<>();
         Map<String, String> hosts = new TreeMap<>();
+        Set<Integer> inlinable = Set.copyOf(program.inlinable());
         BitSet withLines = new BitSet();
         for (int address = 0; address < program.instructions().size(); address++) {
             Program.CodeLabel procedure = procedures.at(address);
@@ -27,7 +28,9 @@ final class InlinedCopies {
                     withLines.set(procedure.address(), !frame.function().isEmpty());
                     if (!entries.get(procedure.address())) {
                         hosts.putIfAbsent(frame.function(), procedure.name());
-                    } else if (frame.inlinedAt() == null && !frame.function().isEmpty()) {
+                    } else if (frame.inlinedAt() == null
+                            && !frame.function().isEmpty()
+                            && inlinable.contains(procedure.address())) {
                         ownNames.add(frame.function());
                     }
                 }
@@ -37,7 +40,7 @@ final class InlinedCopies {
                 .filter(host -> ownNames.contains(host.getKey()) || measure.covers(host.getKey()))
                 .map(host -> "it was inlined into " + FunctionNames.readable(host.getValue()))
                 .findFirst();
-        boolean unseen = program.inlinable().stream().anyMatch(entry -> entries.get(entry) && !withLines.get(entry));
+        boolean unseen = inlinable.stream().anyMatch(entry -> entries.get(entry) && !withLines.get(entry));
         return seen.or(() -> unseen ? Optional.of("some of its calls may have been inlined") : Optional.empty());
     }
 }
