@@ -29,10 +29,16 @@ public enum OperationKind {
     private static final Pattern MULTIPLIES = Pattern.compile("mul.*|mac.*");
     private static final Pattern DIVIDES = Pattern.compile("(div|mod|rem|sqrt|invsqrt).*");
     private static final Pattern SIGN_OR_COMPARISON = Pattern.compile("(neg|abs|min|max|eq|ne|[gl][te]|u?ord)u?[fdh]");
-    private static final Pattern SHIFTS = Pattern.compile("(shl|shru?|rot[lr])(64)?");
+    private static final Pattern LOGIC = Pattern.compile("(andn?|ior|xor|not)(64)?");
+
+    /** With a constant, these only route, fix or invert bits. */
+    private static final Pattern WIRING = Pattern.compile("(shl|shru?|rot[lr]|and|ior|xor)(64)?");
 
     /** The share of a cycle that a step of arithmetic takes in a graph, where it needs no move before or after it. */
     private static final double CHAINED_STEP = 0.5;
+
+    /** Bitwise logic has no carry to wait for. */
+    private static final double CHAINED_LOGIC = 0.125;
 
     private final String unit;
     private final int latency;
@@ -107,12 +113,18 @@ public enum OperationKind {
                 double start = step.inputs().stream()
                         .mapToDouble(input -> input instanceof Dag.Result result ? ready.get(result.step()) : 0)
                         .reduce(0, Math::max);
-                boolean onlyWires = SHIFTS.matcher(step.operation()).matches()
-                        && step.inputs().get(step.inputs().size() - 1) instanceof Dag.Literal;
-                ready.add(start + (onlyWires ? 0 : own.cycles()));
+                ready.add(start + cycles(step, own));
             }
             return new Estimate(kind, ready.stream().reduce(0.0, Math::max));
         }
+    }
+
+    private static double cycles(Dag.Step step, Estimate own) {
+        if (WIRING.matcher(step.operation()).matches()
+                && step.inputs().get(step.inputs().size() - 1) instanceof Dag.Literal) {
+            return 0;
+        }
+        return LOGIC.matcher(step.operation()).matches() ? CHAINED_LOGIC : own.cycles();
     }
 
     static boolean isBuiltIn(Operation operation) {

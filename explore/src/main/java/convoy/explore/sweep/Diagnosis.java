@@ -13,6 +13,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Gathers the evidence for each row's bottleneck: its neighbours in the sweep, and trials with a suspect relieved. */
@@ -55,8 +56,11 @@ final class Diagnosis {
     /** At most so many trials, for the most interesting machines first. What a neighbour shows is not tried again. */
     List<Trial> plan(int budget) {
         List<Trial> trials = new ArrayList<>();
-        Iterator<Row> rows =
-                Front.byInterest(results).stream().flatMap(List::stream).iterator();
+        List<List<Row>> machines = Front.byInterest(results);
+        int front = Front.of(results).size();
+        Iterator<Row> rows = Stream.concat(
+                        inTurns(machines.subList(0, front)), inTurns(machines.subList(front, machines.size())))
+                .iterator();
         while (trials.size() < budget && rows.hasNext()) {
             Row row = rows.next();
             if (row.result() instanceof Row.Ran ran) {
@@ -68,6 +72,18 @@ final class Diagnosis {
             }
         }
         return trials;
+    }
+
+    /** Each machine's longest run, then each one's next, so that one machine's programs do not use up the budget. */
+    private Stream<Row> inTurns(List<List<Row>> machines) {
+        Comparator<Row> byCycles =
+                Comparator.comparingLong(row -> row.result() instanceof Row.Ran ran ? ran.cycles() : 0);
+        List<List<Row>> sorted = machines.stream()
+                .map(rows -> rows.stream().sorted(byCycles.reversed()).toList())
+                .toList();
+        return IntStream.range(0, results.programs().size())
+                .boxed()
+                .flatMap(turn -> sorted.stream().map(rows -> rows.get(turn)));
     }
 
     void add(Trial trial, Relief relief) {

@@ -39,7 +39,7 @@ function verdict(run) {
   }
   return run.reliefs.length
     ? [html("b", {}, "none found"), html("p", { class: "faint" }, `No change below saves ${Math.round(100 * sweep.leastGain)}% of the cycles.`)]
-    : [html("b", {}, "not tried"), html("p", { class: "faint" }, "No neighbouring row and no trial relieves this run. --trials sets how many are made.")];
+    : [html("b", {}, "not tried"), html("p", { class: "faint" }, "No larger machine was measured for this run. --trials sets how many may be.")];
 }
 
 function findings(run) {
@@ -52,6 +52,11 @@ function findings(run) {
     html("div", { class: "finding" }, verdict(run)),
     run.reliefs.length > 0 && html("h3", {}, "Measured changes in cycles"),
     html("div", { class: "reliefs" }, run.reliefs.flatMap(relief)),
+  ];
+}
+
+function use(run) {
+  return [
     ...bars("Emulation, cycles in the routine", Object.fromEntries(Object.entries(run.emulation).filter(([, percent]) => percent > 0))),
     ...bars("Buses, cycles with a move", run.buses),
     ...bars("Units, cycles with a trigger", run.units),
@@ -91,9 +96,11 @@ function drawDetails(rows) {
     html("div", { class: "figures" },
       figure(row.cycles, all ? "mean cycles" : "cycles"), figure(row.instructions, "instructions"),
       figure(machine.bits, "bits wide"), figure(machine.connections, "connections")),
-    files(machine),
+    saveButtons(machine),
     all && programChoice(machine, run),
     run.status === "ok" && findings(run),
+    machine.files && thumbnail(machine),
+    run.status === "ok" && use(run),
   );
   openSheet(isOpen());
 }

@@ -25,7 +25,8 @@ const classes = flags => Object.keys(flags).filter(name => flags[name]).join(" "
 const WHOLE = new Intl.NumberFormat("en");
 const number = value => (value === undefined ? "" : WHOLE.format(value));
 const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-const signed = percent => `${percent < 0 ? "−" : "+"}${Math.abs(percent) < 1000 ? Math.abs(percent).toFixed(1) : number(Math.round(Math.abs(percent)))}%`;
+const TENTHS = new Intl.NumberFormat("en", { signDisplay: "exceptZero", minimumFractionDigits: 1, maximumFractionDigits: 1 });
+const signed = percent => `${TENTHS.format(percent).replace("-", "−")}%`;
 
 /** A long name may break before a setting and after a directory, so that none of it need be cut off. */
 const breakable = name => html("span", {}, name.split(/(?=\+)|(?<=\/)/).flatMap(part => [part, html("wbr", {})]));

@@ -35,14 +35,18 @@ async function enlarge(machine) {
   ).showModal();
 }
 
-function files(machine) {
+function saveButtons(machine) {
   if (!machine.files) {
     // A machine that could not be read has no costs either.
     return machine.connections !== undefined
       && html("p", { class: "faint" }, "This report is too large to hold every machine's files. --save-machines writes them all.");
   }
-  const thumbnail = html("button", { id: "thumbnail", "aria-label": "Enlarge the drawing", onclick: () => enlarge(machine) });
-  drawingOf(machine).then(drawing => thumbnail.append(drawing));
   const button = kind => html("button", { id: `save-${kind}`, class: "action", onclick: () => save(machine, kind) }, `↓ ${FILE_KINDS[kind].label}`);
-  return [html("div", { class: "actions" }, Object.keys(FILE_KINDS).filter(kind => machine.files[kind]).map(button)), thumbnail];
+  return html("div", { class: "actions" }, Object.keys(FILE_KINDS).filter(kind => machine.files[kind]).map(button));
+}
+
+function thumbnail(machine) {
+  const button = html("button", { id: "thumbnail", "aria-label": "Enlarge the drawing", onclick: () => enlarge(machine) });
+  drawingOf(machine).then(drawing => button.append(drawing));
+  return button;
 }

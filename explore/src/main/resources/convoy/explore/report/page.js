@@ -98,4 +98,4 @@ function followAddress() {
 drawHeading();
 followAddress();
 addEventListener("hashchange", followAddress);
-addEventListener("resize", () => drawPlot(allRows));
+new ResizeObserver(() => drawPlot(allRows)).observe(document.getElementById("chart"));

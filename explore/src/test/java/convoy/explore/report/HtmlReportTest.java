@@ -109,7 +109,7 @@ class HtmlReportTest {
         choose("cost", "instruction bits");
         assertThat(names("tr.front")).containsExactly("large", "medium", "narrow");
         assertThat(column("cost")).containsExactly("30", "200", "90", "40", "60");
-        assertThat(column("slower")).containsExactly("−50.0%", "+0.0%", "+200.0%", "+700.0%", "+800.0%");
+        assertThat(column("slower")).containsExactly("−50.0%", "0.0%", "+200.0%", "+700.0%", "+800.0%");
 
         choose("cost", "connections");
         click("th[data-key=cost] button");

@@ -33,6 +33,18 @@ class TextReportsTest {
     }
 
     @Test
+    void aMachineThatAStopLeftUnfinishedKeepsItsRowsButIsNotOnTheFront() {
+        Row ran = Rows.ran("m", "a.c", 1, 1, 1, "");
+        SweepResults results = new SweepResults(
+                List.of("a.c", "b.c"), List.of(ran, new Row(ran.candidate(), ran.cost(), "b.c", new Row.Unfinished())));
+
+        assertThat(new String(CsvReport.of(results), StandardCharsets.UTF_8))
+                .contains("m,a.c,ok")
+                .doesNotContain("b.c");
+        assertThat(Summary.of(results)).isEmpty();
+    }
+
+    @Test
     void noCellIsAFormula() {
         List<Row> rows = List.of(
                 Rows.failed("=1+1", "@p", Outcome.Stage.RUN, "-2+3\r\n  more"),
