@@ -126,7 +126,9 @@ final class Dictionaries {
             }
             lookups.append("  instructionword(" + range(piece.bits) + ") <= " + value + ";\n");
         }
-        return Templates.fill("idecompressor.vhdl", Map.of("entity", entity, "tables", tables, "lookups", lookups));
+        return ImageFormat.fill(
+                "idecompressor.vhdl",
+                Map.of("entity", entity, "tables", tables.toString(), "lookups", lookups.toString()));
     }
 
     private static String range(Field field) {

@@ -49,7 +49,7 @@ public final class ImageFiles {
         for (String language : List.of("vhdl", "vh")) {
             images.add(
                     options.entity + "_imem_mau_pkg." + language,
-                    Templates.fill("imem_mau_pkg." + language, Map.of("entity", options.entity, "width", width)));
+                    ImageFormat.fill("imem_mau_pkg." + language, Map.of("entity", options.entity, "width", width)));
         }
         return images.files;
     }

@@ -1,5 +1,6 @@
 package convoy.hardware.image;
 
+import convoy.hardware.netlist.Templates;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Map;
@@ -45,19 +46,23 @@ public enum ImageFormat {
             case ASCII -> bytes(join(image.words(), bits, "\n") + (instructions ? "\n" : ""));
             case ARRAY -> bytes(array(image));
             case HEX -> bytes(join(words, word -> image.digits(word, 4), "\n") + "\n");
-            case COE -> Templates.fill("image.coe", Map.of("words", join(words, bits, ",\n")));
+            case COE -> fill("image.coe", Map.of("words", join(words, bits, ",\n")));
             case MIF ->
-                Templates.fill(
+                fill(
                         "image.mif",
                         Map.of(
                                 "width", image.width(),
                                 "depth", words,
                                 "words", join(words, word -> word + "   :   " + bits.apply(word) + ";", "\n")));
             case VHDL ->
-                Templates.fill(
+                fill(
                         instructions ? "imem_pkg.vhdl" : "dmem_pkg.vhdl",
                         Map.of("entity", entity, "width", image.width(), "words", array(image)));
         };
+    }
+
+    static byte[] fill(String template, Map<String, ?> model) {
+        return bytes(Templates.fill("image/" + template, model));
     }
 
     private static String array(Image image) {

@@ -1,9 +1,9 @@
 -- Memory initialization file
-WIDTH = {{width}};
-DEPTH = {{depth}};
+WIDTH = ${width};
+DEPTH = ${depth};
 ADDRESS_RADIX = DEC;
 DATA_RADIX = BIN;
 
 CONTENT BEGIN
-{{words}}
+${words}
 END;

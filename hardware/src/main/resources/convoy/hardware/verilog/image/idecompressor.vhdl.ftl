@@ -2,10 +2,10 @@
 library ieee;
 use ieee.std_logic_1164.all;
 use ieee.numeric_std.all;
-use work.{{entity}}_globals.all;
-use work.{{entity}}_imem_mau.all;
+use work.${entity}_globals.all;
+use work.${entity}_imem_mau.all;
 
-entity {{entity}}_decompressor is
+entity ${entity}_decompressor is
   port (
     clk, rstx, lock, lock_r : in std_logic;
     fetchblock              : in std_logic_vector(IMEMWIDTHINMAUS * IMEMMAUWIDTH - 1 downto 0);
@@ -13,8 +13,8 @@ entity {{entity}}_decompressor is
     instructionword         : out std_logic_vector(INSTRUCTIONWIDTH - 1 downto 0));
 end entity;
 
-architecture lookup of {{entity}}_decompressor is
-{{tables}}begin
+architecture lookup of ${entity}_decompressor is
+${tables}begin
   fetch_en <= not lock_r;
   glock <= lock;
-{{lookups}}end architecture;
+${lookups}end architecture;

@@ -1,4 +1,0 @@
-//package {{entity}}_imem_mau is
-   // created by generatebits
-   parameter IMEMMAUWIDTH = {{width}}
-//end {{entity}}_imem_mau;

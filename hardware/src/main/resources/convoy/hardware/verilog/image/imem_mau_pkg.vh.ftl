@@ -1,0 +1,4 @@
+//package ${entity}_imem_mau is
+   // created by generatebits
+   parameter IMEMMAUWIDTH = ${width}
+//end ${entity}_imem_mau;
