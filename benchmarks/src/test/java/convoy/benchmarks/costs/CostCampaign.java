@@ -32,14 +32,14 @@ import picocli.CommandLine.Parameters;
 public final class CostCampaign implements Callable<Integer> {
     private static final Path ROOT = Path.of(System.getProperty("convoy.root", "."));
     private static final String WEIGHTS = "hardware/src/main/resources/convoy/hardware/cost/weights.properties";
-    private static final int FITTED_SEEDS = 20;
+    private static final int FITTED_SEEDS = 16;
     private static final int FIRST_UNSEEN_SEED = 1000;
 
     @Option(names = "--fit", description = "First fits the model again, and rewrites " + WEIGHTS + ".")
     private boolean fit;
 
     @Option(names = "--random", description = "How many random machines to compare on (default: ${DEFAULT-VALUE}).")
-    private int random = 16;
+    private int random = 12;
 
     @Option(names = "--cache", description = "Where Yosys's results are kept (default: ${DEFAULT-VALUE}).")
     private Path cache = ROOT.resolve("benchmarks/target/synthesis");

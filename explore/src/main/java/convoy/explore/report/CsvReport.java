@@ -7,10 +7,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
+import org.jspecify.annotations.Nullable;
 
 /** A sweep as CSV: a line for each program on each machine. */
 public final class CsvReport {
@@ -19,6 +21,10 @@ public final class CsvReport {
 
     /** A spreadsheet would run a cell that starts so, whether it is quoted or not. */
     private static final Pattern FORMULA = Pattern.compile("[\\t\\r\\n]|\\s*[-=+@]");
+
+    /** These come last, so that the older columns keep their places. */
+    private static final List<String> HARDWARE =
+            List.of("luts", "flip_flops", "dsps", "delay_ns", "instruction_memory_bits", "time_ns");
 
     private CsvReport() {}
 
@@ -36,6 +42,7 @@ public final class CsvReport {
                     "output_matches"));
             header.addAll(results.varied());
             header.addAll(List.of("bottleneck", "reason"));
+            header.addAll(HARDWARE);
             printer.printRecord(header);
             for (Row row : results.rows()) {
                 if (!(row.result() instanceof Row.Unfinished)) {
@@ -63,7 +70,18 @@ public final class CsvReport {
                 row.result() instanceof Row.Failed failed
                         ? text(failed.reason().strip().replaceAll("\\s*\\R\\s*", " | "))
                         : "");
+        cells.addAll(cost == null ? Collections.nCopies(HARDWARE.size(), "") : hardware(cost, ran));
         return cells;
+    }
+
+    private static List<Object> hardware(Cost cost, Row.@Nullable Ran ran) {
+        return List.of(
+                cost.luts(),
+                cost.hardware().flipFlops(),
+                cost.hardware().dsps(),
+                cost.hardware().delay(),
+                ran == null ? "" : cost.memoryBits(ran.instructions()),
+                ran == null ? "" : cost.nanoseconds(ran.cycles()));
     }
 
     private static String text(String cell) {

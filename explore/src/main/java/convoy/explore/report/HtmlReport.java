@@ -102,6 +102,11 @@ public final class HtmlReport {
                 first.settings().size());
         Cost cost = first.cost();
         if (cost != null) {
+            json.writeNumberField("luts", cost.luts());
+            json.writeNumberField("flipFlops", cost.hardware().flipFlops());
+            json.writeNumberField("dsps", cost.hardware().dsps());
+            json.writeNumberField("delay", cost.hardware().delay());
+            writeStrings("omitted", cost.hardware().omitted());
             json.writeNumberField("bits", cost.instructionBits());
             json.writeNumberField("connections", cost.connections());
             json.writeNumberField("buses", cost.buses());

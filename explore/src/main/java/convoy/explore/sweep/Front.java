@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The machines that ran every program right, and the Pareto front of cycles against connections among them. */
+/** The machines that ran every program right, and the Pareto front of cycles against LUTs among them. */
 public final class Front {
     /**
      * One machine.
@@ -27,7 +27,7 @@ public final class Front {
     /** The cheapest first. */
     public static List<Point> of(SweepResults results) {
         List<Point> points = points(results)
-                .sorted(Comparator.<Point>comparingInt(point -> point.cost().connections())
+                .sorted(Comparator.<Point>comparingInt(point -> point.cost().luts())
                         .thenComparingLong(Point::cycles)
                         .thenComparingInt(point -> point.cost().instructionBits()))
                 .toList();

@@ -143,7 +143,7 @@ record Suspect(Relief.Resource resource, String change, List<String> settings, d
                 .filter(file -> file.allocatable() && file.width() >= machine.wordBits())
                 .map(file -> "registers." + file.name() + "=" + 2 * file.size())
                 .toList();
-        return Cost.of(machine).registers() >= MANY_REGISTERS
+        return Cost.registers(machine) >= MANY_REGISTERS
                 ? Stream.empty()
                 : Stream.of(new Suspect(Relief.Resource.REGISTERS, "doubling the registers", settings, traffic));
     }

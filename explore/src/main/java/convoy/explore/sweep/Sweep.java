@@ -174,7 +174,9 @@ public final class Sweep implements AutoCloseable {
         }
         Bench.Measured measured = bench.measure(program, subject);
         Row.Result result = summarize(measured.outcome(), program, subject);
-        return report(new Row(machine, Cost.of(subject.machine()), program.name(), result), measured.remembered());
+        return report(
+                new Row(machine, Cost.of(subject.machine(), subject.files().operations()), program.name(), result),
+                measured.remembered());
     }
 
     private Row report(Row row, boolean remembered) {

@@ -4,6 +4,10 @@ const sweep = JSON.parse(document.getElementById("data").textContent);
 const ALL_PROGRAMS = -1;
 
 const COSTS = [
+  { name: "LUTs", of: row => row.machine.luts },
+  { name: "flip-flops", of: row => row.machine.flipFlops },
+  { name: "DSP blocks", of: row => row.machine.dsps },
+  { name: "delay in ps", of: row => Math.round(1000 * row.machine.delay) },
   { name: "connections", of: row => row.machine.connections },
   { name: "instruction bits", of: row => row.machine.bits },
   { name: "program bits", of: row => row.machine.bits * row.instructions },
@@ -81,11 +85,13 @@ function summarize(machine) {
     return { machine, run: failed, status: failed.status };
   }
   const order = (a, b) => (b.output === "differs") - (a.output === "differs") || gainOf(b) - gainOf(a) || b.reliefs.length - a.reliefs.length;
+  const cycles = Math.round(Math.exp(sum(runs.map(run => Math.log(run.cycles))) / runs.length));
   return {
     machine,
     run: [...runs].sort(order)[0],
     status: "ok",
-    cycles: Math.round(Math.exp(sum(runs.map(run => Math.log(run.cycles))) / runs.length)),
+    cycles,
+    nanoseconds: Math.round(cycles * machine.delay),
     instructions: sum(runs.map(run => run.instructions)),
     output: ["differs", "disputed", "same"].find(match => runs.some(run => run.output === match)),
   };

@@ -20,6 +20,7 @@ const NAME_COLUMNS = [
 const FIGURE_COLUMNS = [
   { key: "cycles", kind: "number", of: row => row.cycles },
   { key: "slower", kind: "number", name: () => "vs. fastest", of: row => row.slower, cell: row => row.slower !== undefined && signed(row.slower) },
+  { key: "time", kind: "number", name: () => "time in ns", of: row => row.nanoseconds },
   { key: "cost", kind: "number", name: () => COSTS[view.cost].name, of: row => row.cost },
   { key: "instructions", kind: "number", of: row => row.instructions },
 ];

@@ -14,6 +14,7 @@ import convoy.common.machine.Port;
 import convoy.common.machine.Socket;
 import convoy.common.machine.Template;
 import convoy.common.machine.UnitOperation;
+import convoy.common.operation.OperationSet;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -113,13 +114,14 @@ class MachineEditsTest {
 
     @Test
     void aCopyHasSocketsOfItsOwnAndARemovedUnitLeavesNone() {
-        Cost three = Cost.of(sound(Components.setCopies(DSP, "mul", 3)));
-        Cost none = Cost.of(sound(Components.setCopies(DSP, "mul", 0)));
+        Cost three = Cost.of(sound(Components.setCopies(DSP, "mul", 3)), OperationSet.BASE);
+        Cost none = Cost.of(sound(Components.setCopies(DSP, "mul", 0)), OperationSet.BASE);
 
         // The multiplier has four ports on four buses.
         assertThat(List.of(three.units(), three.connections())).containsExactly(7, 98 + 32);
         assertThat(List.of(none.units(), none.connections())).containsExactly(4, 98 - 16);
-        assertThat(Cost.of(sound(Components.setCopies(DSP, "rf", 2))).registers())
+        assertThat(Cost.of(sound(Components.setCopies(DSP, "rf", 2)), OperationSet.BASE)
+                        .registers())
                 .isEqualTo(64);
     }
 
@@ -184,7 +186,7 @@ class MachineEditsTest {
     @Test
     void instructionWidthsAreOpenAsips() {
         assertThat(Stream.of(Examples.named("minimal"), DSP, WIDE)
-                        .map(machine -> Cost.of(machine).instructionBits()))
+                        .map(machine -> Cost.of(machine, OperationSet.BASE).instructionBits()))
                 .containsExactly(42, 95, 160);
     }
 }

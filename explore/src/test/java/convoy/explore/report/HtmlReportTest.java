@@ -95,6 +95,9 @@ class HtmlReportTest {
     @Test
     void theFrontFollowsTheCostAndTheTableSorts() throws IOException {
         open("busy", List.of("fir.c"), Rows.MIXED);
+        assertThat(browser.texts("th[data-key=cost]")).containsExactly("LUTs");
+        assertThat(column("cost")).containsExactly("200", "2,000", "800", "1,000", "400");
+        assertThat(column("time")).containsExactly("3,125", "6,250", "18,750", "50,000", "56,250");
         choose("cost", "connections");
         assertThat(names("tr.front")).containsExactly("large", "medium", "small");
         assertThat(browser.texts("circle.point")).hasSize(5);

@@ -11,6 +11,8 @@ import convoy.explore.sweep.Candidate;
 import convoy.explore.sweep.Relief;
 import convoy.explore.sweep.Row;
 import convoy.explore.sweep.Usage;
+import convoy.hardware.cost.HardwareCost;
+import convoy.hardware.cost.Part;
 import java.util.List;
 import java.util.Map;
 
@@ -42,13 +44,19 @@ final class Rows {
                 new Relief(Relief.Resource.BUSES, "buses=2", List.of(), -0.01));
         return new Row(
                 candidate(machine),
-                new Cost(bits, connections, 1, 9, 1, 16),
+                new Cost(hardware(connections, bits), connections, 1, 9, 1, 16),
                 program,
                 new Row.Ran(cycles, 300, output, false, usage, reliefs));
     }
 
     static Row failed(String machine, String program, Outcome.Stage stage, String reason) {
         return new Row(candidate(machine), null, program, new Row.Failed(stage, reason));
+    }
+
+    /** Twenty LUTs for each connection. */
+    private static HardwareCost hardware(int connections, int bits) {
+        var all = new HardwareCost.Component(Part.Kind.INTERCONNECT, "", 20 * connections, 500, 2);
+        return new HardwareCost(List.of(all), 6.25, List.of(), 3, bits, List.of());
     }
 
     private static Candidate candidate(String name) {

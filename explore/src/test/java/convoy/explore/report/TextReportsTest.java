@@ -20,10 +20,11 @@ class TextReportsTest {
     void aRowHasFiguresOrAReason() {
         assertThat(csv("fir.c", Rows.MIXED))
                 .startsWith(
-                        "machine,program,status,cycles,instructions,instruction_bits,connections,output_matches,bottleneck,reason",
-                        "small,fir.c,ok,9000,300,60,20,yes,unit: another alu saves 31%,",
-                        "broken,fir.c,bad-machine,,,,,,,it has no bus")
-                .contains("wrong,fir.c,ok,500,300,30,10,no,unit: another alu saves 31%,");
+                        "machine,program,status,cycles,instructions,instruction_bits,connections,output_matches,bottleneck,reason,"
+                                + "luts,flip_flops,dsps,delay_ns,instruction_memory_bits,time_ns",
+                        "small,fir.c,ok,9000,300,60,20,yes,unit: another alu saves 31%,,400,500,2,6.25,18000,56250",
+                        "broken,fir.c,bad-machine,,,,,,,it has no bus,,,,,,")
+                .contains("wrong,fir.c,ok,500,300,30,10,no,unit: another alu saves 31%,,200,500,2,6.25,9000,3125");
     }
 
     @Test
@@ -50,7 +51,9 @@ class TextReportsTest {
                 Rows.failed("=1+1", "@p", Outcome.Stage.RUN, "-2+3\r\n  more"),
                 Rows.failed(" +a,\"b\"", "@p", Outcome.Stage.RUN, "<script>"));
         assertThat(csv("@p", rows))
-                .endsWith("'=1+1,'@p,run-error,,,,,,,'-2+3 | more", "\"' +a,\"\"b\"\"\",'@p,run-error,,,,,,,<script>");
+                .endsWith(
+                        "'=1+1,'@p,run-error,,,,,,,'-2+3 | more,,,,,,",
+                        "\"' +a,\"\"b\"\"\",'@p,run-error,,,,,,,<script>,,,,,,");
     }
 
     @Test
@@ -59,6 +62,9 @@ class TextReportsTest {
                         .lines()
                         .skip(1)
                         .map(line -> line.strip().replaceAll(" +", " ")))
-                .containsExactly("9000 20 60 small", "3000 40 90 medium", "1000 100 200 large");
+                .containsExactly(
+                        "9000 20 60 400 6.3 ns small",
+                        "3000 40 90 800 6.3 ns medium",
+                        "1000 100 200 2000 6.3 ns large");
     }
 }

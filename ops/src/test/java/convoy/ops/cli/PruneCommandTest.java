@@ -55,7 +55,10 @@ class PruneCommandTest {
                 .hasSizeLessThan(original.size() / 2);
         long cycles = run(pruned, sum).cycles();
         assertThat(cycles).isLessThanOrEqualTo(run(Invocation.DSP, sum).cycles() * 110 / 100);
-        assertThat(result.output()).containsPattern(cycles + " +\\S+%  cycles of");
+        assertThat(result.output())
+                .containsPattern(cycles + " +\\S+%  cycles of")
+                .containsPattern("-\\S+%  LUTs")
+                .contains("ns to run", "instruction memory bits for");
 
         // It multiplies, prints and needs long immediates, none of which the measured program did.
         Path other = write("other.c", """

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.MachineFiles;
 import convoy.common.machine.Machine;
+import convoy.common.measure.Outcome;
 import convoy.common.store.AtomicFile;
 import convoy.explore.machine.Connection;
 import convoy.explore.machine.Cost;
 import convoy.explore.machine.Editable;
 import convoy.explore.measure.Subject;
+import convoy.explore.prune.Design;
 import convoy.explore.prune.Pruner;
 import convoy.ops.cli.console.Console;
 import convoy.ops.compile.Request;
@@ -106,24 +108,38 @@ public final class PruneCommand implements Callable<Integer> {
     }
 
     private static String comparison(Pruner.Result result, List<ProgramRequest> programs) {
-        Cost before = Cost.of(result.original().machine());
-        Cost after = Cost.of(result.pruned().machine());
+        Cost before = cost(result.original());
+        Cost after = cost(result.pruned());
         StringBuilder text = new StringBuilder(String.format(Locale.ROOT, "%12s %12s\n", "before", "after"))
                 .append(line(before.connections(), after.connections(), "connections"))
                 .append(line(before.buses(), after.buses(), "buses"))
                 .append(line(before.ports(), after.ports(), "ports"))
-                .append(line(before.instructionBits(), after.instructionBits(), "instruction bits"));
+                .append(line(before.instructionBits(), after.instructionBits(), "instruction bits"))
+                .append(line(before.luts(), after.luts(), "LUTs"))
+                .append(line(before.hardware().flipFlops(), after.hardware().flipFlops(), "flip-flops"))
+                .append(line(before.hardware().dsps(), after.hardware().dsps(), "DSP blocks"))
+                .append(line(before.nanoseconds(1000), after.nanoseconds(1000), "ps of delay"));
         for (int i = 0; i < programs.size(); i++) {
-            text.append(line(
-                    result.original().runs().get(i).cycles(),
-                    result.pruned().runs().get(i).cycles(),
-                    "cycles of " + programs.get(i).name()));
+            Outcome.Run first = result.original().runs().get(i);
+            Outcome.Run last = result.pruned().runs().get(i);
+            String name = programs.get(i).name();
+            text.append(line(first.cycles(), last.cycles(), "cycles of " + name))
+                    .append(line(
+                            before.nanoseconds(first.cycles()), after.nanoseconds(last.cycles()), "ns to run " + name))
+                    .append(line(
+                            before.memoryBits(first.instructions()),
+                            after.memoryBits(last.instructions()),
+                            "instruction memory bits for " + name));
         }
         return text.toString();
     }
 
+    private static Cost cost(Design design) {
+        return Cost.of(design.machine(), design.subject().files().operations());
+    }
+
     private static String line(long before, long after, String what) {
-        return String.format(
-                Locale.ROOT, "%12d %12d %+7.1f%%  %s\n", before, after, 100.0 * (after - before) / before, what);
+        double percent = before == 0 ? 0 : 100.0 * (after - before) / before;
+        return String.format(Locale.ROOT, "%12d %12d %+7.1f%%  %s\n", before, after, percent, what);
     }
 }
