@@ -26,8 +26,6 @@ final class Processor {
     // Values in flight wait on a wheel, as pairs of slot and value, in the bucket of the cycle where they land.
     private long[][] buckets = new long[0][];
     private int[] bucketSizes = new int[0];
-    /** No value lands after this cycle. Translated code seldom uses the wheel, and then need not look at it. */
-    private long lastLanding = -1;
 
     Processor(int delaySlots) {
         this.delaySlots = delaySlots;
@@ -70,14 +68,10 @@ final class Processor {
         buckets[bucket][size] = slot;
         buckets[bucket][size + 1] = value;
         bucketSizes[bucket] = size + 2;
-        lastLanding = Math.max(lastLanding, cycle + delay);
     }
 
     /** Delivers what is due at the end of this cycle. */
     void land() {
-        if (cycle > lastLanding) {
-            return;
-        }
         int bucket = (int) cycle & (bucketSizes.length - 1);
         if (bucketSizes[bucket] != 0) {
             empty(bucket);
