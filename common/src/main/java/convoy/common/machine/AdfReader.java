@@ -4,8 +4,11 @@ import convoy.common.io.UserFiles;
 import convoy.common.io.XmlElement;
 import convoy.common.io.XmlReader;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -136,9 +139,24 @@ public final class AdfReader {
                 guards.stream().flatMap(each -> Stream.ofNullable(each.guard())).toList(),
                 List.copyOf(guards).indexOf(Bus.Condition.ALWAYS),
                 List.copyOf(guards).indexOf(Bus.Condition.NEVER),
-                List.copyOf(AdfNames.index(bus, "segment").keySet()),
+                segments(bus),
                 immediate.one("width").asInt(0, width),
                 signExtends(immediate));
+    }
+
+    /** In the order in which they write to each other, or as they are listed if they form no chain. */
+    private static List<String> segments(XmlElement bus) {
+        Map<String, XmlElement> listed = AdfNames.index(bus, "segment");
+        Map<String, String> writerOf = new HashMap<>();
+        listed.forEach((name, segment) -> {
+            XmlElement next = segment.optional("writes-to");
+            writerOf.put(next == null ? "" : next.text(), name);
+        });
+        Deque<String> chain = new ArrayDeque<>();
+        for (String name = writerOf.remove(""); name != null; name = writerOf.remove(name)) {
+            chain.addFirst(name);
+        }
+        return List.copyOf(chain.size() == listed.size() ? chain : listed.keySet());
     }
 
     static boolean signExtends(XmlElement owner) {
@@ -165,7 +183,7 @@ public final class AdfReader {
 
     private Socket socket(String name, XmlElement socket) {
         socket.allowOnly("reads-from", "writes-to");
-        Set<String> connected = new LinkedHashSet<>();
+        Map<String, Integer> connected = new LinkedHashMap<>();
         Socket.Direction direction = Socket.Direction.UNCONNECTED;
         for (XmlElement connection : socket.children()) {
             if (!connection.tag().equals(socket.children().get(0).tag())) {
@@ -174,9 +192,12 @@ public final class AdfReader {
             direction = connection.tag().equals("reads-from") ? Socket.Direction.INPUT : Socket.Direction.OUTPUT;
             XmlElement bus = AdfNames.resolve(connection.one("bus"), buses, "bus");
             AdfNames.resolve(connection.one("segment"), AdfNames.index(bus, "segment"), "segment");
-            connected.add(connection.one("bus").text());
+            connected.merge(
+                    connection.one("bus").text(),
+                    segments(bus).indexOf(connection.one("segment").text()),
+                    Math::min);
         }
-        return new Socket(name, direction, List.copyOf(connected));
+        return new Socket(name, direction, List.copyOf(connected.keySet()), List.copyOf(connected.values()));
     }
 
     private Machine.Bridge bridge(XmlElement bridge) {

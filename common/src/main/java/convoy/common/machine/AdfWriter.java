@@ -80,7 +80,13 @@ public final class AdfWriter {
                     2,
                     tag(
                             direction,
-                            tag("bus", name) + tag("segment", bus.segments().get(0))));
+                            tag("bus", name)
+                                    + tag(
+                                            "segment",
+                                            bus.segments()
+                                                    .get(Math.min(
+                                                            socket.segmentOn(name),
+                                                            bus.segments().size() - 1)))));
         }
         line(1, "</socket>");
     }

@@ -118,11 +118,12 @@ public final class DefaultEncoding {
             entries.add(new Entry(Kind.IMMEDIATE, "", Code.NONE, null, bus.immediateWidth()));
         }
         Socket.Direction direction = isSource ? Socket.Direction.OUTPUT : Socket.Direction.INPUT;
-        for (Socket socket : machine.sockets()) {
-            if (socket.direction() == direction && socket.buses().contains(bus.name())) {
-                entries.add(new Entry(Kind.SOCKET, socket.name(), Code.NONE, tableOfSocket.get(socket.name()), 0));
-            }
-        }
+        machine.sockets().stream()
+                .filter(socket ->
+                        socket.direction() == direction && socket.buses().contains(bus.name()))
+                .sorted(Comparator.comparingInt(socket -> socket.segmentOn(bus.name())))
+                .map(Socket::name)
+                .forEach(name -> entries.add(new Entry(Kind.SOCKET, name, Code.NONE, tableOfSocket.get(name), 0)));
         for (Machine.Bridge bridge : machine.bridges()) {
             if (isSource && bridge.destinationBus().equals(bus.name())) {
                 entries.add(new Entry(Kind.BRIDGE, bridge.name(), Code.NONE, null, 0));

@@ -109,6 +109,22 @@ class InstructionEncoderTest {
     }
 
     @Test
+    void socketsAreNumberedAlongTheSegmentsOfTheirBus() {
+        String adf = """
+                <adf><bus name="B"><width>32</width>
+                  <segment name="tail"><writes-to/></segment><segment name="head"><writes-to>tail</writes-to></segment>
+                  <short-immediate><extension>zero</extension><width>0</width></short-immediate></bus>
+                <socket name="far"><writes-to><bus>B</bus><segment>tail</segment></writes-to></socket>
+                <socket name="near"><writes-to><bus>B</bus><segment>head</segment></writes-to></socket></adf>""";
+        Machine machine = AdfReader.read("m.adf", adf.getBytes(UTF_8));
+
+        assertThat(new String(BemWriter.write(DefaultEncoding.of(machine)), UTF_8))
+                .containsPattern("\"near\">\\s*<map[^>]*>1<")
+                .containsPattern("\"far\">\\s*<map[^>]*>2<");
+        assertThat(AdfReader.read("m.adf", AdfWriter.write(machine))).isEqualTo(machine);
+    }
+
+    @Test
     void aSocketOfBothRegistersAndAResultNeedsTheDecodableEncoding() {
         Machine machine = edited(RandomMachines.valid32(3), "<connects-to>alu0_out1<", "<connects-to>rf0_r1<");
 
