@@ -42,6 +42,12 @@
 
   <dependencyManagement>
     <dependencies>
+      <!-- LSP4J asks for a range of versions, which would change from build to build. -->
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.13.2</version>
+      </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-csv</artifactId>

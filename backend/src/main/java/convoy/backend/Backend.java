@@ -3,6 +3,7 @@ package convoy.backend;
 import static java.util.Objects.requireNonNull;
 
 import convoy.backend.allocate.CallGraph;
+import convoy.backend.emit.DebugWriter;
 import convoy.backend.emit.FunctionCode;
 import convoy.backend.emit.ObjectWriter;
 import convoy.backend.emit.Probes;
@@ -81,16 +82,14 @@ public final class Backend {
             LlvmModule module,
             Target target,
             ScheduleChecker checker,
-            CodeOptions options,
+            CodeOptions given,
             CodeModel codeModel,
             Consumer<Diagnostic> diagnostics,
             PassListener listener) {
-        Passes.checkOptional(options.disabledPasses());
-        if (options.training()) {
-            // The IR is optimized already. The backend's passes are what would hide its branches.
-            CodeOptions plain = options.withProfile(null).with(OptimizationLevel.O0);
-            return generate(module, target, checker, plain, codeModel, diagnostics, listener);
-        }
+        Passes.checkOptional(given.disabledPasses());
+        // In training, the IR is optimized already. The backend's passes are what would hide its branches.
+        CodeOptions options = given.training() ? given.withProfile(null).with(OptimizationLevel.O0) : given;
+        boolean inSourceOrder = given.level() == OptimizationLevel.O0 && !given.training();
         ExecutionProfile profile = options.profile();
         if (profile != null) {
             ProfileUse.apply(module, profile, target, options, diagnostics);
@@ -111,13 +110,14 @@ public final class Backend {
                     codeModel,
                     function.optimizeForSize() || function.calls() == 0,
                     listener);
-            prepared.put(about("function " + function.name(), () -> passes.prepare(function)), passes);
+            prepared.put(about("function " + function.name(), () -> passes.prepare(function, inSourceOrder)), passes);
         }
         List<FunctionPlan> plans = plan(prepared, source, target, options);
         FunctionScheduler scheduler = new FunctionScheduler(target, checker, options, plans, diagnostics);
         Map<String, FunctionCode> functions = new HashMap<>();
         ObjectWriter writer = new ObjectWriter(target, functions);
 
+        DebugWriter debugInfo = new DebugWriter(source.debugInfo());
         List<ObjectFile.Datum> data = new ArrayList<>();
         Map<String, ProbeMap> probes = new HashMap<>();
         for (int i = 0; i < plans.size(); i++) {
@@ -132,6 +132,7 @@ public final class Backend {
                     System.nanoTime() - start,
                     () -> PlanPrinter.schedule(plan, chosen, code));
             functions.put(function.name(), code);
+            debugInfo.add(function, plan, code);
             probes.put(function.name(), Probes.map(function, plan, code));
             code.jumpTables().forEach(table -> data.add(writer.jumpTable(function.name(), table)));
         }
@@ -147,7 +148,8 @@ public final class Backend {
                 data,
                 aliases,
                 (Terminal.Register)
-                        target.network().terminal(target.convention().stackPointer(), null));
+                        target.network().terminal(target.convention().stackPointer(), null),
+                debugInfo.encode());
     }
 
     /** Allocates callees before their callers, and returns the plans in the order of the source. */

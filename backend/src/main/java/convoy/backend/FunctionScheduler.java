@@ -158,7 +158,11 @@ final class FunctionScheduler {
         if (options.remarks()) {
             Remarks.about(plan, new LoopPaths(plan, schedules, pipelined)).forEach(diagnostics);
         }
-        return code;
+        Map<Superblock, int[]> settled = new LinkedHashMap<>();
+        if (plan.function().inSourceOrder) {
+            schedules.forEach((superblock, schedule) -> settled.put(superblock, schedule.settled()));
+        }
+        return code.with(settled);
     }
 
     private boolean runs(String pass) {

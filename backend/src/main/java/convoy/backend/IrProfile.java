@@ -1,5 +1,6 @@
 package convoy.backend;
 
+import convoy.backend.lower.Constraints;
 import convoy.backend.plugin.OperationNames;
 import convoy.backend.plugin.Target;
 import convoy.common.job.CodeOptions;
@@ -10,6 +11,7 @@ import convoy.common.llvm.BranchSites;
 import convoy.common.llvm.FunctionOutline;
 import convoy.common.llvm.HugeJoins;
 import convoy.common.llvm.HugeSwitches;
+import convoy.common.llvm.ImmediateOperands;
 import convoy.common.llvm.IrTuning;
 import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.ParallelLoops;
@@ -67,7 +69,9 @@ record IrProfile(
                 && !options.disabledPasses().containsAll(CodeOptions.GROWING_PASSES);
         IrTuning.foldCalls(module, "__convoy_wants_speed", wantsSpeed ? 1 : 0);
         if (options.level() == OptimizationLevel.O0) {
-            IrTuning.runPasses(module, "always-inline,function(mem2reg),globaldce", CodeOptions.DEFAULT);
+            // Locals stay in memory, where a debugger finds them for as long as they are in scope.
+            IrTuning.runPasses(module, "always-inline,globaldce", CodeOptions.DEFAULT);
+            ImmediateOperands.propagate(module, Constraints::isImmediate);
         } else {
             improve(module, options);
         }

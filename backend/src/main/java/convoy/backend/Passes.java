@@ -232,8 +232,8 @@ public final class Passes {
     }
 
     /** Everything up to allocation. */
-    MirFunction prepare(IrFunction source) {
-        MirFunction function = lower(source);
+    MirFunction prepare(IrFunction source, boolean inSourceOrder) {
+        MirFunction function = lower(source, inSourceOrder);
         TABLE.forEach(pass -> run(pass, function));
         return function;
     }
@@ -244,9 +244,9 @@ public final class Passes {
                 && !options.disabledPasses().contains(name);
     }
 
-    MirFunction lower(IrFunction source) {
+    MirFunction lower(IrFunction source, boolean inSourceOrder) {
         long start = System.nanoTime();
-        MirFunction function = Lowering.lower(source, machine, codeModel, forSize);
+        MirFunction function = Lowering.lower(source, machine, codeModel, forSize, inSourceOrder);
         ExecutionProfile profile = options.profile();
         if (profile != null && source.calls() >= 0) {
             function.callsPerCycle = (double) source.calls() / Math.max(1, profile.cycles());

@@ -72,7 +72,7 @@ class RoundTripTest {
         // The two share nothing, not even the machine's operations.
         InstructionInfo machine = Machines.info(description);
         InstructionInfo other = Machines.info(description);
-        MirFunction direct = passes(machine).lower(source);
+        MirFunction direct = passes(machine).lower(source, false);
         MirFunction reread = reread(MirPrinter.print(direct, machine), other);
         for (String pass : Passes.names()) {
             passes(machine).run(pass, direct);

@@ -27,6 +27,8 @@ public final class Dominators {
                 parent[block.id] = common;
             }
         }
+        // The allocator leaves behind blocks that nothing leads to.
+        Arrays.setAll(parent, id -> Math.max(parent[id], 0));
         // Numbering the tree in preorder makes every subtree a range.
         size = new int[count];
         for (int id = count - 1; id >= 0; id--) {

@@ -12,9 +12,23 @@ import java.util.Map;
  *
  * @param labels the instruction at which each label lies
  * @param starts the instruction at which each superblock begins
+ * @param settled for each superblock of unoptimized code, by machine instruction id, the cycle from which all effects before that one are over
  */
 public record FunctionCode(
         List<Instruction> instructions,
         Map<Label, Integer> labels,
         List<MirFunction.JumpTable> jumpTables,
-        Map<Superblock, Integer> starts) {}
+        Map<Superblock, Integer> starts,
+        Map<Superblock, int[]> settled) {
+    public FunctionCode(
+            List<Instruction> instructions,
+            Map<Label, Integer> labels,
+            List<MirFunction.JumpTable> jumpTables,
+            Map<Superblock, Integer> starts) {
+        this(instructions, labels, jumpTables, starts, Map.of());
+    }
+
+    public FunctionCode with(Map<Superblock, int[]> cycles) {
+        return new FunctionCode(instructions, labels, jumpTables, starts, cycles);
+    }
+}

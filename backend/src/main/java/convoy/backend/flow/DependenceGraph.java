@@ -16,6 +16,10 @@ public final class DependenceGraph {
     public final Superblock superblock;
     public final List<MachineInstr> instrs;
     public final List<Value> entering;
+
+    /** Of unoptimized code under {@code -g}; otherwise none. */
+    public final List<SourceOrder.Mark> marks;
+
     final Map<Constant, Value> immediates;
     final int valueCount;
     final int instrCount;
@@ -31,7 +35,7 @@ public final class DependenceGraph {
     DependenceGraph(
             FunctionPlan plan,
             Superblock superblock,
-            Emitter emitter,
+            DependenceGraphBuilder emitter,
             List<Value> entering,
             Value stackPointer,
             Value frameBase,
@@ -39,6 +43,7 @@ public final class DependenceGraph {
         this.plan = plan;
         this.superblock = superblock;
         this.instrs = emitter.instrs;
+        this.marks = emitter.marks;
         this.entering = entering;
         this.immediates = emitter.immediates;
         this.valueCount = emitter.valueCount;

@@ -30,6 +30,7 @@ final class DependenceGraphBuilder extends Emitter {
     final Superblock superblock;
     final Convention convention;
     final MemoryOrder memory;
+    final List<SourceOrder.Mark> marks = new ArrayList<>();
     final List<Value> saved = new ArrayList<>();
     Value stackPointer;
     Value frameBase;
@@ -77,14 +78,27 @@ final class DependenceGraphBuilder extends Emitter {
         for (Block block : superblock.blocks) {
             for (Node node : block.nodes) {
                 line = node.line;
+                mark(node, block);
                 values.put(node, translate(node, firstStackPointer));
             }
             Node call = Superblock.callEnding(block);
             line = call != null ? call.line : block.end.line != null ? block.end.line : line;
+            if (call == null && block.end.op != Op.JUMP) {
+                mark(block.end, block);
+            }
             exits.leave(block);
             speculation.leave(block);
         }
+        if (plan.function().inSourceOrder) {
+            SourceOrder.impose(instrs);
+        }
         return new DependenceGraph(plan, superblock, this, entering, firstStackPointer, firstFrameBase, prologueInstrs);
+    }
+
+    private void mark(Node node, Block block) {
+        if (plan.function().inSourceOrder && node.line != null) {
+            marks.add(new SourceOrder.Mark(instrs.size(), node.line, block, node.op == Op.SCOPE));
+        }
     }
 
     private Value entry(int location, int slot) {

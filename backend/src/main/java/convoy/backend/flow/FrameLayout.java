@@ -88,6 +88,11 @@ public final class FrameLayout {
         return firstSpillSlot;
     }
 
+    /** An object that no code uses has no place. */
+    public boolean holds(FrameSlot object) {
+        return offsets.containsKey(object);
+    }
+
     public long offsetOf(FrameSlot object) {
         return object.equals(FrameSlot.INCOMING) ? size : requireNonNull(offsets.get(object));
     }

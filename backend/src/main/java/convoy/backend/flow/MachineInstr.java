@@ -56,6 +56,9 @@ public final class MachineInstr {
     /** Whether it must have run before an exit that follows it. */
     public boolean observable;
 
+    /** Whether it is an effect of unoptimized code, which passes no other effect and no exit. */
+    public boolean inSourceOrder;
+
     public Effect effect = Effect.NONE;
     public @Nullable Access access;
     public int register = Value.NOWHERE;
@@ -82,6 +85,7 @@ public final class MachineInstr {
         copy.after = after;
         copy.speculable = speculable;
         copy.exitsToPass = exitsToPass;
+        copy.inSourceOrder = inSourceOrder;
         copy.observable = observable;
         copy.effect = effect;
         copy.access = access;

@@ -124,7 +124,7 @@ public final class Ordering {
             boolean exit = instr.kind == MachineInstr.Kind.EXIT;
             exitsAhead -= exit ? 1 : 0;
             floor = exit ? tallest : floor;
-            if (exit || instr.observable || i < dependences.prologueInstrs) {
+            if (exit || instr.observable || instr.inSourceOrder || i < dependences.prologueInstrs) {
                 dueAtExit[i] = exitsAhead;
                 heights[i] =
                         Math.max(heights[i], floor + (exit && instr.operation != null ? target.delaySlots() + 1 : 1));
@@ -191,6 +191,7 @@ public final class Ordering {
         for (MachineInstr instr : live) {
             if (instr.kind != MachineInstr.Kind.EXIT) {
                 if (instr.observable
+                        || instr.inSourceOrder
                         || successors.get(instr.id).size() > 1
                         || successors.get(instr.id).stream().anyMatch(next -> next.kind == MachineInstr.Kind.EXIT)) {
                     roots.add(instr);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param operands the outputs', then the inputs'
  */
-record Constraints(List<String> operands, boolean clobbersMemory) {
+public record Constraints(List<String> operands, boolean clobbersMemory) {
     static Constraints parse(String text) {
         List<String> all = List.of(text.split(",", -1));
         return new Constraints(
@@ -53,7 +53,7 @@ record Constraints(List<String> operands, boolean clobbersMemory) {
         return constraint.matches("\\d+");
     }
 
-    static boolean isImmediate(String constraint) {
+    public static boolean isImmediate(String constraint) {
         return !constraint.matches(".*[r\\d{].*");
     }
 }

@@ -48,6 +48,19 @@ final class FrameLowering {
             }
             values.put(parameter, words);
         }
+        for (IrValue parameter : lowering.irFunction.parameters()) {
+            if (function.inSourceOrder
+                    && parameter.detail(IrDetail.Parameter.class).indirect()) {
+                recordAddress(parameter, lowering.word(parameter));
+            }
+        }
+    }
+
+    /** Keeps in the frame the address of an object that lies elsewhere, for a debugger to find. */
+    private void recordAddress(IrValue object, Node address) {
+        FrameSlot slot = function.newSlot(function.word.bytes(), function.word.bytes());
+        build.store(function.constant(Op.FRAME, 0, slot), address, lowering.memory.word(Access.Origin.UNKNOWN));
+        function.stackObjects.put(object, new MirFunction.StackObject(slot, true));
     }
 
     Node returnAddress() {
@@ -80,10 +93,15 @@ final class FrameLowering {
                                     .value()
                                     .longValue()
                     : size.number;
-            return function.constant(Op.FRAME, 0, function.newSlot(bytes, alignment));
+            FrameSlot slot = function.newSlot(bytes, alignment);
+            function.stackObjects.put(alloca, new MirFunction.StackObject(slot, false));
+            return function.constant(Op.FRAME, 0, slot);
         }
         Node address = build.make(Op.AND, build.make(Op.SUB, stackTop(), size), -alignment);
         setStackTop(address);
+        if (function.inSourceOrder) {
+            recordAddress(alloca, address);
+        }
         return address;
     }
 

@@ -65,8 +65,13 @@ public final class Lowering {
     }
 
     public static MirFunction lower(
-            IrFunction irFunction, InstructionInfo machine, CodeModel codeModel, boolean forSize) {
+            IrFunction irFunction,
+            InstructionInfo machine,
+            CodeModel codeModel,
+            boolean forSize,
+            boolean inSourceOrder) {
         Lowering lowering = new Lowering(irFunction, machine, codeModel, forSize);
+        lowering.function.inSourceOrder = inSourceOrder;
         lowering.run();
         return lowering.function;
     }
@@ -125,6 +130,10 @@ public final class Lowering {
     private void branch(IrValue instruction, int index) {
         int[] targets = instruction.blocks();
         if (targets.length == 1) {
+            if (function.inSourceOrder) {
+                // The jump may be a break or a goto, which must leave a place to stop at when blocks are joined.
+                build.append(function.node(Op.SCOPE));
+            }
             build.jump(block(targets[0]));
             return;
         }

@@ -1,8 +1,10 @@
 package convoy.backend.mir;
 
+import convoy.common.llvm.ir.IrValue;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public final class MirFunction {
     /** A table of block addresses that a switch jumps through. */
     public record JumpTable(String name, List<Label> entries) {}
+
+    /** The slot of an object, or of a pointer to it if it is {@code indirect}. */
+    public record StackObject(FrameSlot slot, boolean indirect) {}
 
     private record ConstantKey(Op op, long number, @Nullable Object detail) {}
 
@@ -31,6 +36,12 @@ public final class MirFunction {
 
     /** Whether the stack pointer moves while the function runs. */
     public boolean growsStack;
+
+    /** Whether the code is to follow the source statement by statement, as at {@code -O0}. */
+    public boolean inSourceOrder;
+
+    /** By the {@code alloca} or the parameter that is their address. Only debug information needs them. */
+    public final Map<IrValue, StackObject> stackObjects = new HashMap<>();
 
     public boolean hasUnrolledLoops;
 

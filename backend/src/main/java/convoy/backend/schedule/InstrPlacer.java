@@ -182,6 +182,7 @@ final class InstrPlacer {
 
     private boolean canBeSquashed(MachineInstr instr, Departure exit) {
         return instr.guard == null
+                && !work.sequence.dependences().plan.function().inSourceOrder
                 && exit.instr().guard != null
                 && work.target.guards().buses(!exit.instr().inverted) != 0;
     }

@@ -86,6 +86,7 @@ public final class Pipelining {
     /** Whether the superblock is a loop of one block, on a machine whose results may stay in their ports. */
     public static boolean applies(DependenceGraph dependences) {
         return dependences.superblock.blocks.size() == 1
+                && !dependences.plan.function().inSourceOrder
                 && !dependences.plan.machine.target.machine().writesBackResults()
                 && !dependences.superblock.head().counted
                 && dependences.superblock.head().successors.contains(dependences.superblock.head());

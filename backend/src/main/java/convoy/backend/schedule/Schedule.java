@@ -50,6 +50,21 @@ public final class Schedule {
                 .toList();
     }
 
+    /** By machine instruction id, the first cycle at which the effects and exits before that one are over. */
+    public int[] settled() {
+        List<MachineInstr> instrs = sequence().dependences().instrs;
+        int[] cycles = new int[instrs.size()];
+        int exits = 0;
+        for (int id = 0; id + 1 < cycles.length; id++) {
+            MachineInstr instr = instrs.get(id);
+            int over = instr.kind == MachineInstr.Kind.EXIT
+                    ? departures.get(exits++).time()
+                    : instr.inSourceOrder ? work.starts[id] + 1 : 0;
+            cycles[id + 1] = Math.max(cycles[id], over);
+        }
+        return cycles;
+    }
+
     /** The cycles until an exit is taken, less those that a loop will gain by having its own start in its delay slots. */
     int cyclesTo(int exitIndex) {
         Departure departure = departures.get(exitIndex);

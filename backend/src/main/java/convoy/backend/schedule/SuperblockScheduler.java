@@ -131,11 +131,15 @@ final class SuperblockScheduler {
         int needed = placer.departures.isEmpty()
                 ? 0
                 : placer.departures.get(placer.departures.size() - 1).time();
+        // A debugger needs a cycle to stop at between the last effect and the exit.
+        int pause = work.sequence.dependences().plan.function().inSourceOrder ? 1 : 0;
+        needed += pause;
         for (LiveRange liveRange : demanded) {
             needed = Math.max(needed, liveRange.from);
         }
         for (MachineInstr instr : instrs.subList(lastExit + 1, position)) {
             needed = instr.observable ? Math.max(needed, work.starts[instr.id] + 1) : needed;
+            needed = instr.inSourceOrder ? Math.max(needed, work.starts[instr.id] + 1 + pause) : needed;
         }
         if (exit.exit().last()) {
             // Copies that nothing read must not make the superblock longer.

@@ -54,6 +54,7 @@ public final class MirParser {
         }
         this.machine = machine;
         function = new MirFunction(Declarations.symbolName(header.onlyOperand()), new Word(machine.target.wordBits()));
+        function.inSourceOrder = header.attributes().takeFlag("in_source_order");
         function.growsStack = header.attributes().takeFlag("grows_stack");
         function.hasUnrolledLoops = header.attributes().takeFlag("has_unrolled_loops");
         function.callsPerCycle = header.attributes().take("calls_per_cycle", Double::parseDouble, -1.0);

@@ -73,6 +73,7 @@ public final class MirPrinter {
     private String text() {
         StringBuilder text = new StringBuilder("function @" + Escapes.escape(function.name))
                 .append(new Attributes()
+                        .flag("in_source_order", function.inSourceOrder)
                         .flag("grows_stack", function.growsStack)
                         .flag("has_unrolled_loops", function.hasUnrolledLoops)
                         .put("calls_per_cycle", function.callsPerCycle, -1.0)

@@ -86,6 +86,7 @@ public final class JobCodec {
                 .add(34, Origin.class)
                 // Objects.
                 .add(40, ObjectFile.class)
+                .added(ObjectFile.class, "debugInfo")
                 .add(41, ObjectFile.Procedure.class)
                 .required(ObjectFile.Procedure.class, "probeMap")
                 .add(42, ObjectFile.Datum.class)

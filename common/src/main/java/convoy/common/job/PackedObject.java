@@ -78,7 +78,7 @@ public record PackedObject(
             procedures.add(new ObjectFile.Procedure(
                     procedure.name(), procedure.binding(), bodies.get(), procedure.probeMap()));
         }
-        return new ObjectFile(procedures, object.data(), object.aliases(), object.stackPointer());
+        return new ObjectFile(procedures, object.data(), object.aliases(), object.stackPointer(), object.debugInfo());
     }
 
     private List<Instruction> readProcedure(IntBuffer numbers) {

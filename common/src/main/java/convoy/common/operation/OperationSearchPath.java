@@ -21,8 +21,13 @@ public record OperationSearchPath(List<Path> directories) {
 
     /** As OpenASIP: {@code TCE_OSAL_PATH}, the working directory, its {@code data}, and the user's own set. */
     public static OperationSearchPath standard() {
+        return standard(Path.of(""));
+    }
+
+    /** As it is for a command that runs in another directory. */
+    public static OperationSearchPath standard(Path working) {
         String home = Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
-        return of(System.getenv("TCE_OSAL_PATH"), Path.of(""), Path.of(home));
+        return of(System.getenv("TCE_OSAL_PATH"), working, Path.of(home));
     }
 
     static OperationSearchPath of(@Nullable String variable, Path working, Path home) {

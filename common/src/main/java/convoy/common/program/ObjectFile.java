@@ -6,9 +6,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * The relocatable result of compiling one partition. A reference names a symbol of its own object if there is one,
  * otherwise another object's global symbol.
+ *
+ * @param debugInfo an encoded {@code DebugUnit}, or nothing
  */
 public record ObjectFile(
-        List<Procedure> procedures, List<Datum> data, List<Alias> aliases, Terminal.Register stackPointer) {
+        List<Procedure> procedures,
+        List<Datum> data,
+        List<Alias> aliases,
+        Terminal.Register stackPointer,
+        byte[] debugInfo) {
+
+    public ObjectFile(
+            List<Procedure> procedures, List<Datum> data, List<Alias> aliases, Terminal.Register stackPointer) {
+        this(procedures, data, aliases, stackPointer, new byte[0]);
+    }
 
     public enum Binding {
         LOCAL,

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param stackPointer known for compiled programs, so that the simulator can watch the stack
  * @param probeMaps of compiled programs: at the start of each procedure, its encoded {@code ProbeMap}
  * @param inlinable the addresses of the procedures that the compiler was free to inline as well
+ * @param debugInfo an encoded {@code DebugInfo}, or nothing
  */
 public record Program(
         List<Instruction> instructions,
@@ -20,7 +21,8 @@ public record Program(
         List<DataLabel> dataLabels,
         Terminal.@Nullable Register stackPointer,
         List<CodeLabel> probeMaps,
-        List<Integer> inlinable) {
+        List<Integer> inlinable,
+        byte[] debugInfo) {
     /** A data label by which a program says that a store or a jump to null is an error. Its address means nothing. */
     public static final String NULL_IS_RESERVED = "__null_is_reserved";
 
@@ -34,7 +36,7 @@ public record Program(
             List<DataSection> data,
             List<DataLabel> dataLabels,
             Terminal.@Nullable Register stackPointer) {
-        this(instructions, procedures, codeLabels, data, dataLabels, stackPointer, List.of(), List.of());
+        this(instructions, procedures, codeLabels, data, dataLabels, stackPointer, List.of(), List.of(), new byte[0]);
     }
 
     public record CodeLabel(String name, int address) {}

@@ -8,13 +8,19 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** One address space. Pages appear when first written, since machines declare far more memory than programs use. */
 public final class Memory {
+    /** Hears of a store before it is done. */
+    interface Watcher {
+        void beforeStore(long address, int units);
+    }
+
     private static final int PAGE_BITS = 16;
     private static final int PAGE_MASK = (1 << PAGE_BITS) - 1;
     private static final int MAX_PAGES_IN_USE = 1 << 14;
-    private static final long MAX_ADDRESS = 0xFFFF_FFFFL;
+    static final long MAX_ADDRESS = 0xFFFF_FFFFL;
     private static final byte[] UNTOUCHED = new byte[1 << PAGE_BITS];
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -27,6 +33,7 @@ public final class Memory {
     private int pagesInUse;
     private long reserved;
     private long firstWritable;
+    private @Nullable Watcher watcher;
 
     Memory(AddressSpace space) {
         if (space.width() > 32) {
@@ -63,7 +70,7 @@ public final class Memory {
 
     void write(long address, int units, boolean littleEndian, long value) {
         if (address < firstWritable || address > last - units + 1) {
-            throw address >= 0 && address < reserved ? throughNull(address) : outside(address);
+            refuseOrReport(address, units);
         }
         if (unitBits == 8 && units == 4 && (address & 3) == 0) {
             INTS.set(
@@ -80,6 +87,19 @@ public final class Memory {
             }
             rest >>>= unitBits;
         }
+    }
+
+    /** Sends every store down the path of the refused ones, so that a run without a watcher pays nothing. */
+    void watch(Watcher stores) {
+        watcher = stores;
+        firstWritable = Long.MAX_VALUE;
+    }
+
+    private void refuseOrReport(long address, int units) {
+        if (watcher == null || address < Math.max(first, reserved) || address > last - units + 1) {
+            throw address >= 0 && address < reserved ? throughNull(address) : outside(address);
+        }
+        watcher.beforeStore(address, units);
     }
 
     /** Takes a store below an address for one through a null pointer. */

@@ -46,6 +46,7 @@ public final class Simulator {
     private @Nullable JumpCounts jumps;
     private @Nullable CallTree callTree;
     private @Nullable Measurement measurement;
+    private @Nullable Monitor monitor;
     private final AtomicBoolean interrupted = new AtomicBoolean();
     private ClassLoader behaviourLoader = requireNonNull(Simulator.class.getClassLoader());
     private int translationThreshold = HOT_ENTRIES;
@@ -125,6 +126,12 @@ public final class Simulator {
         return this;
     }
 
+    /** Has a debugger follow the run, which is then interpreted throughout. */
+    public Simulator monitor(Monitor follower) {
+        monitor = follower;
+        return translateAfter(-1);
+    }
+
     /** Makes the run fail at its next jump. Any thread may call this. */
     public void interrupt() {
         interrupted.set(true);
@@ -176,6 +183,11 @@ public final class Simulator {
     private SimulationResult run(Environment environment, Procedures procedures) {
         List<Observer> observers = new ArrayList<>();
         CallStack stack = new CallStack(environment, program, procedures);
+        MachineState state = null;
+        if (monitor != null) {
+            state = new MachineState(environment, program, stack);
+            observers.add(state.calling(monitor));
+        }
         StackWatch.of(environment, program).ifPresent(observers::add);
         NullWatch.install(environment, stack, program).ifPresent(observers::add);
         observers.add(new FailureWatch(environment.processor(), stack, program, procedures));
@@ -207,7 +219,13 @@ public final class Simulator {
         boolean[] exits = procedures.exits(environment.index(), operations);
         Supplier<Translator> translator = () -> new Translator(environment, code, exits, longestDelay);
         Engine engine = new Engine(processor, stack, code, exits, translator, translationThreshold, jumps);
+        if (monitor != null && state != null) {
+            state.start(monitor);
+        }
         Fault fault = execute(engine, processor, stack, gate);
+        if (fault != null && state != null) {
+            state.fail(fault);
+        }
 
         long cycles = measurement == null ? processor.cycle : measurement.cycles();
         Profile counts = profiler == null ? null : profiler.profile(procedures, cycles);

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Reassembly {
     private static final int STACK_ALIGNMENT = 16;
 
+    private final List<LinkObject> objects;
     private final Machine machine;
     private final OperationSet operations;
     private final LinkOptions options;
@@ -58,6 +59,7 @@ public final class Reassembly {
             Machine machine,
             OperationSet operations,
             LinkOptions options) {
+        this.objects = objects;
         this.machine = machine;
         this.operations = operations;
         this.options = options;
@@ -144,7 +146,8 @@ public final class Reassembly {
                 procedures.stream()
                         .filter(procedure -> inlinable.contains(LocalNames.unqualified(procedure.name())))
                         .map(procedure -> (int) procedure.address())
-                        .toList());
+                        .toList(),
+                new DebugLinker(symbols, live).link(objects));
         List<Diagnostic> diagnostics = new ArrayList<>();
         if (relocator.splitCodeAddress() && codeSpace.minAddress() != 0) {
             diagnostics.add(new Diagnostic(

@@ -105,6 +105,14 @@ final class SymbolTable {
         throw new ConvoyException("the alias '" + symbol + "' leads back to itself");
     }
 
+    /** An object's definition of a name, unless another object's has replaced it. */
+    @SuppressWarnings("ReferenceEquality") // Objects are large, and each is here once.
+    @Nullable
+    Definition own(LinkObject object, String name) {
+        Entry entry = requireNonNull(locals.get(object)).getOrDefault(name, globals.get(name));
+        return entry != null && entry.owner() == object ? entry.definition() : null;
+    }
+
     Target get(@Nullable LinkObject from, String symbol) {
         return requireNonNull(find(from, symbol), symbol);
     }

@@ -2,7 +2,10 @@ package convoy.common.llvm;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.llvm.LLVM.LLVMContextRef;
 import org.bytedeco.llvm.LLVM.LLVMMetadataRef;
@@ -15,6 +18,13 @@ import org.jspecify.annotations.Nullable;
  * operands, in the order that LLVM's {@code DebugInfoMetadata.h} gives them.
  */
 record DebugNode(LLVMContextRef context, LLVMMetadataRef ref) {
+    // Operands of a variable.
+    static final int VARIABLE_NAME = 1;
+    static final int STATIC_MEMBER = 5;
+
+    private static final Pattern STRING = Pattern.compile("\"[^\"]*\"");
+    private static final Pattern FIELD = Pattern.compile("(\\w+): ([^,)]*)");
+
     /** Of any scope but a file, and so of any type. */
     private static final int SCOPE = 1;
 
@@ -47,6 +57,38 @@ record DebugNode(LLVMContextRef context, LLVMMetadataRef ref) {
         return index >= operands.size() || operands.get(index).isNull()
                 ? null
                 : new DebugNode(context, LLVM.LLVMValueAsMetadata(operands.get(index)));
+    }
+
+    int operandCount() {
+        return LLVM.LLVMGetMDNodeNumOperands(value());
+    }
+
+    /** The nodes in an operand that is a list. */
+    List<DebugNode> list(int index) {
+        DebugNode list = operand(index);
+        return MetadataNodes.operands(list == null ? null : list.value()).stream()
+                .filter(element -> !element.isNull())
+                .map(element -> new DebugNode(context, LLVM.LLVMValueAsMetadata(element)))
+                .toList();
+    }
+
+    /** The node as LLVM's assembly has it, without its number. */
+    String printed() {
+        String text = NativeText.take(LLVM.LLVMPrintValueToString(value()));
+        return text.substring(Math.max(0, text.indexOf("!DI")));
+    }
+
+    /** The numbers and flags, for which the C API has only the printed form. Strings are left out. */
+    Map<String, String> fields() {
+        Map<String, String> fields = new HashMap<>();
+        FIELD.matcher(STRING.matcher(printed()).replaceAll(""))
+                .results()
+                .forEach(field -> fields.put(field.group(1), field.group(2)));
+        return fields;
+    }
+
+    String name() {
+        return text(NAME);
     }
 
     /** An operand that is a string; empty if it is absent. */
@@ -83,7 +125,7 @@ record DebugNode(LLVMContextRef context, LLVMMetadataRef ref) {
 
     /** The name of a function or type, after those of the namespaces and classes around it. */
     String qualifiedName() {
-        String name = text(NAME);
+        String name = name();
         return name.isEmpty() ? "" : qualifier(parent()) + name;
     }
 

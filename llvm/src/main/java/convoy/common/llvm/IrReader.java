@@ -42,7 +42,12 @@ public final class IrReader {
                     IrReaderValues.name(each), binding(each), reader.value(LLVMAliasGetAliasee(each))));
         }
         String assembly = IrReaderValues.text(length -> LLVMGetModuleInlineAsm(source, length));
-        return new IrModule(functions, variables, aliases, assembly);
+        return new IrModule(
+                functions,
+                variables,
+                aliases,
+                assembly,
+                module.hasDebugInformation() ? new DebugVariables(module, reader).read() : null);
     }
 
     private static boolean isDefinedHere(LLVMValueRef global) {

@@ -33,13 +33,14 @@ final class IrReaderInstructions extends IrReaderValues {
     private static final int FUNCTION = -1;
     private static final int NO_ALIAS = attribute("noalias");
     private static final int BY_VALUE = attribute("byval");
+    private static final int RESULT = attribute("sret");
     private static final int ALIGN = attribute("align");
     private static final int RETURNS_TWICE = attribute("returns_twice");
     private static final int OPTIMIZE_FOR_SIZE = attribute("optsize");
     private static final Map<Integer, IrOpcode> OPCODES = opcodes();
 
     private final IrReaderMetadata metadata;
-    private final IrReaderLines lines;
+    final IrReaderLines lines;
     private final Map<Long, Integer> blockNumbers = new HashMap<>();
 
     IrReaderInstructions(LLVMModuleRef module, IrReaderTypes types) {
@@ -52,8 +53,10 @@ final class IrReaderInstructions extends IrReaderValues {
         List<IrValue> parameters = new ArrayList<>();
         for (int i = 0; i < LLVMCountParams(source); i++) {
             boolean noAlias = LLVMGetEnumAttributeAtIndex(source, i + 1, NO_ALIAS) != null;
+            boolean indirect = LLVMGetEnumAttributeAtIndex(source, i + 1, BY_VALUE) != null
+                    || LLVMGetEnumAttributeAtIndex(source, i + 1, RESULT) != null;
             parameters.add(value(LLVMGetParam(source, i))
-                    .define(IrOpcode.PARAMETER, List.of(), new IrDetail.Parameter(noAlias)));
+                    .define(IrOpcode.PARAMETER, List.of(), new IrDetail.Parameter(noAlias, indirect)));
         }
         blockNumbers.clear();
         for (var block = LLVMGetFirstBasicBlock(source); block != null; block = LLVMGetNextBasicBlock(block)) {

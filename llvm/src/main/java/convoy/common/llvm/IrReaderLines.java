@@ -14,10 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the source lines of instructions, with the calls that they were inlined at. */
 final class IrReaderLines {
-    private record Scope(String file, String function, int firstLine) {}
+    private record Scope(String file, String function, int firstLine, int number) {}
+
+    final DebugScopes scopes = new DebugScopes();
 
     private final LLVMContextRef context;
-    private final Map<Long, Scope> scopes = new HashMap<>();
+    private final Map<Long, Scope> known = new HashMap<>();
     private final Map<Long, Optional<Move.SourceLine>> lines = new HashMap<>();
 
     IrReaderLines(LLVMContextRef context) {
@@ -52,16 +54,20 @@ final class IrReaderLines {
             int number = LLVM.LLVMDILocationGetLine(chain.get(i));
             number = number > 0 ? number : scope.firstLine;
             if (number > 0 && !scope.file.isEmpty()) {
-                line = new Move.SourceLine(scope.file, number, scope.function, 0, line);
+                line = new Move.SourceLine(scope.file, number, scope.function, scope.number, line);
             }
         }
         return line;
     }
 
     private Scope scope(DebugNode node) {
-        return scopes.computeIfAbsent(node.id(), unused -> {
+        return known.computeIfAbsent(node.id(), unused -> {
             DebugNode function = node.subprogram();
-            return new Scope(node.file(), function.qualifiedName(), LLVM.LLVMDISubprogramGetLine(function.ref()));
+            return new Scope(
+                    node.file(),
+                    function.qualifiedName(),
+                    LLVM.LLVMDISubprogramGetLine(function.ref()),
+                    scopes.number(node));
         });
     }
 }

@@ -18,6 +18,7 @@ import convoy.ops.cli.explore.PruneCommand;
 import convoy.ops.cli.explore.SweepCommand;
 import convoy.ops.cli.options.InputOptions;
 import convoy.ops.cli.program.AsmCommand;
+import convoy.ops.cli.program.DebugCommand;
 import convoy.ops.cli.program.DisasmCommand;
 import convoy.ops.cli.program.ExtractCommand;
 import convoy.ops.cli.program.ImageCommand;
@@ -53,6 +54,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             CcCommand.class,
             SimCommand.class,
+            DebugCommand.class,
             AsmCommand.class,
             DisasmCommand.class,
             ImageCommand.class,

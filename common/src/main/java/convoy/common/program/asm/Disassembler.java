@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -26,6 +25,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes a program as text that assembles back to it. Names that the syntax cannot hold are respelt. */
 public final class Disassembler {
@@ -51,6 +51,12 @@ public final class Disassembler {
         return new Disassembler(program, machine).text();
     }
 
+    /** One instruction by itself, with numbers for its addresses. */
+    public static String instruction(Instruction instruction, Machine machine) {
+        Program empty = new Program(List.of(), List.of(), List.of(), List.of(), List.of(), null);
+        return new Disassembler(empty, machine).instruction(0, instruction);
+    }
+
     private String text() {
         nameAddresses();
         program.data().forEach(this::section);
@@ -62,7 +68,7 @@ public final class Disassembler {
                 text.append("\n:procedure ").append(spelling(procedure.name())).append(" ;\n");
             }
             printLabels(codeSpace, address);
-            instruction(address, program.instructions().get(address));
+            line(address, program.instructions().get(address));
         }
         globals.forEach(name -> text.append(":global ").append(name).append(" ;\n"));
         return text.toString();
@@ -144,9 +150,21 @@ public final class Disassembler {
         return Notation.of(constant);
     }
 
-    private void instruction(int address, Instruction instruction) {
+    private void line(int address, Instruction instruction) {
+        text.append("    ")
+                .append(instruction(address, instruction))
+                .append(" ;  # @")
+                .append(address);
+        instruction.moves().stream()
+                .flatMap(move -> Stream.ofNullable(move.line()))
+                .map(line -> " " + line.file().replaceAll("\\p{Cntrl}", "?") + ":" + line.line())
+                .distinct()
+                .forEach(text::append);
+        text.append('\n');
+    }
+
+    private String instruction(int address, Instruction instruction) {
         String[] slots = new String[machine.buses().size()];
-        Set<String> lines = new LinkedHashSet<>();
         for (Move move : instruction.moves()) {
             if (slots[move.bus()] != null) {
                 throw new ConvoyException("instruction " + address + " has two moves on one bus");
@@ -155,23 +173,17 @@ public final class Disassembler {
             slots[move.bus()] = (guard == null ? "" : Notation.of(guard) + " ") + terminal(move.source()) + " -> "
                     + terminal(move.destination())
                     + (move.isReturn() ? " {0x" + Long.toHexString(InstructionParser.RETURN_ANNOTATION) + "}" : "");
-            Move.SourceLine line = move.line();
-            if (line != null) {
-                lines.add(" " + line.file().replaceAll("\\p{Cntrl}", "?") + ":" + line.line());
-            }
         }
-        text.append("    ")
-                .append(Arrays.stream(slots)
-                        .map(slot -> Objects.toString(slot, "..."))
-                        .collect(Collectors.joining(", ")));
+        StringBuilder moves = new StringBuilder(
+                Arrays.stream(slots).map(slot -> Objects.toString(slot, "...")).collect(Collectors.joining(", ")));
         for (Instruction.LongImmediate immediate : instruction.immediates()) {
-            text.append(" [")
+            moves.append(" [")
                     .append(Notation.of(immediate.destination()))
                     .append('=')
                     .append(longImmediate(immediate))
                     .append(']');
         }
-        text.append(" ;  # @").append(address).append(String.join("", lines)).append('\n');
+        return moves.toString();
     }
 
     private String longImmediate(Instruction.LongImmediate immediate) {

@@ -73,5 +73,8 @@ final class Tpef {
     /** Starts the names of the file symbols that hold the {@link LineTable}, as an {@link Attachment}. */
     static final String LINES_PREFIX = "convoy.lines:";
 
+    /** Likewise for the rest of the debug information. */
+    static final String DEBUG_PREFIX = "convoy.debug:";
+
     private Tpef() {}
 }

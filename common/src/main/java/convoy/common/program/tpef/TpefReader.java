@@ -31,6 +31,7 @@ public final class TpefReader {
     private final List<Program.DataLabel> dataLabels = new ArrayList<>();
     private final Map<Integer, StringBuilder> probeMaps = new LinkedHashMap<>();
     private final StringBuilder lines = new StringBuilder();
+    private final StringBuilder debugInfo = new StringBuilder();
     private Terminal.@Nullable Register stackPointer;
 
     private TpefReader(String fileName, SectionTable file, Machine machine) {
@@ -80,7 +81,8 @@ public final class TpefReader {
                 probeMaps.entrySet().stream()
                         .map(map -> new Program.CodeLabel(map.getValue().toString(), map.getKey()))
                         .toList(),
-                List.copyOf(inlinable));
+                List.copyOf(inlinable),
+                debugInfo.isEmpty() ? new byte[0] : unpack(debugInfo, bytes -> bytes));
     }
 
     private <T> T unpack(CharSequence attachment, Function<byte[], T> reader) {
@@ -156,6 +158,8 @@ public final class TpefReader {
                     .append(name, Tpef.PROBE_MAP_PREFIX.length(), name.length());
         } else if (type == Tpef.FILE_SYMBOL && name.startsWith(Tpef.LINES_PREFIX)) {
             lines.append(name, Tpef.LINES_PREFIX.length(), name.length());
+        } else if (type == Tpef.FILE_SYMBOL && name.startsWith(Tpef.DEBUG_PREFIX)) {
+            debugInfo.append(name, Tpef.DEBUG_PREFIX.length(), name.length());
         } else if (type == Tpef.FILE_SYMBOL && name.startsWith(Tpef.STACK_POINTER_PREFIX)) {
             stackPointer = new Terminal.Register(name.substring(Tpef.STACK_POINTER_PREFIX.length()), (int) value);
         }

@@ -171,6 +171,9 @@ public final class TpefWriter {
             }
         }
         LineTable.encode(program.instructions()).ifPresent(lines -> attach(table, Tpef.LINES_PREFIX, lines));
+        if (program.debugInfo().length > 0) {
+            attach(table, Tpef.DEBUG_PREFIX, program.debugInfo());
+        }
         Terminal.Register stackPointer = program.stackPointer();
         if (stackPointer != null) {
             symbol(table, Tpef.STACK_POINTER_PREFIX + stackPointer.file(), stackPointer.index(), Tpef.FILE_SYMBOL, 0);

@@ -12,7 +12,8 @@ public sealed interface IrDetail {
 
     record Bytes(byte[] value) implements IrDetail {}
 
-    record Parameter(boolean noAlias) implements IrDetail {}
+    /** An {@code indirect} one is the address of a struct that is passed or returned by value. */
+    record Parameter(boolean noAlias, boolean indirect) implements IrDetail {}
 
     /** {@code size} is 0 for a function and for a variable of unknown size. */
     record Global(
