@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 record DebugNode(LLVMContextRef context, LLVMMetadataRef ref) {
     // Operands of a variable.
     static final int VARIABLE_NAME = 1;
-    static final int STATIC_MEMBER = 5;
+    static final int STATIC_MEMBER = 6;
 
     private static final Pattern STRING = Pattern.compile("\"[^\"]*\"");
     private static final Pattern FIELD = Pattern.compile("(\\w+): ([^,)]*)");
