@@ -32,7 +32,7 @@ public final class MachineCampaign implements Callable<Integer> {
 
     private static final Path TWO_SPACES = Path.of(
             System.getProperty("convoy.root"), "benchmarks/src/test/resources/convoy/benchmarks/compiler/two-spaces.c");
-    private static final Pattern NAMED_PORT = Pattern.compile("port \\w+\\.\\w+(, whose|;| has \\d+ bits)");
+    static final Pattern NAMED_PORT = Pattern.compile("port \\w+\\.\\w+(, whose|;| has \\d+ bits)");
 
     @Mixin
     final CampaignOptions options = new CampaignOptions();

@@ -3,12 +3,16 @@ package convoy.common.sim;
 import convoy.common.program.Instruction;
 import java.util.List;
 
-/** Gives a listener the value on each bus in each cycle. */
+/** Gives a reader the value on each bus in each cycle. */
 final class BusWatch implements Observer {
+    interface Reader {
+        void cycle(int address, long[] buses);
+    }
+
     private final int[] busSlots;
     private final MicroOp report;
 
-    BusWatch(Environment environment, CycleListener listener) {
+    BusWatch(Environment environment, Reader reader) {
         Processor processor = environment.processor();
         busSlots = environment.index().machine().buses().stream()
                 .mapToInt(bus -> environment.slots().allocate(64))
@@ -19,7 +23,7 @@ final class BusWatch implements Observer {
                 values[bus] = processor.slots[busSlots[bus]];
                 processor.slots[busSlots[bus]] = 0;
             }
-            listener.cycle(processor.pc, values);
+            reader.cycle(processor.pc, values);
             return 0;
         });
     }

@@ -31,6 +31,19 @@ final class FloatOperations {
             return this == SINGLE ? unsigned(Float.floatToRawIntBits((float) value)) : Half.fromFloat((float) value);
         }
 
+        /**
+         * Java leaves open which NaN an operation gives, and its interpreter and compilers differ. This is x86's rule:
+         * the first operand that is one, made quiet, or else the negative one without a payload.
+         */
+        long result(double value, long a, long b) {
+            if (!Double.isNaN(value)) {
+                return encode(value);
+            }
+            double first = Double.isNaN(decode(a)) ? decode(a) : decode(b);
+            long bits = Double.isNaN(first) ? Double.doubleToRawLongBits(first) : Long.MIN_VALUE;
+            return encode(Double.longBitsToDouble(bits | 0x7FF8_0000_0000_0000L));
+        }
+
         long signBit() {
             return this == DOUBLE ? Long.MIN_VALUE : this == SINGLE ? 1L << 31 : 1L << 15;
         }
@@ -59,15 +72,18 @@ final class FloatOperations {
 
     private static @Nullable Computation arithmetic(String stem, Format f) {
         return switch (stem) {
-            case "add" -> (a, b, c) -> f.encode(f.decode(a) + f.decode(b));
-            case "sub" -> (a, b, c) -> f.encode(f.decode(a) - f.decode(b));
-            case "mul" -> (a, b, c) -> f.encode(f.decode(a) * f.decode(b));
-            case "div" -> (a, b, c) -> f.encode(f.decode(a) / f.decode(b));
-            case "mac" -> (a, b, c) -> f.encode(f.decode(a) + f.decode(f.encode(f.decode(b) * f.decode(c))));
-            case "msu" -> (a, b, c) -> f.encode(f.decode(a) - f.decode(f.encode(f.decode(b) * f.decode(c))));
-            case "square" -> (a, b, c) -> f.encode(f.decode(a) * f.decode(a));
-            case "sqrt" -> (a, b, c) -> f.encode(Math.sqrt(f.decode(a)));
-            case "invsqrt" -> (a, b, c) -> f.encode(1 / Math.sqrt(f.decode(a)));
+            case "add" -> (a, b, c) -> f.result(f.decode(a) + f.decode(b), a, b);
+            case "sub" -> (a, b, c) -> f.result(f.decode(a) - f.decode(b), a, b);
+            case "mul" -> (a, b, c) -> f.result(f.decode(a) * f.decode(b), a, b);
+            case "div" -> (a, b, c) -> f.result(f.decode(a) / f.decode(b), a, b);
+            case "mac", "msu" -> {
+                Computation product = requireNonNull(arithmetic("mul", f));
+                Computation sum = requireNonNull(arithmetic(stem.equals("mac") ? "add" : "sub", f));
+                yield (a, b, c) -> sum.apply(a, product.apply(b, c, 0), 0);
+            }
+            case "square" -> (a, b, c) -> f.result(f.decode(a) * f.decode(a), a, a);
+            case "sqrt" -> (a, b, c) -> f.result(Math.sqrt(f.decode(a)), a, a);
+            case "invsqrt" -> (a, b, c) -> f.result(1 / Math.sqrt(f.decode(a)), a, a);
             case "neg" -> (a, b, c) -> a ^ f.signBit();
             case "abs" -> (a, b, c) -> f.decode(a) < 0 ? a ^ f.signBit() : a;
             case "min" -> (a, b, c) -> f.decode(a) < f.decode(b) ? a : b;

@@ -196,10 +196,10 @@ public final class Simulator {
         }
         if (listener != null) {
             environment.devices().listener = listener;
-            observers.add(new BusWatch(environment, listener));
+            observers.add(new BusWatch(environment, listener::cycle));
         }
         if (busTrace != null) {
-            observers.add(new BusTrace(environment, busTrace));
+            observers.add(new BusWatch(environment, new BusTrace(environment, busTrace)));
         }
         int gate = environment.slots().allocate(64);
         Profiler profiler = profile ? new Profiler(environment, program, gate) : null;

@@ -54,10 +54,10 @@ final class Verilator {
             }
             return program;
         }
-        List<String> compiler = compiler();
+        List<String> compiler = with(compiler(), optimize ? "-O1" : "-O0");
         translate(verilog);
-        library(compiler, driver, ContentKey.ofText("Verilator's library", tools, driver));
-        run(with(compiler, optimize ? "-O1" : "-O0", "model.cpp", LIBRARY, "-pthread", "-s", "-o", PROGRAM));
+        library(compiler, driver, ContentKey.ofText("Verilator's library", tools, driver, compiler.toString()));
+        run(with(compiler, "model.cpp", LIBRARY, "-pthread", "-s", "-o", PROGRAM));
         cache.put(wanted, Files.readAllBytes(program));
         return program;
     }
@@ -91,7 +91,7 @@ final class Verilator {
             return;
         }
         Files.writeString(directory.resolve("driver.cpp"), driver);
-        run(with(compiler, "-O0", "-c", "driver.cpp", "-o", LIBRARY));
+        run(with(compiler, "-c", "driver.cpp", "-o", LIBRARY));
         cache.put(key, Files.readAllBytes(directory.resolve(LIBRARY)));
     }
 

@@ -6,7 +6,6 @@ import convoy.common.machine.ControlUnit;
 import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.Machine;
 import convoy.common.machine.MachineIndex;
-import convoy.common.machine.UnitOperation;
 import convoy.common.operation.OperationSet;
 import convoy.hardware.encoding.InstructionFormat;
 import convoy.hardware.netlist.Names;
@@ -35,8 +34,6 @@ public final class Core {
 
     /** What {@code rtc} and {@code rtimer} take the clock's frequency to be, as in the simulator. */
     public static final int DEFAULT_MEGAHERTZ = 100;
-
-    private static final int MAX_CYCLES = 1024;
 
     /** Names that the templates of the wrapper, the test bench and the harness declare beside the core's ports. */
     private static final String RESERVED = "code_load code_address code_data exit_address end_address core_stall"
@@ -91,22 +88,7 @@ public final class Core {
         }
         AddressSpace code = machine.codeSpace()
                 .orElseThrow(() -> new ConvoyException("the control unit has no address space for instructions"));
-        limit("the control unit's delay slots", control.delaySlots());
-        limit("the control unit's guard latency", control.guardLatency());
-        machine.registerFiles().forEach(file -> limit("the guard latency of " + file.name(), file.guardLatency()));
-        for (FunctionUnit unit : new MachineIndex(machine).units()) {
-            for (UnitOperation operation : unit.operations()) {
-                limit("the pipeline of " + operation.name() + " in unit " + unit.name(), operation.duration());
-            }
-        }
         return new Core(machine, control, code, operations, megahertz);
-    }
-
-    private static void limit(String what, int cycles) {
-        if (cycles > MAX_CYCLES) {
-            throw new ConvoyException(what + ": " + cycles + " cycles are more than the " + MAX_CYCLES
-                    + " that Convoy builds hardware for");
-        }
     }
 
     private void addUnits(MachineIndex index, int megahertz) {

@@ -6,9 +6,6 @@
 #include "verilated_dpi.cpp"
 #include "verilated_threads.cpp"
 
-// Only what follows runs in every cycle. It keeps to plain arrays, which are fast without inlining.
-#pragma GCC optimize("O2")
-
 void run_model(int argc, char** argv);
 
 namespace {

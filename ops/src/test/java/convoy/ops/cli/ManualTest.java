@@ -1,7 +1,9 @@
 package convoy.ops.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import convoy.ops.openasip.Executables;
 import convoy.ops.testing.Address;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,6 +49,7 @@ class ManualTest {
         if (script.contains("--target")) {
             NativeBuilds.assumeToolchain();
         }
+        assumeTrue(!script.contains("iverilog") || Executables.isOnPath("iverilog"), "needs iverilog");
         PathUtils.copyDirectory(Invocation.ROOT.resolve("examples"), directory.resolve("examples"));
         Invocation.writeLauncher(directory);
 
