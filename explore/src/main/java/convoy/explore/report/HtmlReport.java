@@ -34,6 +34,12 @@ import java.util.zip.GZIPOutputStream;
 
 /** A sweep as one page that needs no other file. Its script draws it from JSON, and inserts names only as text. */
 public final class HtmlReport {
+    /** What the page's front goes by when it opens. Time is cycles times the estimated delay. */
+    public enum Speed {
+        CYCLES,
+        TIME
+    }
+
     private static final String RESOURCES = "convoy/explore/report/";
     private static final List<String> SCRIPTS =
             List.of("model.js", "address.js", "files.js", "plot.js", "table.js", "details.js", "page.js");
@@ -56,25 +62,30 @@ public final class HtmlReport {
      * @param note what the reader must know of these results, or nothing
      */
     public static byte[] of(SweepResults results, String command, String note) {
-        return SinglePage.of(RESOURCES, SCRIPTS, data(results, command, note));
+        return of(results, command, note, Speed.CYCLES);
     }
 
-    private static String data(SweepResults results, String command, String note) {
+    public static byte[] of(SweepResults results, String command, String note, Speed speed) {
+        return SinglePage.of(RESOURCES, SCRIPTS, data(results, command, note, speed));
+    }
+
+    private static String data(SweepResults results, String command, String note, Speed speed) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
-            new HtmlReport(results, json).writeSweep(command, note);
+            new HtmlReport(results, json).writeSweep(command, note, speed);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return text.toString();
     }
 
-    private void writeSweep(String command, String note) throws IOException {
+    private void writeSweep(String command, String note, Speed speed) throws IOException {
         Set<Row> withFiles = Collections.newSetFromMap(new IdentityHashMap<>());
         Front.byInterest(results).stream().limit(MAX_MACHINES_WITH_FILES).forEach(rows -> withFiles.add(rows.get(0)));
         json.writeStartObject();
         json.writeStringField("command", command);
         json.writeStringField("note", note);
+        json.writeStringField("speed", speed.name().toLowerCase(Locale.ROOT));
         json.writeNumberField("leastGain", Relief.LEAST_GAIN);
         writeStrings("programs", results.programs());
         writeStrings("varied", results.varied());

@@ -11,13 +11,16 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Gathers the evidence for each row's bottleneck: its neighbours in the sweep, and trials with a suspect relieved. */
 final class Diagnosis {
+    /** A row whose neighbour saves this much has its answer, and leaves the trials to others. */
+    private static final double CLEAR_GAIN = 0.1;
+
     /** One more compile and run. */
     record Trial(Row row, Row.Ran ran, Suspect suspect) {
         /** Empty if the changed machine does not run the program as the row's does. */
@@ -64,14 +67,23 @@ final class Diagnosis {
         while (trials.size() < budget && rows.hasNext()) {
             Row row = rows.next();
             if (row.result() instanceof Row.Ran ran) {
-                Set<String> shown = neighbours.of(row, ran).keySet();
+                Map<String, Relief> shown = neighbours.of(row, ran);
                 Suspect.of(row.candidate().files().machine(), ran.usage()).stream()
-                        .filter(suspect -> suspect.ranges().stream().anyMatch(range -> !shown.contains(range.name())))
+                        .filter(suspect -> isOpen(suspect, shown))
                         .limit(budget - trials.size())
                         .forEach(suspect -> trials.add(new Trial(row, ran, suspect)));
             }
         }
         return trials;
+    }
+
+    /** Only of emulation does a profile tell how much there is to gain. */
+    private static boolean isOpen(Suspect suspect, Map<String, Relief> neighbours) {
+        double best =
+                neighbours.values().stream().mapToDouble(Relief::gain).max().orElse(0);
+        return suspect.ranges().stream().anyMatch(range -> !neighbours.containsKey(range.name()))
+                && (best < CLEAR_GAIN
+                        || (suspect.resource() == Relief.Resource.EMULATION && suspect.pressure() > best));
     }
 
     /** Each machine's longest run, then each one's next, so that one machine's programs do not use up the budget. */

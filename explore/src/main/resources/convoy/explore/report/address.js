@@ -8,6 +8,7 @@ function addressFields() {
     machine: sweep.machines.map(machine => [machine, machine.name]),
     program: named(sweep.programs),
     detail: named(sweep.programs),
+    speed: named(SPEEDS.map(speed => speed.key)),
     cost: named(COSTS.map(cost => cost.name)),
     colour: named(sweep.varied),
     within: plain(WITHIN_PERCENT),

@@ -3,6 +3,12 @@
 const sweep = JSON.parse(document.getElementById("data").textContent);
 const ALL_PROGRAMS = -1;
 
+/** What the front and "the fastest" go by. Each key is that of a column. */
+const SPEEDS = [
+  { key: "cycles", name: "cycles", of: row => row.cycles },
+  { key: "time", name: "run time in ns", of: row => row.nanoseconds },
+];
+
 const COSTS = [
   { name: "LUTs", of: row => row.machine.luts },
   { name: "flip-flops", of: row => row.machine.flipFlops },
@@ -35,6 +41,7 @@ const WITHIN_PERCENT = [1, 2, 5, 10, 25, 50, 100];
 
 const defaultView = () => ({
   program: sweep.programs.length > 1 ? ALL_PROGRAMS : 0,
+  speed: SPEEDS.findIndex(speed => speed.key === sweep.speed),
   cost: 0,
   // The position of a varied property, or -1 for the bottleneck.
   colour: -1,
@@ -44,7 +51,7 @@ const defaultView = () => ({
   // How many percent slower than the fastest a machine may be, or null.
   within: null,
   frontOnly: false,
-  sortBy: "cycles",
+  sortBy: sweep.speed,
   descending: false,
   machine: null,
   // The program whose use of the chosen machine is shown while all are plotted, or null for the telling one.
@@ -101,13 +108,13 @@ function summarize(machine) {
 function currentRows() {
   const rows = sweep.machines.map(summarize);
   const ran = rows.filter(row => row.status === "ok");
-  ran.forEach(row => (row.cost = COSTS[view.cost].of(row)));
+  ran.forEach(row => Object.assign(row, { speed: SPEEDS[view.speed].of(row), cost: COSTS[view.cost].of(row) }));
   let last = null;
-  for (const row of ran.filter(row => row.output !== "differs").sort((a, b) => a.cost - b.cost || a.cycles - b.cycles)) {
-    row.front = last === null || row.cycles < last.cycles || (row.cycles === last.cycles && row.cost === last.cost);
+  for (const row of ran.filter(row => row.output !== "differs").sort((a, b) => a.cost - b.cost || a.speed - b.speed)) {
+    row.front = last === null || row.speed < last.speed || (row.speed === last.speed && row.cost === last.cost);
     last = row.front ? row : last;
   }
-  ran.forEach(row => (row.slower = last === null ? undefined : (100 * (row.cycles - last.cycles)) / last.cycles));
+  ran.forEach(row => (row.slower = last === null ? undefined : (100 * (row.speed - last.speed)) / last.speed));
   rows.forEach(row => (row.shown = passesFilters(row)));
   return rows;
 }
@@ -119,8 +126,8 @@ function passesFilters(row) {
     && (row.front || !view.frontOnly);
 }
 
-/** The machine for which cycles times cost is least, on the front if any is: a fair first look. */
+/** The machine for which time times cost is least, on the front if any is: a fair first look. */
 function bestValue(rows) {
   const choice = [rows.filter(row => row.front), rows.filter(row => row.status === "ok")].find(some => some.length);
-  return choice ? choice.reduce((a, b) => (b.cycles * b.cost < a.cycles * a.cost ? b : a)) : rows[0];
+  return choice ? choice.reduce((a, b) => (b.speed * b.cost < a.speed * a.cost ? b : a)) : rows[0];
 }

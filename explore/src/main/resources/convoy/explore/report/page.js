@@ -68,6 +68,7 @@ function drawControls() {
   show(
     "controls",
     sweep.programs.length > 1 && menu("program", "Program", [[ALL_PROGRAMS, "all"], ...numbered(programLabels)], view.program, program => change({ program })),
+    menu("speed", "Speed", numbered(SPEEDS.map(speed => speed.name)), view.speed, speed => change({ speed, sortBy: SPEEDS[speed].key, descending: false })),
     menu("cost", "Cost", numbered(COSTS.map(cost => cost.name)), view.cost, cost => change({ cost })),
     menu("colour", "Colour", [[-1, "bottleneck"], ...numbered(sweep.varied)], view.colour, colour => change({ colour })),
   );

@@ -71,26 +71,26 @@ function drawPlot(machines) {
   const { clientWidth: width, clientHeight: height } = show("plot");
   const [left, right, top, bottom] = [MARGIN.left, width - MARGIN.right, MARGIN.top, height - MARGIN.bottom];
   const x = axis(rows.map(row => row.cost), left, right, 20);
-  const y = axis(rows.map(row => row.cycles), bottom, top, 5);
+  const y = axis(rows.map(row => row.speed), bottom, top, 5);
   const front = rows.filter(row => row.front).sort((a, b) => a.cost - b.cost);
-  const steps = front.map((row, i) => (i ? `H${x.at(row.cost)}` : `M${x.at(row.cost)} ${top}`) + `V${y.at(row.cycles)}`).join("") + `H${right}`;
+  const steps = front.map((row, i) => (i ? `H${x.at(row.cost)}` : `M${x.at(row.cost)} ${top}`) + `V${y.at(row.speed)}`).join("") + `H${right}`;
   const point = row => svg(
     "circle",
     {
       class: classes({ point: true, filtered: !row.shown, front: row.front, differs: row.output === "differs" }),
       cx: x.at(row.cost),
-      cy: y.at(row.cycles),
+      cy: y.at(row.speed),
       r: row.front ? 6 : rows.length > 300 ? 3 : 4.5,
       fill: colours.of(row),
       onclick: () => pick(row.machine),
     },
-    svg("title", {}, `${row.machine.label}\n${number(row.cycles)} cycles, ${number(row.cost)} ${COSTS[view.cost].name}`),
+    svg("title", {}, `${row.machine.label}\n${number(row.speed)} ${SPEEDS[view.speed].name}, ${number(row.cost)} ${COSTS[view.cost].name}`),
   );
   const chosen = rows.find(row => row.machine === view.machine);
-  const cycles = view.program === ALL_PROGRAMS ? "cycles, geometric mean" : "cycles";
+  const speed = SPEEDS[view.speed].name + (view.program === ALL_PROGRAMS ? ", geometric mean" : "");
   show("plot", svg(
     "svg",
-    { width, height, role: "img", "aria-label": `${cycles} against ${COSTS[view.cost].name}` },
+    { width, height, role: "img", "aria-label": `${speed} against ${COSTS[view.cost].name}` },
     y.ticks.map(tick => svg("g", { transform: `translate(0 ${y.at(tick)})` },
       svg("line", { class: "grid", x1: left, x2: right }),
       svg("text", { x: left - 6, y: 4, "text-anchor": "end" }, SHORT.format(tick)))),
@@ -98,9 +98,9 @@ function drawPlot(machines) {
       svg("line", { class: "grid", y1: top, y2: bottom }),
       svg("text", { y: bottom + 15, "text-anchor": "middle" }, SHORT.format(tick)))),
     svg("text", { x: (left + right) / 2, y: bottom + 32, "text-anchor": "middle" }, COSTS[view.cost].name + x.note),
-    svg("text", { transform: `translate(10 ${(top + bottom) / 2}) rotate(-90)`, "text-anchor": "middle" }, cycles + y.note),
+    svg("text", { transform: `translate(10 ${(top + bottom) / 2}) rotate(-90)`, "text-anchor": "middle" }, speed + y.note),
     front.length > 0 && [svg("path", { class: "dominated", d: `${steps}V${top}Z` }), svg("path", { class: "steps", d: steps })],
     [...rows].sort((a, b) => !!a.shown - !!b.shown || !!a.front - !!b.front).map(point),
-    chosen && svg("circle", { class: "marker", cx: x.at(chosen.cost), cy: y.at(chosen.cycles), r: 11 }),
+    chosen && svg("circle", { class: "marker", cx: x.at(chosen.cost), cy: y.at(chosen.speed), r: 11 }),
   ));
 }

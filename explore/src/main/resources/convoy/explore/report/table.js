@@ -92,6 +92,7 @@ function tableLine(row) {
 function drawTable(machines) {
   const rows = machines.filter(row => row.shown).sort(compareRows);
   tableLines.clear();
+  document.getElementById("table").dataset.speed = SPEEDS[view.speed].key;
   show(
     "table",
     html("table", {}, html("thead", {}, html("tr", {}, COLUMNS.map(heading))), html("tbody", {}, rows.slice(0, MAX_TABLE_ROWS).map(tableLine))),

@@ -10,10 +10,12 @@ import convoy.common.operation.OperationSearchPath;
 import convoy.common.operation.OperationSet;
 import convoy.common.operation.OppReader;
 import convoy.common.testing.Browser;
+import convoy.explore.machine.Cost;
 import convoy.explore.machine.Operations;
 import convoy.explore.sweep.Candidate;
 import convoy.explore.sweep.Row;
 import convoy.explore.sweep.SweepResults;
+import convoy.hardware.cost.HardwareCost;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -129,6 +131,23 @@ class HtmlReportTest {
         assertThat(names("tr.chosen")).containsExactly("wrong");
         click("#front-only");
         assertThat(names("tr")).hasSize(3);
+    }
+
+    @Test
+    void aSlowClockTakesAMachineOffTheFrontOfRunTime() throws IOException {
+        Row deep = Rows.ran("deep", "fir.c", 800, 50, 40, "");
+        HardwareCost slow = new HardwareCost(deep.cost().hardware().components(), 12.5, List.of(), 3, 40, List.of());
+        open(
+                "time",
+                List.of("fir.c"),
+                List.of(
+                        Rows.ran("plain", "fir.c", 1000, 20, 40, ""),
+                        new Row(deep.candidate(), new Cost(slow, 50, 1, 9, 1, 16), "fir.c", deep.result())));
+        assertThat(names("tr.front")).containsExactly("deep", "plain");
+
+        choose("speed", "run time in ns");
+        assertThat(names("tr.front")).containsExactly("plain");
+        assertThat(column("slower")).containsExactly("0.0%", "+60.0%");
     }
 
     @Test

@@ -116,6 +116,8 @@ class ProfilingTest {
         Path csv = directory.resolve("out.csv");
         Invocation.of(
                         "sweep",
+                        "--trials",
+                        0,
                         "--machines",
                         Invocation.DSP,
                         "--csv",

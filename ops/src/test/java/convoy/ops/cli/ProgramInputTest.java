@@ -131,7 +131,16 @@ class ProgramInputTest {
         List<Object> given = List.of("--files", directory, "--stdin", input, "--arg", log);
 
         String table = Invocation.of(
-                        List.of("sweep", "--csv", "-", "--machines", Invocation.DSP, "--cache-dir", Invocation.CACHE),
+                        List.of(
+                                "sweep",
+                                "--csv",
+                                "-",
+                                "--trials",
+                                0,
+                                "--machines",
+                                Invocation.DSP,
+                                "--cache-dir",
+                                Invocation.CACHE),
                         List.of("--", source, given))
                 .succeeded()
                 .output();

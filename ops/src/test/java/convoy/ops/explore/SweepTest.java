@@ -203,7 +203,7 @@ class SweepTest {
                     return x;
                 }
                 """;
-        trials = 3;
+        trials = 2;
         assertThat(ran(sweep(source, DSP, "copies.mul=0"), 0).verdict()).startsWith("emulation: adding mul saves ");
         assertThat(ran(sweep(source, DSP, "latency.mul=30"), 0).verdict()).startsWith("latency: a latency of 15 for ");
         assertThat(jobs).hasSizeLessThanOrEqualTo(2 + 2 * trials);
@@ -231,7 +231,7 @@ class SweepTest {
         assertThat(ran(results, 3).verdict()).isEqualTo("not tried");
         assertThat(jobs).hasSize(4);
 
-        trials = 30;
+        trials = 2;
         assertThat(ran(sweep(source, DSP, "buses=8"), 0).verdict()).matches("unit: another alu[01] saves \\d\\d%");
     }
 
