@@ -138,10 +138,15 @@ public final class CallStack {
 
     /** Notes that control passes from the current instruction, which is {@code last}, to a target in the program. */
     void transfer(int last, int target) {
-        // Every run comes here at every jump, so a plain call or return that nobody listens to takes a short way.
+        // Every run comes here at every jump, so a plain call, tail call or return that nobody listens to takes a short
+        // way.
         int mark = marks[last];
         if ((mark & (LAST_SLOT_OF_CALL | LAST_SLOT_OF_RETURN)) == 0) {
             if ((marks[target] & (ENTRY | RETURN_POINT)) == 0) {
+                return;
+            }
+            if (listeners.length == 0 && isFirstTailCall(last, target)) {
+                enter(frames[top + RETURN_ADDRESS], 1);
                 return;
             }
         } else if (listeners.length == 0 && isJump(last)) {
@@ -152,15 +157,24 @@ public final class CallStack {
                     enter(last + 1, 0);
                     return;
                 }
-            } else if (stack[at + RETURN_ADDRESS] == target
-                    && stack[at + TAIL_CALLERS] == 0
-                    && stackIsAsOnEntry()
-                    && forgotten == 0) {
-                top = at - FRAME;
+            } else if (stack[at + RETURN_ADDRESS] == target && stackIsAsOnEntry() && forgotten == 0) {
+                top = at - FRAME * (1 + stack[at + TAIL_CALLERS]);
                 return;
             }
         }
         classify(last, target);
+    }
+
+    private boolean isFirstTailCall(int last, int target) {
+        int returnAddress = frames[top + RETURN_ADDRESS];
+        return (marks[target] & ENTRY) != 0
+                && entries[last] != target
+                && target != returnAddress
+                && (int) processor.slots[returnAddressSlot] == returnAddress
+                && frames[top + TAIL_CALLERS] == 0
+                && top + FRAME < frames.length
+                && stackIsAsOnEntry()
+                && isJump(last);
     }
 
     private void classify(int last, int target) {

@@ -12,6 +12,9 @@ final class Engine {
         abstract void run();
     }
 
+    /** How long a run may go without looking whether it was interrupted. */
+    private static final int CYCLES_BETWEEN_POLLS = 1 << 14;
+
     private final Processor processor;
     private final CallStack stack;
     private final MicroOp[][] code;
@@ -54,13 +57,43 @@ final class Engine {
                 if (interrupted.get()) {
                     throw new Fault("the run was interrupted");
                 }
-                running = runStretch(maxCycles);
+                boolean plain = recorder == null && jumps == null;
+                running = (plain && canRunBlock(maxCycles)) ? runBlocks(maxCycles) : runStretch(maxCycles);
             }
         } finally {
             if (jumps != null) {
                 jumps.finish(processor.pc, processor.cycle);
             }
         }
+    }
+
+    private boolean canRunBlock(long maxCycles) {
+        return blocks[processor.pc] != null
+                && !processor.isJumpPending()
+                && maxCycles - processor.cycle >= Translator.MAX_CYCLES;
+    }
+
+    /** The loop in which a long run spends its time: from one translated block straight to the next. */
+    private boolean runBlocks(long maxCycles) {
+        Processor state = processor;
+        CallStack calls = stack;
+        @Nullable Block[] translated = blocks;
+        long lastStart = Math.min(maxCycles - Translator.MAX_CYCLES, state.cycle + CYCLES_BETWEEN_POLLS);
+        for (Block block = translated[state.pc]; block != null; ) {
+            block.run();
+            int last = state.pc;
+            long cycle = state.cycle;
+            long next = state.plainJumpTarget();
+            if (next < 0 || next >= translated.length || cycle >= lastStart || exits[last]) {
+                return advance();
+            }
+            state.endJump();
+            calls.transfer(last, (int) next);
+            state.cycle = cycle + 1;
+            state.pc = (int) next;
+            block = translated[(int) next];
+        }
+        return true;
     }
 
     /** Runs up to the next taken transfer or the end of a block, and tells whether the program goes on. */
@@ -73,6 +106,12 @@ final class Engine {
         } else {
             interpret(maxCycles);
         }
+        return advance();
+    }
+
+    /** Ends the current cycle, and tells whether the program goes on. */
+    private boolean advance() {
+        Processor state = processor;
         boolean transfers = state.cycle == state.transferCycle;
         long next = transfers ? state.transfer() : state.pc + 1L;
         if (exits[state.pc] || next == code.length) {

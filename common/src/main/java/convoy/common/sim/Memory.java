@@ -23,6 +23,8 @@ public final class Memory {
     static final long MAX_ADDRESS = 0xFFFF_FFFFL;
     private static final byte[] UNTOUCHED = new byte[1 << PAGE_BITS];
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle SHORTS =
+            MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final AddressSpace space;
     private final long first;
@@ -61,6 +63,17 @@ public final class Memory {
             int word = (int) INTS.get(pages[(int) (address >> PAGE_BITS)], (int) address & PAGE_MASK);
             return Integer.toUnsignedLong(littleEndian ? word : Integer.reverseBytes(word));
         }
+        if (unitBits == 8 && units == 1) {
+            return pages[(int) (address >> PAGE_BITS)][(int) address & PAGE_MASK] & 0xFF;
+        }
+        if (unitBits == 8 && units == 2 && (address & 1) == 0) {
+            short half = (short) SHORTS.get(pages[(int) (address >> PAGE_BITS)], (int) address & PAGE_MASK);
+            return Short.toUnsignedLong(littleEndian ? half : Short.reverseBytes(half));
+        }
+        return readUnits(address, units, littleEndian);
+    }
+
+    private long readUnits(long address, int units, boolean littleEndian) {
         long value = 0;
         for (int i = 0; i < units; i++) {
             value = value << unitBits | unit(address + (littleEndian ? units - 1 - i : i));
@@ -79,6 +92,14 @@ public final class Memory {
                     littleEndian ? (int) value : Integer.reverseBytes((int) value));
             return;
         }
+        if (unitBits == 8 && units == 1) {
+            setByte(address, value);
+        } else {
+            writeUnits(address, units, littleEndian, value);
+        }
+    }
+
+    private void writeUnits(long address, int units, boolean littleEndian, long value) {
         long rest = value;
         for (int i = 0; i < units; i++) {
             long start = (address + (littleEndian ? i : units - 1 - i)) * unitBytes;

@@ -26,6 +26,8 @@ final class Processor {
     // Values in flight wait on a wheel, as pairs of slot and value, in the bucket of the cycle where they land.
     private long[][] buckets = new long[0][];
     private int[] bucketSizes = new int[0];
+    /** How many values are on the wheel. In translated code there is mostly none. */
+    private int waiting;
 
     Processor(int delaySlots) {
         this.delaySlots = delaySlots;
@@ -68,13 +70,13 @@ final class Processor {
         buckets[bucket][size] = slot;
         buckets[bucket][size + 1] = value;
         bucketSizes[bucket] = size + 2;
+        waiting++;
     }
 
     /** Delivers what is due at the end of this cycle. */
     void land() {
-        int bucket = (int) cycle & (bucketSizes.length - 1);
-        if (bucketSizes[bucket] != 0) {
-            empty(bucket);
+        if (waiting != 0) {
+            empty((int) cycle & (bucketSizes.length - 1));
         }
     }
 
@@ -83,6 +85,7 @@ final class Processor {
         for (int i = 0; i < bucketSizes[bucket]; i += 2) {
             slots[(int) pairs[i]] = pairs[i + 1];
         }
+        waiting -= bucketSizes[bucket] / 2;
         bucketSizes[bucket] = 0;
     }
 
@@ -113,6 +116,17 @@ final class Processor {
         loopCycle = loopRepeats == 0 ? NEVER : cycle + delaySlots + length;
         transferCycle = Math.min(jumpCycle, loopCycle);
         return 0;
+    }
+
+    /** The target of a jump that takes effect in this cycle, outside any hardware loop; otherwise -1. */
+    long plainJumpTarget() {
+        return cycle == jumpCycle && loopCycle == NEVER ? jumpTarget : -1;
+    }
+
+    /** Does what {@link #transfer} would for such a jump. */
+    void endJump() {
+        jumpCycle = NEVER;
+        transferCycle = NEVER;
     }
 
     /** The address of the next instruction, given that this is the transfer cycle. */
