@@ -112,6 +112,15 @@ public final class Signal {
         return equals(zero(width()));
     }
 
+    /** Its width without the zeros on top, but at least 1. */
+    public int significantWidth() {
+        int width = width();
+        while (width > 1 && bit(width - 1).isZero()) {
+            width--;
+        }
+        return width;
+    }
+
     /** The low 64 bits of a constant. */
     public long value() {
         return number(0, width()).longValue();

@@ -1,5 +1,7 @@
 package convoy.hardware.unit;
 
+import static java.util.Objects.requireNonNull;
+
 import convoy.hardware.netlist.Gates;
 import convoy.hardware.netlist.Netlist;
 import convoy.hardware.netlist.Signal;
@@ -8,11 +10,13 @@ import convoy.hardware.unit.SharedBlocks.Block;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The base integer operations. One adder serves sums, differences and comparisons. */
 final class IntegerLogic {
     private static final Pattern FIXED_SHIFT = Pattern.compile("(shl|shr|shru)(\\d+)_(32|64)");
+    private static final Pattern NARROWS = Pattern.compile("add|sub|neg|and|ior|xor|eq|ne|(min|max|[gl][te])u?");
 
     private final Netlist netlist;
     private final Gates gates;
@@ -42,6 +46,42 @@ final class IntegerLogic {
         String name = step.name().replaceFirst("64$", "");
         Signal a = step.input(0, width);
         Signal b = step.input(Math.min(1, step.inputs().size() - 1), width);
+        Signal narrow = step.alone() ? null : narrowed(step, name, a, b);
+        return narrow == null ? result(step, name, a, b) : narrow;
+    }
+
+    /**
+     * In a graph, masks and shifts leave values of a few bits. Synthesis does not shorten a carry chain for those, so it
+     * is done here. Null if the whole width is needed.
+     */
+    private @Nullable Signal narrowed(Step step, String name, Signal a, Signal b) {
+        int width = a.width();
+        int used = Math.max(a.significantWidth(), b.significantWidth());
+        if (name.equals("and") && (a.isConstant() || b.isConstant())) {
+            Signal mask = b.isConstant() ? b : a;
+            Signal value = b.isConstant() ? a : b;
+            return Signal.join(IntStream.range(0, width)
+                            .mapToObj(i -> mask.bit(i).isZero() ? Signal.LOW : value.bit(i))
+                            .toList())
+                    .reverse(1);
+        }
+        if (name.equals("neg") && used == 1) {
+            return a.bit(0).repeat(width);
+        }
+        if (used + 1 >= width || !NARROWS.matcher(name).matches()) {
+            return null;
+        }
+        // With one more bit, neither is negative and no result overflows.
+        Signal result = requireNonNull(result(step, name, a.resize(used + 1), b.resize(used + 1)));
+        return switch (name) {
+            case "sub", "neg" -> result.signExtend(width);
+            case "add" -> result;
+            default -> result.resize(used);
+        };
+    }
+
+    private @Nullable Signal result(Step step, String name, Signal a, Signal b) {
+        int width = a.width();
         return switch (name) {
             case "add" -> sum(step, a, b);
             case "sub" -> add(step, a, gates.not("inverted", b), Signal.HIGH).get("sum");

@@ -59,6 +59,9 @@ final class Shifter {
             boolean negative = !amount.top().isZero();
             return Signal.of(negative ? !signed : amount.value() > limit);
         }
+        if (amount.significantWidth() < Integer.SIZE - Integer.numberOfLeadingZeros(limit)) {
+            return Signal.LOW;
+        }
         Signal large = netlist.wire("shift_large", 1, "|%s", amount.bits(width - 1, 7));
         Signal above = netlist.wire("shift_above", 1, "%s > %s", amount.resize(7), Signal.constant(7, limit));
         return signed

@@ -144,6 +144,7 @@ class OperationLogicTest {
         for (int i = 0; i < 8; i++) {
             custom.add(operation("graph" + i, randomGraph(names, random)));
         }
+        custom.add(operation("masked", maskedGraph()));
         Dag.Argument address = new Dag.Input(0);
         custom.add(operation(
                 "at_exchange",
@@ -161,6 +162,22 @@ class OperationLogicTest {
         builder.unit("custom", "scratch", timings, ALL);
         builder.unit("lsu", "scratch", pipelined(1, "ldw2 stw2 ldq4 sth2 ldh ldqu stq ldd"), ALL);
         check(builder.build(), operations, 300);
+    }
+
+    /** A sum of operations on fields of one, three and five bits, for which the logic is narrowed. */
+    private static Dag maskedGraph() {
+        List<Dag.Step> steps = new ArrayList<>();
+        for (long mask : new long[] {1, 7, 0x1B}) {
+            steps.add(new Dag.Step("and", List.of(new Dag.Input(steps.size()), new Dag.Literal(mask))));
+        }
+        steps.add(new Dag.Step("neg", List.of(new Dag.Result(0, 0))));
+        for (String name : "add sub neg and ior xor eq ne gt leu min maxu shr".split(" ", -1)) {
+            int total = steps.size() - 1;
+            List<Dag.Argument> fields = List.of(new Dag.Result(1, 0), new Dag.Result(2, 0));
+            steps.add(new Dag.Step(name, name.equals("neg") ? fields.subList(0, 1) : fields));
+            steps.add(new Dag.Step("shl1add", List.of(new Dag.Result(total, 0), new Dag.Result(total + 1, 0))));
+        }
+        return new Dag(steps, List.of(new Dag.Result(steps.size() - 1, 0), new Dag.Result(3, 0)));
     }
 
     private static Dag randomGraph(List<String> names, Random random) {
