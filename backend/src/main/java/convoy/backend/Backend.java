@@ -32,6 +32,7 @@ import convoy.common.llvm.ir.IrFunction;
 import convoy.common.llvm.ir.IrModule;
 import convoy.common.llvm.ir.IrOpcode;
 import convoy.common.llvm.ir.IrValue;
+import convoy.common.measure.DataFlow;
 import convoy.common.profile.ExecutionProfile;
 import convoy.common.profile.ProbeMap;
 import convoy.common.program.ObjectFile;
@@ -100,7 +101,7 @@ public final class Backend {
         }
         InstructionInfo machine = new InstructionInfo(target);
         warnOfPromotions(module, machine, diagnostics);
-        SelectCustomOperations customOperations = new SelectCustomOperations(machine);
+        SelectCustomOperations customOperations = new SelectCustomOperations(machine, codeModel);
         Map<MirFunction, Passes> prepared = new LinkedHashMap<>();
         for (IrFunction function : source.functions()) {
             Passes passes = new Passes(
@@ -150,6 +151,25 @@ public final class Backend {
                 (Terminal.Register)
                         target.network().terminal(target.convention().stackPointer(), null),
                 debugInfo.encode());
+    }
+
+    /** The data flow of the functions that ran in a profile, as the selection of custom operations sees it. */
+    public static DataFlow survey(
+            LlvmModule module, Plugin plugin, CodeOptions options, CodeModel codeModel, ExecutionProfile profile) {
+        // The functions are to be those of a build without a profile.
+        CodeOptions counted = options.withProfile(profile).withoutPasses(List.of(Passes.INLINE_HOT_CALLS));
+        ProfileUse.apply(module, profile, plugin.target(), counted, unused -> {});
+        InstructionInfo machine = new InstructionInfo(plugin.target());
+        SelectCustomOperations customOperations = new SelectCustomOperations(machine, codeModel);
+        List<DataFlow> flows = new ArrayList<>();
+        for (IrFunction function : IrReader.read(module).functions()) {
+            if (function.calls() > 0) {
+                Passes passes = new Passes(
+                        machine, customOperations, counted, codeModel, function.optimizeForSize(), PassListener.NONE);
+                flows.add(about("function " + function.name(), () -> passes.survey(function)));
+            }
+        }
+        return DataFlow.join(flows);
     }
 
     /** Allocates callees before their callers, and returns the plans in the order of the source. */

@@ -42,6 +42,7 @@ import convoy.backend.optimize.UnrollSearches;
 import convoy.backend.select.Branches;
 import convoy.backend.select.CheapenConstants;
 import convoy.backend.select.CombineShifts;
+import convoy.backend.select.DataFlowExport;
 import convoy.backend.select.ExpandBranches;
 import convoy.backend.select.FormHardwareLoops;
 import convoy.backend.select.FuseOperations;
@@ -55,6 +56,7 @@ import convoy.common.job.CodeModel;
 import convoy.common.job.CodeOptions;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.ir.IrFunction;
+import convoy.common.measure.DataFlow;
 import convoy.common.profile.ExecutionProfile;
 import java.util.EnumSet;
 import java.util.List;
@@ -71,6 +73,7 @@ public final class Passes {
     private static final String LOWER = "lower";
     private static final String LEGALIZE = "legalize";
     private static final String EXPAND_BRANCHES = "expand-branches";
+    private static final String SELECT_CUSTOM = "select-custom-operations";
     private static final String FORM_SUPERBLOCKS = "form-superblocks";
     private static final String ALLOCATE = "allocate";
     private static final String SPILL = "spill";
@@ -104,7 +107,7 @@ public final class Passes {
 
     private static final List<Pass> TABLE = List.of(
             new Pass("simplify", Need.USUAL, Passes::simplify),
-            new Pass("select-custom-operations", Need.USUAL, (p, function) -> p.customOperations.select(function)),
+            new Pass("select-custom-early", Need.USUAL, Passes::selectCustomEarly),
             new Pass("bound-counters", Need.OPTIMIZATION, (p, function) -> BoundCounters.run(function)),
             new Pass("estimate-frequencies", Need.USUAL, Passes::estimate),
             new Pass("inline-base-cases", Need.OPTIMIZATION, Passes::inlineBaseCases),
@@ -141,6 +144,7 @@ public final class Passes {
             new Pass("insert-frame-pointer", Need.INDISPENSABLE, Passes::insertFramePointer),
             new Pass("locate-accesses", Need.INDISPENSABLE, Passes::locateAccesses),
             new Pass("unguard-loads", Need.OPTIMIZATION, (p, function) -> UnguardLoads.run(function)),
+            new Pass(SELECT_CUSTOM, Need.USUAL, (p, function) -> p.customOperations.select(function)),
             new Pass("reduce-height", Need.OPTIMIZATION, Passes::reduceHeight),
             new Pass(
                     "chain-offsets",
@@ -238,6 +242,19 @@ public final class Passes {
         return function;
     }
 
+    /** What the selection of custom operations would see of a function that a profile has counted. */
+    DataFlow survey(IrFunction source) {
+        MirFunction function = lower(source, /* inSourceOrder= */ false);
+        int legalize = names().indexOf(LEGALIZE);
+        TABLE.subList(0, legalize).forEach(pass -> run(pass, function));
+        Frequencies.estimate(function, new Loops(function));
+        List<DataFlow.Expansion> expansions = DataFlowExport.expansions(function, machine, source.calls());
+        TABLE.subList(legalize, names().indexOf(SELECT_CUSTOM)).forEach(pass -> run(pass, function));
+        function.tidy();
+        Frequencies.estimate(function, new Loops(function));
+        return new DataFlow(DataFlowExport.blocks(function, machine, source.calls()), expansions);
+    }
+
     /** Whether a part of allocation that can be switched off is to run. */
     static boolean refines(CodeOptions options, String name) {
         return options.level() != OptimizationLevel.O0
@@ -331,6 +348,12 @@ public final class Passes {
         KnownBits.analyze(function);
         new Builder(function).rebuildAll(new Dominators(function)::dominates);
         SimplifyCfg.simplify(function);
+    }
+
+    private void selectCustomEarly(MirFunction function) {
+        if (!options.disabledPasses().contains(SELECT_CUSTOM)) {
+            customOperations.selectEarly(function);
+        }
     }
 
     private void estimate(MirFunction function) {

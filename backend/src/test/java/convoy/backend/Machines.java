@@ -37,7 +37,7 @@ public final class Machines {
     static Passes passes(InstructionInfo machine, CodeOptions options, int addressBits) {
         return new Passes(
                 machine,
-                new SelectCustomOperations(machine),
+                new SelectCustomOperations(machine, new CodeModel(addressBits, addressBits)),
                 options,
                 new CodeModel(addressBits, addressBits),
                 false,

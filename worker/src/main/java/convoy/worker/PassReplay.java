@@ -11,10 +11,13 @@ import convoy.common.job.Task;
 import convoy.common.job.TaskQueue;
 import convoy.common.job.TaskResult;
 import convoy.common.llvm.LlvmModule;
+import convoy.common.measure.DataFlow;
+import convoy.common.profile.ExecutionProfile;
 import convoy.common.store.BlobRef;
 import convoy.common.store.BlobStore;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -44,7 +47,27 @@ public final class PassReplay implements TaskQueue {
 
     /** Call it once the job has ended. A task that failed is replayed as far as its fault. */
     public void replay(MachineFiles machine, PassListener listener) throws InterruptedException {
+        forEachTask(
+                machine,
+                (task, module, plugin) ->
+                        Backend.generate(module, plugin, task.options(), task.codeModel(), unused -> {}, listener));
+    }
+
+    /** The data flow of the job, which has ended, with the counts of a profile. */
+    public DataFlow survey(MachineFiles machine, ExecutionProfile profile) throws InterruptedException {
+        return DataFlow.join(forEachTask(
+                machine,
+                (task, module, plugin) -> Backend.survey(module, plugin, task.options(), task.codeModel(), profile)));
+    }
+
+    @FunctionalInterface
+    private interface Work<T> {
+        T on(Task.Compile task, LlvmModule optimized, Plugin plugin);
+    }
+
+    private <T> List<T> forEachTask(MachineFiles machine, Work<T> work) throws InterruptedException {
         Plugin plugin = Threads.onDeepStack("plugin", () -> Plugin.build(machine.machine(), machine.operations()));
+        List<T> results = new ArrayList<>();
         for (Task.Compile task : tasks) {
             // LLVM's part goes through the queue, since its options may need a process of their own.
             BlobRef optimized = Threads.await(queue.submit(Task.Compile.of(
@@ -57,18 +80,19 @@ public final class PassReplay implements TaskQueue {
                     .object();
             if (optimized != null) {
                 byte[] bitcode = blobs.get(optimized).orElseThrow();
-                Threads.onDeepStack("replay", () -> generate(task, bitcode, plugin, listener));
+                Threads.onDeepStack("replay", () -> attempt(work, task, bitcode, plugin))
+                        .ifPresent(results::add);
             }
         }
+        return results;
     }
 
-    /** Returns whether the task compiles. If it does not, the job has said why, or did not need it. */
-    private static boolean generate(Task.Compile task, byte[] bitcode, Plugin plugin, PassListener listener) {
+    /** Empty if the task does not compile. The job has then said why, or did not need it. */
+    private static <T> Optional<T> attempt(Work<T> work, Task.Compile task, byte[] bitcode, Plugin plugin) {
         try (LlvmModule module = LlvmModule.parse(task.label(), bitcode)) {
-            Backend.generate(module, plugin, task.options(), task.codeModel(), unused -> {}, listener);
-            return true;
+            return Optional.of(work.on(task, module, plugin));
         } catch (ConvoyException e) {
-            return false;
+            return Optional.empty();
         }
     }
 }

@@ -33,12 +33,7 @@ public final class InstructionInfo {
         this.target = target;
         this.names = OperationNames.of(target.machine());
         for (Op op : Op.values()) {
-            String name =
-                    switch (op) {
-                        case OR -> "ior";
-                        case MULHU -> "mulhiu";
-                        default -> op.name().toLowerCase(Locale.ROOT);
-                    };
+            String name = stem(op);
             MachineOp found = op == Op.GT || op == Op.GTU
                     ? comparison(name, name.replace("gt", "lt"))
                     : op.isArithmetic() && op != Op.SELECT ? named(names.word(name)) : null;
@@ -46,6 +41,19 @@ public final class InstructionInfo {
                 generic.put(op, found);
             }
         }
+    }
+
+    private static String stem(Op op) {
+        return switch (op) {
+            case OR -> "ior";
+            case MULHU -> "mulhiu";
+            default -> op.name().toLowerCase(Locale.ROOT);
+        };
+    }
+
+    /** The name of the base operation for a generic one, whether or not the machine has it. */
+    public String nameOf(Op op) {
+        return names.word(stem(op));
     }
 
     /** An operation that the compiler may choose, or null. */
@@ -120,9 +128,7 @@ public final class InstructionInfo {
         }
         boolean memory =
                 definition.has(Operation.Property.READS_MEMORY) || definition.has(Operation.Property.WRITES_MEMORY);
-        // An operation of the user's, or a division, may stop the simulator on inputs that the program never gives it.
-        boolean total =
-                !target.operations().custom().contains(definition) && !name.matches("(div|mod|rem)u?(64)?|lmbd");
+        boolean total = !target.operations().mayFail(definition);
         return new MachineOp(
                 name, choices, !definition.isPure() ? Effect.ORDERED : total ? Effect.NONE : Effect.TRAPS, memory);
     }

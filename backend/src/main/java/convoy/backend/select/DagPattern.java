@@ -19,122 +19,91 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** An operation's DAG as an expression of generic nodes, to be looked for in code. */
-record DagPattern(MachineOp operation, Node root, List<Node> parameters) {
-    /** How many pairs of nodes one attempt may compare, as commutative nodes make the search exponential. */
-    private static final int MAX_COMPARISONS = 4096;
+/**
+ * An operation's DAG as an expression of nodes, to be looked for in code. It holds at most one load or store.
+ *
+ * @param shared the nodes that the expression uses more than once
+ * @param size how many operations it has
+ */
+record DagPattern(MachineOp operation, Node root, int parameters, Set<Node> shared, int size) {
+    /** The DAG as LLVM would rewrite it and as it is written, for code that is not yet legal. */
+    static List<DagPattern> generic(InstructionInfo machine, MachineOp operation, Operation definition, Dag dag) {
+        Forms forms = new Forms(machine, operation, definition, dag);
+        return Stream.concat(forms.of(Idioms::new, unused -> {}), forms.of(Builder::new, unused -> {}))
+                .toList();
+    }
 
-    /** The operation's inputs, and the nodes that it stands for. */
-    record Match(Node[] inputs, Set<Node> inner) {}
+    /** The DAG as LLVM and the passes would leave it, and with no more than what the machine lacks expanded. */
+    static List<DagPattern> legal(
+            InstructionInfo machine, Branches branches, MachineOp operation, Operation definition, Dag dag) {
+        Forms forms = new Forms(machine, operation, definition, dag);
+        Function<MirFunction, Builder> legalizer = scratch -> new Legalizer(scratch, machine, false);
+        Consumer<MirFunction> passes = scratch -> {
+            CombineShifts.run(scratch, machine, branches);
+            legalizer.apply(scratch).rebuildAll((a, b) -> a == b);
+        };
+        return Stream.concat(forms.of(Idioms::new, passes), forms.of(legalizer, unused -> {}))
+                .toList();
+    }
 
-    /** The DAG as it is written and as LLVM would rewrite it, or nothing if it has no generic meaning. */
-    static List<DagPattern> of(InstructionInfo machine, MachineOp operation, Operation definition, Dag dag) {
-        List<DagPattern> patterns = new ArrayList<>();
-        for (boolean rewritten : new boolean[] {true, false}) {
+    private record Forms(InstructionInfo machine, MachineOp operation, Operation definition, Dag dag) {
+        /** Nothing if the DAG has no meaning in such nodes. */
+        Stream<DagPattern> of(Function<MirFunction, Builder> builder, Consumer<MirFunction> passes) {
             MirFunction scratch = new MirFunction(definition.name(), new Word(machine.target.wordBits()));
             scratch.newBlock();
-            Builder build = rewritten ? new Idioms(scratch) : new Builder(scratch);
+            Builder build = builder.apply(scratch);
             Node[] parameters = new Node[definition.inputs().size()];
             Arrays.setAll(parameters, i -> build.append(scratch.node(Op.PARAMETER, i, null)));
             Node[] outputs = Semantics.unfolding(build, machine).evaluate(dag, parameters);
-            if (outputs != null
-                    && outputs[0].inputs.length > 0
-                    && nodesOf(outputs[0]).containsAll(List.of(parameters))) {
-                patterns.add(new DagPattern(operation, outputs[0], List.of(parameters)));
+            if (outputs == null) {
+                return Stream.empty();
             }
-        }
-        return patterns;
-    }
-
-    private static Set<Node> nodesOf(Node root) {
-        Set<Node> nodes = new HashSet<>();
-        Deque<Node> pending = new ArrayDeque<>(List.of(root));
-        while (!pending.isEmpty()) {
-            Node node = pending.pop();
-            if (nodes.add(node)) {
-                Collections.addAll(pending, node.inputs);
+            build.end(Op.RETURN, List.of(), outputs);
+            scratch.tidy();
+            passes.accept(scratch);
+            List<Node> effects = scratch.entry().nodes.stream()
+                    .filter(node -> node.effect().isObservable())
+                    .toList();
+            if (scratch.blocks.size() > 1 || effects.size() != (definition.isPure() ? 0 : 1)) {
+                return Stream.empty();
             }
-        }
-        return nodes;
-    }
-
-    int size() {
-        return (int)
-                nodesOf(root).stream().filter(node -> node.inputs.length > 0).count();
-    }
-
-    @Nullable
-    Match match(Node node, Word word) {
-        Attempt attempt = new Attempt(word);
-        if (!attempt.pair(root, node, () -> true)) {
-            return null;
-        }
-        Set<Node> inner = new HashSet<>();
-        attempt.bound.forEach((part, found) -> {
-            if (part.inputs.length > 0) {
-                inner.add(found);
-            }
-        });
-        return new Match(parameters.stream().map(attempt.bound::get).toArray(Node[]::new), inner);
-    }
-
-    private static final class Attempt {
-        private final Word word;
-        private final Map<Node, Node> bound = new HashMap<>();
-        private int comparisons;
-
-        Attempt(Word word) {
-            this.word = word;
+            return of(outputs.length == 0 ? effects.get(0) : scratch.entry().end.input(0), effects);
         }
 
-        /** Whether a part of the pattern can stand for a node such that the rest matches too. */
-        boolean pair(Node part, Node node, BooleanSupplier rest) {
-            if (++comparisons > MAX_COMPARISONS) {
-                return false;
+        private Stream<DagPattern> of(Node root, List<Node> effects) {
+            Map<Node, Integer> uses = new HashMap<>();
+            Deque<Node> pending = new ArrayDeque<>(List.of(root));
+            while (!pending.isEmpty()) {
+                Node node = pending.pop();
+                if (uses.merge(node, 1, Integer::sum) == 1) {
+                    Collections.addAll(pending, node.inputs);
+                }
             }
-            if (part.isNumber() || bound.containsKey(part)) {
-                return (part.isNumber() ? node.is(part.number) : node.equals(bound.get(part))) && rest.getAsBoolean();
+            List<Node> steps = new ArrayList<>(uses.keySet());
+            steps.removeIf(node -> node.isNumber() || node.op == Op.PARAMETER);
+            long parameters = uses.keySet().stream()
+                    .filter(node -> node.op == Op.PARAMETER)
+                    .count();
+            if (!steps.contains(root)
+                    || !steps.containsAll(effects)
+                    || parameters != definition.inputs().size()
+                    || !steps.stream()
+                            .allMatch(
+                                    node -> node.op.isArithmetic() || node.op == Op.MACHINE || node.op == Op.RESULT)) {
+                return Stream.empty();
             }
-            bound.put(part, node);
-            boolean found = part.op == Op.PARAMETER
-                    ? rest.getAsBoolean()
-                    : isAlike(part, node)
-                            && (inputs(part, node.inputs, 0, rest)
-                                    || (part.op.commutes()
-                                            && inputs(part, new Node[] {node.input(1), node.input(0)}, 0, rest)));
-            if (!found) {
-                bound.remove(part);
-            }
-            return found;
-        }
-
-        private boolean inputs(Node part, Node[] nodes, int index, BooleanSupplier rest) {
-            return index == nodes.length
-                    ? rest.getAsBoolean()
-                    : pair(part.input(index), nodes[index], () -> inputs(part, nodes, index + 1, rest));
-        }
-
-        private boolean isAlike(Node part, Node node) {
-            if (node.guarded || part.inputs.length != node.inputs.length) {
-                return false;
-            }
-            if (part.op == Op.MACHINE) {
-                return node.op == Op.MACHINE
-                        && node.detail(MachineOp.class).equals(part.detail())
-                        && !node.effect().isObservable();
-            }
-            return (part.op == node.op && part.number == node.number)
-                    || (merges(part.op)
-                            && merges(node.op)
-                            && word.unsigned(~node.input(0).zeros & ~node.input(1).zeros) == 0);
+            Set<Node> shared = new HashSet<>(steps);
+            shared.removeIf(node -> uses.getOrDefault(node, 0) == 1);
+            return Stream.of(new DagPattern(operation, root, (int) parameters, shared, steps.size()));
         }
     }
 
     /** These give the same result for inputs that have no set bit in common. */
-    private static boolean merges(Op op) {
+    static boolean merges(Op op) {
         return op == Op.ADD || op == Op.OR || op == Op.XOR;
     }
 

@@ -17,14 +17,14 @@ public final class FuseOperations {
     private final InstructionInfo machine;
     private final int[] uses;
 
-    private FuseOperations(MirFunction function, InstructionInfo machine) {
+    private FuseOperations(MirFunction function, InstructionInfo machine, int[] uses) {
         this.function = function;
         this.machine = machine;
-        this.uses = function.countUses();
+        this.uses = uses;
     }
 
     public static void run(MirFunction function, InstructionInfo machine, Branches branches) {
-        FuseOperations fusion = new FuseOperations(function, machine);
+        FuseOperations fusion = new FuseOperations(function, machine, function.countUses());
         for (Block block : function.blocks) {
             block.nodes.replaceAll(fusion::fused);
         }
@@ -43,10 +43,19 @@ public final class FuseOperations {
         function.tidy();
     }
 
-    private Node fused(Node node) {
-        Node fused = node.access != null
+    /** What this pass would put in a node's place, if anything. */
+    static @Nullable Node preview(MirFunction function, InstructionInfo machine, int[] uses, Node node) {
+        return new FuseOperations(function, machine, uses).combination(node);
+    }
+
+    private @Nullable Node combination(Node node) {
+        return node.op == Op.LOAD || node.op == Op.STORE
                 ? indexedAccess(node)
                 : node.op.isArithmetic() && !node.guarded && node.inputs.length == 2 ? arithmetic(node) : null;
+    }
+
+    private Node fused(Node node) {
+        Node fused = combination(node);
         if (fused == null) {
             return node;
         }

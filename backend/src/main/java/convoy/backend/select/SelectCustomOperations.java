@@ -6,42 +6,66 @@ import convoy.backend.mir.MachineOp;
 import convoy.backend.mir.MirFunction;
 import convoy.backend.mir.Node;
 import convoy.backend.mir.Op;
+import convoy.common.job.CodeModel;
+import convoy.common.operation.Dag;
 import convoy.common.operation.Operation;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Uses an operation of the user's wherever the code computes what one of its DAGs does. */
+/**
+ * Uses an operation of the user's wherever the code computes what one of its DAGs does.
+ *
+ * <p>This comes late, when the loop passes have seen the sums that they need, and have made others. Only DAGs that would
+ * not last so long are also looked for early.
+ */
 public final class SelectCustomOperations {
-    private final InstructionInfo machine;
-    private final List<DagPattern> patterns = new ArrayList<>();
+    /** The code of a larger DAG would mislead unrolling and if-conversion about the size of its block. */
+    private static final int MAX_LATE_SIZE = 16;
 
-    public SelectCustomOperations(InstructionInfo machine) {
+    private static final Set<List<Operation.Property>> ONE_ACCESS =
+            Set.of(List.of(Operation.Property.READS_MEMORY), List.of(Operation.Property.WRITES_MEMORY));
+
+    private final InstructionInfo machine;
+    private final Branches branches;
+    private final List<DagPattern> early = new ArrayList<>();
+    private final List<DagPattern> late = new ArrayList<>();
+
+    public SelectCustomOperations(InstructionInfo machine, CodeModel codeModel) {
         this.machine = machine;
+        this.branches = new Branches(machine, codeModel);
         for (Operation definition : machine.target.operations().custom()) {
             MachineOp operation = machine.named(definition.name());
             if (operation != null && worksOnWords(definition, operation)) {
-                definition
-                        .semantics()
-                        .forEach(dag -> patterns.addAll(DagPattern.of(machine, operation, definition, dag)));
+                definition.semantics().forEach(dag -> add(operation, definition, dag));
             }
         }
-        patterns.sort(Comparator.comparingInt(pattern -> -pattern.size()));
+        early.sort(Comparator.comparingInt(pattern -> -pattern.size()));
+        late.sort(Comparator.comparingInt(pattern -> -pattern.size()));
     }
 
-    /** Whether it has one result and no effect, and no operand or port is narrower than the DAG's arithmetic. */
+    private void add(MachineOp operation, Operation definition, Dag dag) {
+        late.addAll(DagPattern.legal(machine, branches, operation, definition, dag));
+        if (definition.isPure()) {
+            boolean expands = dag.steps().stream()
+                    .map(Dag.Step::operation)
+                    .anyMatch(step -> machine.named(step) == null && !step.equals(machine.nameOf(Op.SELECT)));
+            DagPattern.generic(machine, operation, definition, dag).stream()
+                    .filter(pattern -> expands || pattern.size() > MAX_LATE_SIZE)
+                    .forEach(early::add);
+        }
+    }
+
+    /** Whether it gives one result or is a store, has no other effect, and no operand or port is narrower than a word. */
     private boolean worksOnWords(Operation definition, MachineOp operation) {
         int bits = machine.target.wordBits();
-        return definition.isPure()
-                && definition.outputs().size() == 1
+        boolean accesses = ONE_ACCESS.contains(definition.properties())
+                && definition.sharesStateWith().isEmpty();
+        return (definition.isPure() || accesses)
+                && definition.outputs().size() == (definition.has(Operation.Property.WRITES_MEMORY) ? 0 : 1)
                 && definition.operands().allMatch(operand -> operand.elementWidth() == bits)
                 && operation.implementations().stream()
                         .flatMapToInt(
@@ -49,57 +73,29 @@ public final class SelectCustomOperations {
                         .allMatch(port -> machine.target.network().banks()[port].width() >= bits);
     }
 
-    /** Works from the last node back, so that the largest expressions are taken first. */
+    /** For code that is not yet legal. */
+    public void selectEarly(MirFunction function) {
+        select(function, early, false);
+    }
+
+    /** For legal code whose accesses have been located. */
     public void select(MirFunction function) {
+        select(function, late, true);
+    }
+
+    private void select(MirFunction function, List<DagPattern> patterns, boolean legal) {
         if (patterns.isEmpty()) {
             return;
         }
-        int[] uses = function.countUses();
-        Set<Node> covered = new HashSet<>();
+        function.tidy();
+        Covering covering = new Covering(function, machine, patterns, legal);
         for (Block block : function.blocks) {
+            // From the last node back, so that the largest expressions are taken first.
             for (int i = block.nodes.size() - 1; i >= 0; i--) {
                 Node node = block.nodes.get(i);
-                block.nodes.set(i, covered.contains(node) ? node : replacement(function, node, uses, covered));
+                block.nodes.set(i, covering.replacement(node, block.nodes.subList(0, i)));
             }
         }
         function.tidy();
-    }
-
-    private Node replacement(MirFunction function, Node root, int[] uses, Set<Node> covered) {
-        for (DagPattern pattern : patterns) {
-            DagPattern.Match match = pattern.match(root, function.word);
-            Set<Node> saved = match == null ? Set.of() : saved(root, match, uses);
-            boolean emulated = root.op.isArithmetic() && root.op != Op.SELECT && !machine.has(root.op);
-            if (match != null && (saved.size() > 1 || emulated)) {
-                Node node = function.node(Op.MACHINE, 0, pattern.operation(), match.inputs());
-                node.block = root.block;
-                node.line = root.line;
-                node.zeros = root.zeros;
-                node.signBits = root.signBits;
-                root.replaceWith(node);
-                covered.addAll(saved);
-                return node;
-            }
-        }
-        return root;
-    }
-
-    /** The matched nodes of the root's block that nothing else needs. */
-    private static Set<Node> saved(Node root, DagPattern.Match match, int[] uses) {
-        Set<Node> saved = new HashSet<>(Set.of(root));
-        Map<Node, Integer> lost = new HashMap<>();
-        Deque<Node> pending = new ArrayDeque<>(saved);
-        while (!pending.isEmpty()) {
-            for (Node input : pending.pop().inputs) {
-                if (match.inner().contains(input)
-                        && input.block == root.block
-                        && !List.of(match.inputs()).contains(input)
-                        && lost.merge(input, 1, Integer::sum) == uses[input.id]) {
-                    saved.add(input);
-                    pending.push(input);
-                }
-            }
-        }
-        return saved;
     }
 }

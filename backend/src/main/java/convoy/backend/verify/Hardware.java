@@ -32,7 +32,7 @@ final class Hardware {
     Meaning meaning(String operation) {
         return meanings.computeIfAbsent(operation, name -> {
             Operation definition = target.operations().find(name).orElseThrow();
-            return new Meaning(definition, target.operations().custom().contains(definition), target.wordBits());
+            return new Meaning(definition, target.operations(), target.wordBits());
         });
     }
 

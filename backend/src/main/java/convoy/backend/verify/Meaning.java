@@ -1,6 +1,7 @@
 package convoy.backend.verify;
 
 import convoy.common.operation.Operation;
+import convoy.common.operation.OperationSet;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -37,7 +38,7 @@ final class Meaning {
     /** The distance of a shift that takes none as an input, otherwise 0. */
     final int fixedDistance;
 
-    private final boolean custom;
+    private final boolean failsUnforeseen;
     private final boolean divides;
     private final boolean mirrored;
     private final String name;
@@ -50,9 +51,8 @@ final class Meaning {
 
     private final String signedness;
 
-    Meaning(Operation definition, boolean custom, int wordBits) {
+    Meaning(Operation definition, OperationSet known, int wordBits) {
         this.definition = definition;
-        this.custom = custom;
         String given = definition.name();
         String suffix = wordBits == Long.SIZE ? "64" : "";
         // Starting a hardware loop leads into its body after the delay slots, as a jump would.
@@ -63,6 +63,7 @@ final class Meaning {
                 && definition.sharesStateWith().isEmpty();
         hasState = !loads && !definition.isPure();
         divides = DIVISION.matcher(given).matches();
+        failsUnforeseen = known.mayFail(definition) && (known.custom().contains(definition) || !divides);
         mirrored = MIRRORED.matcher(given).matches();
         name = mirrored ? "g" + given.substring(1) : given;
         sign = given.equals("add" + suffix) ? 1 : given.equals("sub" + suffix) ? -1 : 0;
@@ -118,8 +119,7 @@ final class Meaning {
 
     /** Whether running it where the program would not can neither fail nor be noticed. */
     boolean isHarmless(Term[] inputs) {
-        boolean mayFail =
-                custom || name.equals("lmbd") || (divides && !(inputs[1].is(Terms.NUMBER) && inputs[1].number > 0));
+        boolean mayFail = failsUnforeseen || (divides && !(inputs[1].is(Terms.NUMBER) && inputs[1].number > 0));
         return !loads && !hasState && !mayFail;
     }
 

@@ -51,6 +51,22 @@ public record OperationSet(List<Operation> custom, List<String> emulated) {
         return Optional.ofNullable(BaseOperations.BY_NAME.get(name));
     }
 
+    /**
+     * Whether an operation may stop the simulator on inputs that the program never gives it. A division may, and so may one
+     * of the user's, unless its graphs are made of base arithmetic that cannot.
+     */
+    public boolean mayFail(Operation operation) {
+        if (!custom.contains(operation)) {
+            return operation.name().matches("(div|mod|rem)u?(64)?|lmbd");
+        }
+        return operation.semantics().isEmpty()
+                || operation.semantics().stream()
+                        .flatMap(graph -> graph.steps().stream())
+                        .anyMatch(step -> find(step.operation())
+                                .filter(base -> base.isPure() && !custom.contains(base) && !mayFail(base))
+                                .isEmpty());
+    }
+
     /** The user's operations among those named, with all that their graphs use or that share their state. */
     public OperationSet neededFor(Collection<String> names) {
         Set<String> needed = new HashSet<>();

@@ -1,9 +1,11 @@
 package convoy.explore.measure;
 
+import convoy.common.host.InputCollector;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
 import convoy.common.job.LinkOptions;
 import convoy.common.machine.Machine;
+import convoy.common.measure.DataFlow;
 import convoy.common.operation.OperationSet;
 import java.util.List;
 import java.util.function.Predicate;
@@ -15,6 +17,11 @@ public interface Toolchain {
 
     /** Compiles, in this process or on a cluster. Bad input gives a result with errors. */
     JobResult run(Job job) throws InterruptedException;
+
+    /** Counts a run of a job, and tells what it computes. A toolchain that cannot tell gives no code. */
+    default DataFlow dataFlow(Job job, long maxCycles, InputCollector input) throws InterruptedException {
+        return DataFlow.join(List.of());
+    }
 
     /** Tells by its name whether a procedure stands in for an operation that the machine lacks. */
     Predicate<String> emulationRoutines(Machine machine, LinkOptions options) throws InterruptedException;

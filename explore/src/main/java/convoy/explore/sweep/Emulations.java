@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The operations that the runtime's emulation routines stand in for. The routines have libgcc's names. */
-final class Emulations {
+public final class Emulations {
     private static final Pattern INTEGER = Pattern.compile("__(mul|u?div|u?mod|ashl|ashr|lshr)([sdt])i3");
     private static final Map<String, String> INTEGER_OPERATIONS = Map.of(
             "mul", "mul", "div", "div", "udiv", "divu", "mod", "mod", "umod", "modu", "ashl", "shl", "ashr", "shr",
@@ -31,7 +31,7 @@ final class Emulations {
     private Emulations() {}
 
     /** Empty if no operation on a word would spare the routine or make it faster. */
-    static List<String> operationsFor(String routine, int wordBits) {
+    public static List<String> operationsFor(String routine, int wordBits) {
         boolean wide = wordBits == Long.SIZE;
         Matcher integer = INTEGER.matcher(routine);
         if (integer.matches()) {

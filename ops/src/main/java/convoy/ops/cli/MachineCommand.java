@@ -8,6 +8,7 @@ import convoy.common.job.Diagnostic;
 import convoy.common.machine.AdfReader;
 import convoy.common.operation.OperationSet;
 import convoy.ops.cli.console.Console;
+import convoy.ops.cli.explore.SuggestCommand;
 import convoy.ops.cli.machine.CostCommand;
 import convoy.ops.cli.machine.DrawCommand;
 import convoy.ops.cli.machine.EditCommand;
@@ -28,12 +29,13 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "machine",
         mixinStandardHelpOptions = true,
-        description = "Makes, edits, draws, checks and costs machine descriptions.",
+        description = "Makes, edits, draws, checks, costs and extends machine descriptions.",
         subcommands = {
             NewCommand.class,
             EditCommand.class,
             DrawCommand.class,
             CostCommand.class,
+            SuggestCommand.class,
             MachineCommand.Check.class
         })
 public final class MachineCommand {

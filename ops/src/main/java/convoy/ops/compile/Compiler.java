@@ -16,7 +16,9 @@ import convoy.common.job.OptimizationLevel;
 import convoy.common.job.Progress;
 import convoy.common.job.Trust;
 import convoy.common.llvm.LlvmTools;
+import convoy.common.measure.DataFlow;
 import convoy.common.operation.OperationSet;
+import convoy.common.profile.ExecutionProfile;
 import convoy.common.store.BlobStore;
 import convoy.common.store.Cache;
 import convoy.common.store.DiskCache;
@@ -171,6 +173,16 @@ public final class Compiler implements AutoCloseable {
         queue.replay(job.machine(), dump);
         dump.finish();
         return result;
+    }
+
+    /** The data flow of a job for a TTA, with the counts of a profile. */
+    public DataFlow survey(Job job, ExecutionProfile profile) throws InterruptedException {
+        BlobStore blobs = new MemoryBlobStore();
+        PassReplay queue = new PassReplay(new LocalQueue(worker(), blobs, threads), blobs);
+        new Coordinator(Trust.OWN_JOBS, threads)
+                .run(job, queue, blobs, Progress.NONE)
+                .orThrow();
+        return queue.survey(job.machine(), profile);
     }
 
     @Override

@@ -99,6 +99,11 @@ final class ExploreOptions {
         shared.add("--cluster=" + value);
     }
 
+    /** For a command whose machine stands first without an option, and so is among the words too. */
+    void dropFirstWord() {
+        words.remove(0);
+    }
+
     /** Their names are distinct. */
     List<ProgramRequest> programs() {
         if (words.isEmpty()) {

@@ -18,7 +18,6 @@ import convoy.ops.compile.Request;
 import convoy.ops.explore.ProgramRequest;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -110,36 +109,30 @@ public final class PruneCommand implements Callable<Integer> {
     private static String comparison(Pruner.Result result, List<ProgramRequest> programs) {
         Cost before = cost(result.original());
         Cost after = cost(result.pruned());
-        StringBuilder text = new StringBuilder(String.format(Locale.ROOT, "%12s %12s\n", "before", "after"))
-                .append(line(before.connections(), after.connections(), "connections"))
-                .append(line(before.buses(), after.buses(), "buses"))
-                .append(line(before.ports(), after.ports(), "ports"))
-                .append(line(before.instructionBits(), after.instructionBits(), "instruction bits"))
-                .append(line(before.luts(), after.luts(), "LUTs"))
-                .append(line(before.hardware().flipFlops(), after.hardware().flipFlops(), "flip-flops"))
-                .append(line(before.hardware().dsps(), after.hardware().dsps(), "DSP blocks"))
-                .append(line(before.nanoseconds(1000), after.nanoseconds(1000), "ps of delay"));
+        Comparison table = new Comparison()
+                .add(before.connections(), after.connections(), "connections")
+                .add(before.buses(), after.buses(), "buses")
+                .add(before.ports(), after.ports(), "ports")
+                .add(before.instructionBits(), after.instructionBits(), "instruction bits")
+                .add(before.luts(), after.luts(), "LUTs")
+                .add(before.hardware().flipFlops(), after.hardware().flipFlops(), "flip-flops")
+                .add(before.hardware().dsps(), after.hardware().dsps(), "DSP blocks")
+                .add(before.nanoseconds(1000), after.nanoseconds(1000), "ps of delay");
         for (int i = 0; i < programs.size(); i++) {
             Outcome.Run first = result.original().runs().get(i);
             Outcome.Run last = result.pruned().runs().get(i);
             String name = programs.get(i).name();
-            text.append(line(first.cycles(), last.cycles(), "cycles of " + name))
-                    .append(line(
-                            before.nanoseconds(first.cycles()), after.nanoseconds(last.cycles()), "ns to run " + name))
-                    .append(line(
+            table.add(first.cycles(), last.cycles(), "cycles of " + name)
+                    .add(before.nanoseconds(first.cycles()), after.nanoseconds(last.cycles()), "ns to run " + name)
+                    .add(
                             before.memoryBits(first.instructions()),
                             after.memoryBits(last.instructions()),
-                            "instruction memory bits for " + name));
+                            "instruction memory bits for " + name);
         }
-        return text.toString();
+        return table.toString();
     }
 
     private static Cost cost(Design design) {
         return Cost.of(design.machine(), design.subject().files().operations());
-    }
-
-    private static String line(long before, long after, String what) {
-        double percent = before == 0 ? 0 : 100.0 * (after - before) / before;
-        return String.format(Locale.ROOT, "%12d %12d %+7.1f%%  %s\n", before, after, percent, what);
     }
 }
