@@ -100,7 +100,7 @@ launch() {
         command+=(-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0)
     fi
     # These keep little alive, but run long enough to fill any old generation with garbage before it is collected.
-    case ${1:-} in sweep | prune) command+=(-Xms96m -XX:NewSize=64m) ;; esac
+    case ${1:-} in sweep | prune | design) command+=(-Xms96m -XX:NewSize=64m) ;; esac
     if [[ -t 2 && ${TERM:-dumb} != dumb ]]; then
         command+=(-Dconvoy.terminal=true)
     fi

@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
             Failover.class,
             Restart.class,
             Scaling.class,
+            DesignScaling.class,
             Overhead.class,
             Saturation.class,
             FleetGrowth.class,

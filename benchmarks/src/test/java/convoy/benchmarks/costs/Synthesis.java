@@ -24,9 +24,9 @@ import java.util.regex.Pattern;
  * @param modules the cells of each module, by its name
  * @param delay the longest path in nanoseconds
  */
-record Synthesis(Cells total, Map<String, Cells> modules, double delay) {
+public record Synthesis(Cells total, Map<String, Cells> modules, double delay) {
     /** Counted as {@code make synth} counts them. */
-    record Cells(int luts, int flipFlops, int dsps) {}
+    public record Cells(int luts, int flipFlops, int dsps) {}
 
     /** Synthesis drops the timing of carry chains, so the cells are read again. */
     private static final String TIMING =
@@ -37,7 +37,7 @@ record Synthesis(Cells total, Map<String, Cells> modules, double delay) {
     private static final int MAX_MINUTES = 30;
 
     /** Runs Yosys unless the cache has its result for the same Verilog and script. */
-    static Synthesis of(Core core, Path cache) throws IOException, InterruptedException {
+    public static Synthesis of(Core core, Path cache) throws IOException, InterruptedException {
         Map<String, byte[]> files = RtlFiles.ofCore(core, Map.of());
         List<String> command = new ArrayList<>(List.of("yosys", "-q", "-s", "synth.ys", "-p", TIMING));
         command.addAll(files.keySet());

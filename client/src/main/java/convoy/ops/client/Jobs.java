@@ -23,7 +23,7 @@ public final class Jobs {
                 new MachineFiles(
                         machine.toString(),
                         UserFiles.read(machine),
-                        OperationSearchPath.standard().load()),
+                        OperationSearchPath.standard().loadFor(machine)),
                 new LinkOptions(0),
                 CodeOptions.of(OptimizationLevel.O3));
     }

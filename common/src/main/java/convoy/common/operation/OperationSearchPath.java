@@ -1,6 +1,9 @@
 package convoy.common.operation;
 
+import convoy.common.ConvoyException;
 import convoy.common.io.UserFiles;
+import convoy.common.machine.AdfReader;
+import convoy.common.machine.MachineIndex;
 import convoy.common.store.FileFaults;
 import java.io.File;
 import java.io.IOException;
@@ -62,6 +65,33 @@ public record OperationSearchPath(List<Path> directories) {
                 && !name.startsWith(".")
                 && !BUILT_IN_MODULES.contains(name)
                 && Files.isRegularFile(file);
+    }
+
+    /**
+     * The operations on this path. If the machine has others, those in the directory of its file follow them, so that a
+     * machine and its operations can be used from anywhere.
+     */
+    public OperationSet loadFor(Path adf) {
+        OperationSet found = load();
+        Path beside = adf.resolveSibling("");
+        if (new OperationSearchPath(List.of(beside)).files().isEmpty() || definesAll(found, adf)) {
+            return found;
+        }
+        return new OperationSearchPath(
+                        Stream.concat(directories.stream(), Stream.of(beside)).toList())
+                .load();
+    }
+
+    private static boolean definesAll(OperationSet operations, Path adf) {
+        try {
+            return new MachineIndex(AdfReader.readForCheck(adf))
+                    .units().stream()
+                            .flatMap(unit -> unit.operations().stream())
+                            .allMatch(operation ->
+                                    operations.find(operation.name()).isPresent());
+        } catch (ConvoyException reportedByWhoeverReadsIt) {
+            return true;
+        }
     }
 
     public OperationSet load() {

@@ -89,6 +89,19 @@ public class OppReaderTest {
     }
 
     @Test
+    void filesBesideAMachineAreReadOnlyIfItNeedsThem(@TempDir Path root) throws IOException {
+        String dsp = Files.readString(Path.of(System.getProperty("convoy.root"), "examples/machines/dsp.adf"));
+        Path plain = Files.writeString(root.resolve("plain.adf"), dsp);
+        Path extended = Files.writeString(root.resolve("extended.adf"), dsp.replace(">max<", ">average<"));
+        Files.writeString(root.resolve("a.opp"), SAMPLE);
+        OperationSearchPath none = new OperationSearchPath(List.of());
+
+        assertThat(none.loadFor(extended).find("average")).isPresent();
+        assertThat(none.loadFor(plain).custom()).isEmpty();
+        assertThat(none.loadFor(root.resolve("missing.adf")).custom()).isEmpty();
+    }
+
+    @Test
     void theBuiltInSetAgreesWithOpenAsipsFiles() {
         OppReader reader = new OppReader();
         for (String module : List.of("base.opp", "double.opp")) {

@@ -30,6 +30,16 @@ public final class Buses {
         return draft.finish();
     }
 
+    /** The first of {@code B0}, {@code B1} and so on that is not taken. */
+    public static String freeName(Machine machine) {
+        List<String> taken = new Draft(machine).slotNames();
+        int number = 0;
+        while (taken.contains("B" + number)) {
+            number++;
+        }
+        return "B" + number;
+    }
+
     /** Adds a bus with the connections, guards and short immediate of another. */
     public static Machine addCopy(Machine machine, String name, String model) {
         Draft draft = new Draft(machine);

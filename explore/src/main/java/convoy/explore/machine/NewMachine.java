@@ -1,14 +1,19 @@
 package convoy.explore.machine;
 
+import static java.util.Objects.requireNonNull;
+
 import convoy.common.machine.AddressSpace;
 import convoy.common.machine.ControlUnit;
 import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.Machine;
 import convoy.common.machine.Port;
+import convoy.common.machine.RegisterFile;
 import convoy.common.machine.Socket;
+import convoy.common.machine.UnitOperation;
 import convoy.common.operation.OperationSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /** Makes a small, fully connected machine that runs C, for edits to start from. */
@@ -28,6 +33,11 @@ public final class NewMachine {
         Words(String arithmetic, String memory) {
             this.arithmetic = arithmetic;
             this.memory = memory;
+        }
+
+        /** The loads and stores of every size. */
+        public List<String> memoryOperations() {
+            return List.of(memory.split(" ", -1));
         }
 
         private Set<Machine.Flag> flags() {
@@ -65,6 +75,48 @@ public final class NewMachine {
         machine = RegisterFiles.setPorts(machine, file -> true, Socket.Direction.OUTPUT, Math.min(2, buses));
         machine = Guards.setRegisters(machine, GUARD_REGISTERS);
         return Immediates.setLong(machine, 1);
+    }
+
+    /**
+     * What another machine would have to share with this one to take its place: the memories, a control unit that jumps
+     * and calls, the registers that are the user's own, and the operations to be kept. New buses join all of it, and
+     * each has an immediate of 32 bits.
+     */
+    public static Machine shell(Machine model, int buses, int delaySlots, BiPredicate<FunctionUnit, String> kept) {
+        Machine bare = model;
+        for (FunctionUnit unit : Ports.units(model)) {
+            boolean control = !model.functionUnits().contains(unit);
+            for (UnitOperation operation : unit.operations()) {
+                if (control ? !operation.name().matches("jump|call[ra]?") : !kept.test(unit, operation.name())) {
+                    bare = Operations.removeFrom(bare, unit.name(), operation.name());
+                }
+            }
+        }
+        Draft draft = new Draft(Immediates.setLong(withTiming(bare, delaySlots, GUARD_LATENCY), 0));
+        draft.files.removeIf(RegisterFile::allocatable);
+        draft.buses.clear();
+        for (int bus = 0; bus < buses; bus++) {
+            draft.buses.add(Buses.plain("B" + bus, model.wordBits(), Integer.SIZE));
+        }
+        draft.sockets.values().stream()
+                .filter(socket -> socket.direction() != Socket.Direction.UNCONNECTED)
+                .map(Socket::name)
+                .toList()
+                .forEach(socket -> draft.connect(socket, draft.busesCarrying(0)));
+        return draft.finish();
+    }
+
+    public static Machine withDelaySlots(Machine machine, int delaySlots) {
+        return withTiming(
+                machine, delaySlots, requireNonNull(machine.controlUnit()).guardLatency());
+    }
+
+    private static Machine withTiming(Machine machine, int delaySlots, int guardLatency) {
+        Draft draft = new Draft(machine);
+        ControlUnit control = requireNonNull(machine.controlUnit());
+        draft.control = new ControlUnit(
+                control.unit(), control.specialPorts(), control.returnAddressPort(), delaySlots, guardLatency);
+        return draft.finish();
     }
 
     /** Buses, memories, and a control unit that has only its return address. */

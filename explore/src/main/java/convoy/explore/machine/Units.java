@@ -31,6 +31,20 @@ public final class Units {
         return builder.finish();
     }
 
+    /** The name, or the first like it that no unit or register file has. */
+    public static String freeName(Machine machine, String name) {
+        return Draft.freeName(name, new Draft(machine).componentNames());
+    }
+
+    /** Makes a unit that loads or stores do so in this address space. Any other unit stays as it is. */
+    public static Machine useSpace(Machine machine, String name, String space) {
+        Draft draft = new Draft(machine);
+        draft.units.replaceAll(unit -> unit.name().equals(name) && unit.addressSpace() != null
+                ? new FunctionUnit(name, unit.ports(), unit.operations(), space)
+                : unit);
+        return draft.finish();
+    }
+
     /** Removes a function unit or an immediate unit, with its sockets and guards. */
     public static Machine remove(Machine machine, String name) {
         List<String> names = Stream.concat(

@@ -2,6 +2,8 @@ package convoy.explore.measure;
 
 import convoy.common.host.InputCollector;
 import convoy.common.job.Job;
+import convoy.common.job.MachineFiles;
+import convoy.common.operation.OperationSet;
 
 /**
  * One program, to be built for any machine.
@@ -12,6 +14,25 @@ public record Workload(String name, Source source, long maxCycles, InputCollecto
     /** A program that is given no input. */
     public Workload(String name, Source source, long maxCycles) {
         this(name, source, maxCycles, InputCollector.empty());
+    }
+
+    /**
+     * The program for machines that have this one's ABI. Their new operations only add macros that the sources do not
+     * use, which is no reason to run Clang again.
+     */
+    public Workload withFrontEndOf(Subject start) {
+        Source shared = subject -> {
+            Job job = source.jobFor(start);
+            MachineFiles files = subject.files();
+            OperationSet operations = new OperationSet(
+                    files.operations().custom(), job.machine().operations().emulated());
+            return new Job(
+                    job.modules(),
+                    new MachineFiles(files.name(), files.adf(), operations),
+                    job.linkOptions(),
+                    job.codeOptions());
+        };
+        return new Workload(name, shared, maxCycles, input);
     }
 
     /** The program's files and options, with a front end that reads them. Thread-safe. */

@@ -2,10 +2,7 @@ package convoy.explore.suggest;
 
 import convoy.common.ConvoyException;
 import convoy.common.Threads;
-import convoy.common.job.Job;
-import convoy.common.job.MachineFiles;
 import convoy.common.measure.Outcome;
-import convoy.common.operation.OperationSet;
 import convoy.explore.measure.Bench;
 import convoy.explore.measure.Subject;
 import convoy.explore.measure.Workload;
@@ -27,24 +24,10 @@ final class Runs implements AutoCloseable {
     Runs(Bench bench, Subject start, List<Workload> workloads, int parallel) {
         this.bench = bench;
         this.start = start;
-        this.workloads = workloads.stream().map(this::withOneFrontEnd).toList();
+        this.workloads = workloads.stream()
+                .map(workload -> workload.withFrontEndOf(start))
+                .toList();
         threads = Threads.pool("trial", parallel);
-    }
-
-    /** New operations only add macros that the sources do not use, which is no reason to run Clang again. */
-    private Workload withOneFrontEnd(Workload workload) {
-        Workload.Source source = subject -> {
-            Job job = workload.source().jobFor(start);
-            MachineFiles files = subject.files();
-            OperationSet operations = new OperationSet(
-                    files.operations().custom(), job.machine().operations().emulated());
-            return new Job(
-                    job.modules(),
-                    new MachineFiles(files.name(), files.adf(), operations),
-                    job.linkOptions(),
-                    job.codeOptions());
-        };
-        return new Workload(workload.name(), source, workload.maxCycles(), workload.input());
     }
 
     /** Throws unless every program runs on the starting machine. */

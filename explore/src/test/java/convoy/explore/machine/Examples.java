@@ -22,7 +22,7 @@ public final class Examples {
     }
 
     /** Reading the file checks every reference between the parts. */
-    static Machine sound(Machine machine) {
+    public static Machine sound(Machine machine) {
         Machine read = AdfReader.read("edited.adf", AdfWriter.write(machine));
         assertThat(read).isEqualTo(machine);
         assertThat(MachineCheck.problems(read, OperationSet.BASE)).isEmpty();

@@ -55,10 +55,9 @@ public final class MachineCommand {
         @Override
         public Integer call() {
             var commandLine = requireNonNull(command).commandLine();
-            OperationSet operations = Request.userOperations();
             int status = ExitCode.OK;
             for (Path file : files) {
-                List<String> errors = errors(file, operations);
+                List<String> errors = errors(file, Request.operationsFor(file));
                 errors.forEach(commandLine.getErr()::println);
                 if (errors.isEmpty()) {
                     commandLine.getOut().println(file + ": C can be compiled for this machine");

@@ -14,6 +14,7 @@ import convoy.ops.cli.cluster.SubmitCommand;
 import convoy.ops.cli.cluster.WaitCommand;
 import convoy.ops.cli.cluster.WorkerCommand;
 import convoy.ops.cli.console.Console;
+import convoy.ops.cli.explore.DesignCommand;
 import convoy.ops.cli.explore.PruneCommand;
 import convoy.ops.cli.explore.SweepCommand;
 import convoy.ops.cli.options.InputOptions;
@@ -63,6 +64,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             MachineCommand.class,
             SweepCommand.class,
             PruneCommand.class,
+            DesignCommand.class,
             ClusterCommand.class,
             CoordinatorCommand.class,
             WorkerCommand.class,

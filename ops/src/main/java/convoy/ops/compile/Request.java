@@ -24,9 +24,13 @@ public record Request(MachineFiles machine, Sources sources, LinkOptions linkOpt
                 machine, Sources.of(List.of(files)), new LinkOptions(0), CodeOptions.of(OptimizationLevel.O3));
     }
 
-    /** Reads an ADF, and the user's operations from OpenASIP's search path. */
+    /** Reads an ADF, and the user's operations from OpenASIP's search path or from beside it. */
     public static MachineFiles readMachine(Path adf) {
-        return new MachineFiles(adf.toString(), FileFaults.read(adf), userOperations());
+        return new MachineFiles(adf.toString(), FileFaults.read(adf), operationsFor(adf));
+    }
+
+    public static OperationSet operationsFor(Path adf) {
+        return OperationSearchPath.standard().loadFor(adf);
     }
 
     public static OperationSet userOperations() {

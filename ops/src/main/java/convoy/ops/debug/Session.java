@@ -52,7 +52,7 @@ final class Session implements Execution.Listener {
         sources = new SourceFiles(index, launch.sourceDirectories());
         execution = new Execution(index, launch.stopOnEntry() && !launch.noDebug() ? entry(index) : null, this);
         simulator = new Simulator(
-                        machine, OperationSearchPath.standard(launch.cwd()).load(), program)
+                        machine, OperationSearchPath.standard(launch.cwd()).loadFor(launch.machine()), program)
                 .output(output)
                 .errors(errors)
                 .host(launch.host());

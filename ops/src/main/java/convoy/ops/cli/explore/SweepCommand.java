@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.job.Diagnostic;
 import convoy.common.measure.Outcome;
-import convoy.common.operation.OperationSet;
 import convoy.common.store.AtomicFile;
 import convoy.common.store.FileFaults;
 import convoy.explore.report.CsvReport;
@@ -166,8 +165,9 @@ public final class SweepCommand implements Callable<Integer> {
             if (saved != null) {
                 throw wrong("--save-machines goes with --vary");
             }
-            OperationSet operations = Request.userOperations();
-            return machines.stream().map(file -> Candidate.of(file, operations)).toList();
+            return machines.stream()
+                    .map(file -> Candidate.of(file, Request.operationsFor(file)))
+                    .toList();
         }
         if (machines.size() > 1) {
             throw wrong("--vary needs exactly one machine");

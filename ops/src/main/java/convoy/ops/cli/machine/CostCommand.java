@@ -44,7 +44,7 @@ public final class CostCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         CommandLine commandLine = requireNonNull(command).commandLine();
-        HardwareCost cost = HardwareCost.of(AdfReader.read(file), Request.userOperations());
+        HardwareCost cost = HardwareCost.of(AdfReader.read(file), Request.operationsFor(file));
         if (!cost.omitted().isEmpty()) {
             commandLine
                     .getErr()

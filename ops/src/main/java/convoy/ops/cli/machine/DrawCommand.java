@@ -99,7 +99,7 @@ public final class DrawCommand implements Callable<Integer> {
         }
         return new Simulator(
                         machine,
-                        Request.userOperations(),
+                        Request.operationsFor(file),
                         TpefReader.read(program.toString(), UserFiles.read(program), machine))
                 .output(OutputStream.nullOutputStream())
                 .maxCycles(maxCycles)

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.io.UserFiles;
 import convoy.common.machine.Machine;
-import convoy.common.operation.OperationSearchPath;
 import convoy.common.program.Program;
 import convoy.common.program.asm.Assembler;
 import convoy.common.program.tpef.TpefWriter;
@@ -50,8 +49,8 @@ public final class AsmCommand implements Runnable {
         Overwriting.refuse(requireNonNull(command), Stream.of(source), output);
         Machine machine = machineOption.read();
         String text = new String(UserFiles.read(source), StandardCharsets.UTF_8);
-        Program program = Assembler.assemble(
-                source.toString(), text, machine, OperationSearchPath.standard().load(), System.err::println);
+        Program program =
+                Assembler.assemble(source.toString(), text, machine, machineOption.operations(), System.err::println);
         AtomicFile.write(output, TpefWriter.write(program, machine));
     }
 }

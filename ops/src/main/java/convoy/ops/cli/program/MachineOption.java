@@ -2,6 +2,8 @@ package convoy.ops.cli.program;
 
 import convoy.common.machine.AdfReader;
 import convoy.common.machine.Machine;
+import convoy.common.operation.OperationSearchPath;
+import convoy.common.operation.OperationSet;
 import java.nio.file.Path;
 import picocli.CommandLine.Option;
 
@@ -16,6 +18,10 @@ final class MachineOption {
 
     Path path() {
         return adf;
+    }
+
+    OperationSet operations() {
+        return OperationSearchPath.standard().loadFor(adf);
     }
 
     Machine read() {

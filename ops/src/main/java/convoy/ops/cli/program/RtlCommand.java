@@ -2,7 +2,6 @@ package convoy.ops.cli.program;
 
 import convoy.common.io.UserFiles;
 import convoy.common.machine.Machine;
-import convoy.common.operation.OperationSearchPath;
 import convoy.common.program.Program;
 import convoy.common.program.tpef.TpefReader;
 import convoy.hardware.rtl.Core;
@@ -47,7 +46,7 @@ public final class RtlCommand implements Runnable {
     public void run() {
         Machine machine = machineOption.read();
         Program program = file == null ? null : TpefReader.read(file.toString(), UserFiles.read(file), machine);
-        Core core = Core.of(machine, OperationSearchPath.standard().load());
+        Core core = Core.of(machine, machineOption.operations());
         RtlDirectory.write(
                 directory, RtlFiles.of(core, UserModules.read(core, modules.directories(machineOption)), program));
     }

@@ -2,7 +2,6 @@ package convoy.ops.cli.program;
 
 import convoy.common.ConvoyException;
 import convoy.common.machine.Machine;
-import convoy.common.operation.OperationSearchPath;
 import convoy.common.program.Program;
 import convoy.common.sim.SimulationResult;
 import convoy.common.sim.Simulator;
@@ -42,7 +41,7 @@ final class RtlOptions {
             }
             return simulation.get();
         }
-        var operations = OperationSearchPath.standard().load();
+        var operations = machineOption.operations();
         try (RtlModel model = RtlModel.build(
                 machine,
                 operations,

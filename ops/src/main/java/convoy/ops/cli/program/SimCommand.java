@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import convoy.common.io.UserFiles;
 import convoy.common.job.Diagnostic;
 import convoy.common.machine.Machine;
-import convoy.common.operation.OperationSearchPath;
 import convoy.common.profile.JumpCounts;
 import convoy.common.profile.ProbeMap;
 import convoy.common.profile.ProfileFile;
@@ -105,8 +104,7 @@ public final class SimCommand implements Callable<Integer> {
                 Stream.concat(input.inputs(), Stream.of(file, machineOption.path(), profileOut, busTrace)));
         Machine machine = machineOption.read();
         Program program = TpefReader.read(file.toString(), UserFiles.read(file), machine);
-        Simulator simulator = new Simulator(
-                        machine, OperationSearchPath.standard().load(), program)
+        Simulator simulator = new Simulator(machine, machineOption.operations(), program)
                 .output(new BufferedOutputStream(System.out))
                 .errors(new BufferedOutputStream(System.err))
                 .host(input.host())

@@ -1,0 +1,131 @@
+package convoy.explore.design;
+
+import convoy.common.machine.FunctionUnit;
+import convoy.common.machine.UnitOperation;
+import convoy.common.operation.Dag;
+import convoy.explore.machine.OperationKind;
+import convoy.explore.machine.Ports;
+import convoy.hardware.cost.OperationCost;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * The operations that a new machine is to have.
+ *
+ * @param origin supplies the definitions, and all that the search leaves alone: memories, devices and the byte order
+ * @param shares how often in a cycle each is started
+ */
+record Mix(Sketch origin, Map<String, Double> shares) {
+    /** About how long the runtime takes for an operation that the machine lacks. */
+    private static final int EMULATED_DIVISION_CYCLES = 60;
+
+    private static final int EMULATED_FLOAT_CYCLES = 35;
+    private static final int EMULATED_PRODUCT_CYCLES = 12;
+
+    /** An operation must save this share of the cycles for each share of the LUTs. */
+    private static final double LEAST_RETURN = 0.3;
+
+    /** The share of a machine's LUTs that may go to multipliers, dividers and floating point. */
+    private static final double COSTLY_SHARE = 0.55;
+
+    /** Each of them as often as the others. */
+    static Mix even(Sketch origin, List<String> operations) {
+        Map<String, Double> shares = new LinkedHashMap<>();
+        operations.forEach(name -> shares.put(name, 1.0 / operations.size()));
+        return new Mix(origin, shares);
+    }
+
+    /** What the programs executed on a machine, and what every machine has. */
+    static Mix of(DesignPoint point) {
+        Map<String, Double> shares = new LinkedHashMap<>();
+        Palette palette = Palette.of(point.machine());
+        palette.essential().forEach(name -> shares.put(name, 0.0));
+        for (FunctionUnit unit : Ports.units(point.machine())) {
+            for (UnitOperation operation : unit.operations()) {
+                double use = point.activity().ofOperation(unit.name(), operation.name());
+                if (use > 0
+                        && !point.sketch().isFixed(unit, operation.name())
+                        && !palette.fixedShifts().contains(operation.name())) {
+                    shares.merge(operation.name(), use, Double::sum);
+                }
+            }
+        }
+        return new Mix(point.sketch(), shares);
+    }
+
+    double share(String operation) {
+        return shares.getOrDefault(operation, 0.0);
+    }
+
+    /** The most used first. */
+    List<String> operations(Predicate<OperationKind> wanted) {
+        return shares.keySet().stream()
+                .filter(name -> wanted.test(origin.kind(name)))
+                .sorted(Comparator.comparingDouble(name -> -share(name)))
+                .toList();
+    }
+
+    Mix with(List<String> operations) {
+        Map<String, Double> more = new LinkedHashMap<>(shares);
+        operations.forEach(name -> more.putIfAbsent(name, 0.0));
+        return new Mix(origin, more);
+    }
+
+    Mix without(List<String> operations) {
+        Map<String, Double> fewer = new LinkedHashMap<>(shares);
+        operations.forEach(fewer::remove);
+        return new Mix(origin, fewer);
+    }
+
+    /** Leaves out the operations that are not worth their place in a machine of so many LUTs. */
+    Mix affordable(int luts) {
+        List<String> optional = new ArrayList<>(operations(kind -> kind != OperationKind.CONTROL));
+        optional.removeAll(Palette.of(origin.machine()).essential());
+        optional.sort(Comparator.comparingDouble(name -> -saving(name) / luts(name)));
+        List<String> dropped = new ArrayList<>();
+        double room = COSTLY_SHARE * luts;
+        for (String name : optional) {
+            if (luts(name) > room || saving(name) < LEAST_RETURN * luts(name) / luts) {
+                dropped.add(name);
+            } else {
+                room -= luts(name);
+            }
+        }
+        return without(dropped);
+    }
+
+    /** The share of the cycles by which the programs would grow without the operation. */
+    double saving(String operation) {
+        return share(operation) * cyclesSaved(origin, operation);
+    }
+
+    /** Each time that it runs. A fused operation takes the place of its steps. */
+    static double cyclesSaved(Sketch sketch, String operation) {
+        List<Dag> graphs = sketch.definition(operation).semantics();
+        if (!graphs.isEmpty()) {
+            return Math.max(1, graphs.get(0).steps().size() - 1);
+        }
+        return switch (sketch.kind(operation)) {
+            case DIVIDE, FLOAT_DIVIDE -> EMULATED_DIVISION_CYCLES;
+            case FLOAT -> EMULATED_FLOAT_CYCLES;
+            case MULTIPLY, FLOAT_SIGN_OR_COMPARISON -> EMULATED_PRODUCT_CYCLES;
+            default -> 1;
+        };
+    }
+
+    /** Operations of a unit share much of their logic, so each is charged only a part of a unit of its own. */
+    private double luts(String operation) {
+        OperationKind kind = origin.kind(operation);
+        if (!kind.isPipelined()) {
+            return kind == OperationKind.DIVIDE ? 200 : 700;
+        }
+        int alone = OperationCost.of(origin.definition(operation), origin.known(), 1)
+                .map(OperationCost::luts)
+                .orElse(0);
+        return 1 + alone * (kind == OperationKind.FLOAT ? 0.7 : 0.3);
+    }
+}

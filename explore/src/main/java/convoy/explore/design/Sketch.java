@@ -1,0 +1,83 @@
+package convoy.explore.design;
+
+import convoy.common.job.MachineFiles;
+import convoy.common.machine.AdfWriter;
+import convoy.common.machine.FunctionUnit;
+import convoy.common.machine.Machine;
+import convoy.common.machine.RegisterFile;
+import convoy.common.machine.UnitOperation;
+import convoy.common.operation.Operation;
+import convoy.common.operation.OperationSet;
+import convoy.explore.machine.OperationKind;
+import convoy.explore.machine.Operations;
+import convoy.explore.machine.Ports;
+import convoy.hardware.cost.HardwareCost;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** A machine that has not been measured, with the definitions of its operations. */
+public record Sketch(Machine machine, OperationSet known) {
+    public static Sketch of(MachineFiles files) {
+        return new Sketch(files.machine(), files.operations());
+    }
+
+    public MachineFiles files(String name) {
+        return new MachineFiles(name, AdfWriter.write(machine), known);
+    }
+
+    public HardwareCost cost() {
+        return HardwareCost.of(machine, known);
+    }
+
+    Sketch with(Machine changed) {
+        return new Sketch(changed, known);
+    }
+
+    Sketch edited(UnaryOperator<Machine> edit) {
+        return with(edit.apply(machine));
+    }
+
+    /** Each name once, those of the control unit included. */
+    List<String> operationNames() {
+        return Ports.units(machine).stream()
+                .flatMap(unit -> unit.operations().stream())
+                .map(UnitOperation::name)
+                .distinct()
+                .toList();
+    }
+
+    boolean has(String operation) {
+        return !Operations.unitsWith(machine, operation).isEmpty();
+    }
+
+    Operation definition(String operation) {
+        return Operations.definition(known, operation);
+    }
+
+    OperationKind kind(String operation) {
+        return known.find(operation)
+                .map(found -> OperationKind.of(found, known))
+                .orElse(OperationKind.OPAQUE);
+    }
+
+    /** Whether the search must leave an operation where it is: it has state, or it reaches outside the core. */
+    boolean isFixed(FunctionUnit unit, String operation) {
+        return switch (kind(operation)) {
+            case DEVICE, OPAQUE -> true;
+            case MEMORY ->
+                !definition(operation).sharesStateWith().isEmpty()
+                        || definition(operation).has(Operation.Property.SIDE_EFFECTS)
+                        || machine.dataSpace(0)
+                                .filter(space -> space.name().equals(unit.addressSpace()))
+                                .isEmpty();
+            default -> false;
+        };
+    }
+
+    /** Those in which the compiler keeps words. */
+    List<RegisterFile> files() {
+        return machine.registerFiles().stream()
+                .filter(file -> file.allocatable() && file.width() >= machine.wordBits())
+                .toList();
+    }
+}

@@ -1,0 +1,81 @@
+package convoy.explore.design;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import convoy.explore.machine.Connection;
+import convoy.explore.machine.Examples;
+import convoy.explore.machine.Operations;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class NeighbourhoodTest {
+    private static final DesignPoint MULTIPLYING =
+            Points.of(Points.DSP, 1000, Map.of("mul", 950, "add", 100, "ld32", 100, "jump", 10));
+
+    @Test
+    void everyNeighbourRunsCAndKeepsToTheLimit() {
+        Random random = new Random(1);
+        int limit = MULTIPLYING.cost().luts() - 300;
+        Neighbourhood neighbourhood = new Neighbourhood(random);
+
+        List<Sketch> neighbours = Stream.of(
+                        UnitMutations.of(MULTIPLYING, MULTIPLYING),
+                        TimingMutations.of(MULTIPLYING),
+                        TransportMutations.of(MULTIPLYING, random))
+                .flatMap(List::stream)
+                .flatMap(mutation -> neighbourhood.make(MULTIPLYING, List.of(mutation), new Goal(limit, null)).stream())
+                .map(Neighbourhood.Neighbour::sketch)
+                .toList();
+
+        assertThat(neighbours).hasSizeGreaterThan(50).allSatisfy(sketch -> {
+            Examples.sound(sketch.machine());
+            assertThat(sketch.cost().luts()).isLessThanOrEqualTo(limit);
+            assertThat(sketch.operationNames())
+                    .contains("stdout")
+                    .containsAll(Palette.of(sketch.machine()).essential());
+        });
+    }
+
+    @Test
+    void theBusiestUnitIsTheOneToCopy() {
+        assertThat(UnitMutations.of(MULTIPLYING, MULTIPLYING).stream()
+                        .max(Comparator.comparingDouble(Mutation::promise))
+                        .map(Mutation::description))
+                .contains("copy the busy operations of mul");
+    }
+
+    @Test
+    void unusedOperationsGoUnlessAllProgramsNeedThem() {
+        Sketch trimmed = Trimming.withoutUnusedOperations(Points.DSP, MULTIPLYING);
+
+        assertThat(trimmed.operationNames()).contains("mul", "st8", "call").doesNotContain("mac", "abs");
+        assertThat(Operations.unitsWith(trimmed.machine(), "shl")).hasSize(1);
+    }
+
+    @Test
+    void idleConnectionsGoFirst() {
+        DesignPoint point = Points.of(Points.DSP, 1000, Map.of(), (socket, bus) -> socket.startsWith("mul") ? 0 : 100);
+        int limit = point.cost().luts() - 100;
+
+        Sketch trimmed =
+                Trimming.toLuts(Points.DSP, Wiring.trafficOf(point), limit).sketch();
+
+        assertThat(trimmed.cost().luts()).isBetween(limit - 50, limit);
+        assertThat(Connection.allOf(Examples.DSP))
+                .filteredOn(each -> !Connection.allOf(trimmed.machine()).contains(each))
+                .allMatch(each -> each.socket().startsWith("mul"));
+    }
+
+    @Test
+    void trimmingAsFarAsItGoesLeavesAMachineForC() {
+        Sketch trimmed =
+                Trimming.toLuts(Points.DSP, Wiring.trafficOf(MULTIPLYING), 1).sketch();
+
+        assertThat(Connection.allOf(Examples.sound(trimmed.machine())))
+                .hasSizeLessThan(Connection.allOf(Examples.DSP).size() / 2);
+    }
+}
