@@ -99,7 +99,7 @@ final class JobRun {
         messages.addAll(done.diagnostics());
         Measure measure = job.linkOptions().measure();
         if (measure != null) {
-            measure.proceduresIn(done.program());
+            measure.requireIn(done.program());
         }
         byte[] tpef = TpefWriter.write(done.program(), machine);
 

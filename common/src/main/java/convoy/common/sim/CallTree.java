@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,7 +129,7 @@ public final class CallTree {
     final class Recorder implements CallStack.Listener {
         private final Processor processor;
         private final CallStack stack;
-        private final BooleanSupplier counts;
+        private final IntPredicate counts;
         /** One for each frame of the stack. */
         private final List<Context> contexts = new ArrayList<>(List.of(root));
 
@@ -137,8 +137,8 @@ public final class CallTree {
         private long firstCycle;
         private boolean stackChanged;
 
-        /** {@code counts} tells whether the run is in the part that is measured. */
-        Recorder(Processor processor, CallStack stack, BooleanSupplier counts) {
+        /** {@code counts} tells whether an address is, at this point of the run, in the part that is measured. */
+        Recorder(Processor processor, CallStack stack, IntPredicate counts) {
             this.processor = processor;
             this.stack = stack;
             this.counts = counts;
@@ -152,7 +152,7 @@ public final class CallTree {
             firstCycle = processor.cycle + 1;
             stackChanged = false;
             stack.transfer(last, target);
-            if (target <= last && !stackChanged && counts.getAsBoolean()) {
+            if (target <= last && !stackChanged && counts.test(last)) {
                 count(backwardJumps, new Edge(last, target));
             }
         }
@@ -163,10 +163,18 @@ public final class CallTree {
         }
 
         private void ranUpTo(int last) {
-            if (last < first || !counts.getAsBoolean()) {
-                return;
+            int from = first;
+            for (int next = first; next <= last + 1; next++) {
+                if (next > last || !counts.test(next)) {
+                    if (from < next) {
+                        ran(new Edge(from, next - 1));
+                    }
+                    from = next + 1;
+                }
             }
-            Edge stretch = new Edge(first, last);
+        }
+
+        private void ran(Edge stretch) {
             Context context = current();
             long[] runs = context.stretches.get(stretch);
             if (runs != null) {
@@ -183,7 +191,7 @@ public final class CallTree {
             Context known = caller.links.get(call);
             contexts.add(known != null ? known : link(caller, call));
             stackChanged = true;
-            if (counts.getAsBoolean()) {
+            if (counts.test(entry)) {
                 count(calls, call);
             }
         }

@@ -120,7 +120,7 @@ public final class Simulator {
         return this;
     }
 
-    /** Has the result's cycles, the profile and the call tree cover only the calls of one function. */
+    /** Has the result's cycles, the profile and the call tree cover only one function or range of lines. */
     public Simulator measure(Measurement calls) {
         measurement = calls;
         return this;
@@ -202,6 +202,9 @@ public final class Simulator {
             observers.add(new BusWatch(environment, new BusTrace(environment, busTrace)));
         }
         int gate = environment.slots().allocate(64);
+        if (measurement != null) {
+            measurement.observer(environment, gate).ifPresent(observers::add);
+        }
         Profiler profiler = profile ? new Profiler(environment, program, gate) : null;
         if (profiler != null) {
             observers.add(profiler);
@@ -239,7 +242,7 @@ public final class Simulator {
                     fault);
         }
         if (measurement != null) {
-            measurement.requireCall();
+            measurement.requireCycles();
         }
         long status = RuntimeGlobals.variable(environment, program, RuntimeGlobals.EXIT_STATUS, 32)
                 .apply(0, 0, 0);
@@ -253,7 +256,7 @@ public final class Simulator {
             measurement.watch(processor, stack, gate);
         }
         CallTree.Recorder recorder =
-                callTree == null ? null : callTree.new Recorder(processor, stack, () -> processor.slots[gate] != 0);
+                callTree == null ? null : callTree.new Recorder(processor, stack, measurement == null ? address -> true : measurement::counts);
         if (recorder != null) {
             engine.recordCalls(recorder);
         }

@@ -112,6 +112,25 @@ class ProfilingTest {
                 .isBetween(3L * 64, Long.parseLong(whole.get("cycles")) / 2);
     }
 
+    @Test
+    void linesAreMeasuredWithWhatTheyInlineAndCall() throws IOException {
+        Path source = source(3);
+        CSVRecord kernel = sweep("--measure", "two words.c:12", "--", source);
+        compile("--measure", "two words.c:12", source);
+        long whole = cycles(sim("--stats"));
+
+        Invocation setUp = sim("--measure", "two words.c:9-10", "--profile").succeeded();
+        long workload = cycles(sim("--measure", source + ":12").succeeded());
+
+        assertThat(kernel.get("bottleneck")).doesNotContain("emulation");
+        assertThat(Long.parseLong(kernel.get("cycles"))).isEqualTo(workload).isGreaterThan(3L * 64);
+        assertThat(cycles(setUp) + workload).isBetween(whole - 50, whole);
+        assertThat(figure(setUp.errors(), "(\\d+) +100.0% +\\d+ +_start$")).isEqualTo(cycles(setUp));
+        assertThat(setUp.errors()).containsPattern(" 64  __divsi3\n");
+        assertThat(sim("--measure", "words.c:12").errors()).contains("no code for these lines");
+        assertThat(sim("--measure", "two words.c:12", "--calls", 1).errors()).contains("does not go with lines");
+    }
+
     private CSVRecord sweep(Object... arguments) throws IOException {
         Path csv = directory.resolve("out.csv");
         Invocation.of(

@@ -9,6 +9,7 @@ import convoy.common.job.LinkOptions;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.store.DiskCache;
+import convoy.common.sim.Measure;
 import convoy.ops.compile.Compiler;
 import convoy.ops.compile.Request;
 import convoy.ops.compile.Sources;
@@ -206,7 +207,8 @@ public final class CompileOptions {
     }
 
     public Sources sources() {
-        return sources.sources();
+        Measure measure = measured.measure();
+        return sources.sources(measure != null && measure.isOfLines());
     }
 
     public OptimizationLevel optimizationLevel() {

@@ -9,9 +9,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** The options that narrow a run's figures to one function. */
+/** The options that narrow a run's figures to one function or range of lines. */
 public final class MeasureOptions {
-    public static final String FUNCTION_HELP = "Count only the cycles within this function, and never inline it.";
+    public static final String FUNCTION_HELP = "Count only the cycles within this function, which is then never inlined, or within the lines FILE:FIRST-LAST.";
     public static final String CALLS_HELP = "End the run when N calls of the measured function have returned.";
 
     @Spec(Spec.Target.MIXEE)
@@ -31,7 +31,11 @@ public final class MeasureOptions {
         if (function != null && function.isBlank()) {
             throw wrong("--measure needs the name of a function");
         }
-        return function == null ? null : new Measure(function, calls == null ? 0 : calls);
+        Measure measure = function == null ? null : new Measure(function, calls == null ? 0 : calls);
+        if (calls != null && measure != null && measure.isOfLines()) {
+            throw wrong("--calls counts the calls of a function, so it does not go with lines");
+        }
+        return measure;
     }
 
     private ParameterException wrong(String message) {

@@ -65,8 +65,13 @@ public final class SourceOptions {
         flags.add(flag);
     }
 
-    public Sources sources() {
+    /** {@code needsLines} adds {@code -g}. */
+    public Sources sources(boolean needsLines) {
+        List<String> all = new ArrayList<>(flags);
+        if (needsLines) {
+            all.add("-g");
+        }
         return new Sources(
-                List.copyOf(files), List.copyOf(flags), List.copyOf(libraries), List.copyOf(libraryDirectories));
+                List.copyOf(files), List.copyOf(all), List.copyOf(libraries), List.copyOf(libraryDirectories));
     }
 }

@@ -87,7 +87,7 @@ final class ProfilingOptions {
         if (measurement != null) {
             if (!hasMeasured()) {
                 System.err.println("'" + measurement.measure().function()
-                        + "' was not measured: the run ended before its first call");
+                        + "' was not measured: the run ended before it got there");
                 return;
             }
             System.err.print(measurement.report());
