@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class BreakpointTable {
     private static final String FUNCTIONS = "functions";
     private static final String INSTRUCTIONS = "instructions";
+
+    /** A line, a function's name or an address, with the condition for stopping there. */
+    record Wanted<T>(T place, @Nullable String condition) {}
 
     /** {@code problem} is what to say if it has no place. */
     private record Request(int id, Function<Session, StopPoint> place, String problem) {}
@@ -51,40 +55,44 @@ final class BreakpointTable {
                 .toList();
     }
 
-    Breakpoint[] setLines(String path, List<Integer> lines) {
+    Breakpoint[] setLines(String path, List<Wanted<Integer>> lines) {
         return set(
                 "file " + path,
                 lines.stream()
                         .map(
-                                line -> request(
-                                        (id, in) -> StopPoint.atLine(id, in.index, in.sources.namesOf(path), line),
+                                line -> request(line,
+                                        (id, in) -> StopPoint.atLine(id, in.index, in.sources.namesOf(path), line.place),
                                         "the program has no code for this line or a later one of its file; was that compiled with -g?"))
                         .toList());
     }
 
-    Breakpoint[] setFunctions(List<String> names) {
+    Breakpoint[] setFunctions(List<Wanted<String>> names) {
         return set(
                 FUNCTIONS,
                 names.stream()
-                        .map(name -> request(
-                                (id, in) -> StopPoint.atFunction(id, in.index, name.strip()),
-                                "the program has no function '" + name + "'"))
+                        .map(name -> request(name,
+                                (id, in) -> StopPoint.atFunction(id, in.index, name.place.strip()),
+                                "the program has no function '" + name.place + "'"))
                         .toList());
     }
 
-    Breakpoint[] setInstructions(List<Long> addresses) {
+    Breakpoint[] setInstructions(List<Wanted<Long>> addresses) {
         return set(
                 INSTRUCTIONS,
                 addresses.stream()
-                        .map(address -> request(
-                                (id, in) -> StopPoint.atAddress(id, in.index, address),
-                                "the program has no instruction " + address))
+                        .map(address -> request(address,
+                                (id, in) -> StopPoint.atAddress(id, in.index, address.place),
+                                "the program has no instruction " + address.place))
                         .toList());
     }
 
-    private Request request(BiFunction<Integer, Session, StopPoint> place, String problem) {
+    private Request request(Wanted<?> wanted, BiFunction<Integer, Session, StopPoint> place, String problem) {
         int id = ++lastId;
-        return new Request(id, in -> place.apply(id, in), problem);
+        return new Request(id, in -> {
+            StopPoint breakpoint = place.apply(id, in);
+            breakpoint.condition = Objects.requireNonNullElse(wanted.condition, "");
+            return breakpoint;
+        }, problem);
     }
 
     private Breakpoint[] set(String group, List<Request> requests) {
@@ -142,6 +150,8 @@ final class BreakpointTable {
                 answers.add(answer(id, "the watchpoint is from another run"));
             } else if (request.getAccessType() != null && request.getAccessType() != DataBreakpointAccessType.WRITE) {
                 answers.add(answer(id, "only writes can be watched"));
+            } else if (request.getCondition() != null && !request.getCondition().isBlank()) {
+                answers.add(answer(id, "a watchpoint cannot have a condition"));
             } else {
                 watchpoints.put(id, watchable.get(Integer.parseInt(data)));
                 answers.add(answer(id, null));

@@ -7,6 +7,7 @@ import convoy.common.ConvoyException;
 import convoy.common.job.Diagnostic;
 import convoy.common.machine.AddressSpace;
 import convoy.common.program.Move;
+import convoy.ops.debug.BreakpointTable.Wanted;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayDeque;
@@ -205,6 +206,7 @@ public final class DebugAdapter implements IDebugProtocolServer {
         firstColumn = Boolean.FALSE.equals(request.getColumnsStartAt1()) ? 0 : 1;
         Capabilities can = new Capabilities();
         can.setSupportsConfigurationDoneRequest(true);
+        can.setSupportsConditionalBreakpoints(true);
         can.setSupportsFunctionBreakpoints(true);
         can.setSupportsInstructionBreakpoints(true);
         can.setSupportsDataBreakpoints(true);
@@ -276,7 +278,7 @@ public final class DebugAdapter implements IDebugProtocolServer {
         response.setBreakpoints(breakpoints.setLines(
                 required(source.getPath() != null ? source.getPath() : source.getName(), "source's path"),
                 each(request.getBreakpoints())
-                        .map(each -> each.getLine() + 1 - firstLine)
+                        .map(each -> new Wanted<>(each.getLine() + 1 - firstLine, each.getCondition()))
                         .toList()));
         return completedFuture(response);
     }
@@ -287,7 +289,7 @@ public final class DebugAdapter implements IDebugProtocolServer {
         SetFunctionBreakpointsResponse response = new SetFunctionBreakpointsResponse();
         response.setBreakpoints(
                 breakpoints.setFunctions(each(required(request, "arguments").getBreakpoints())
-                        .map(each -> required(each.getName(), "name"))
+                        .map(each -> new Wanted<>(required(each.getName(), "name"), each.getCondition()))
                         .toList()));
         return completedFuture(response);
     }
@@ -298,7 +300,7 @@ public final class DebugAdapter implements IDebugProtocolServer {
         SetInstructionBreakpointsResponse response = new SetInstructionBreakpointsResponse();
         response.setBreakpoints(
                 breakpoints.setInstructions(each(required(request, "arguments").getBreakpoints())
-                        .map(each -> address(each.getInstructionReference(), each.getOffset()))
+                        .map(each -> new Wanted<>(address(each.getInstructionReference(), each.getOffset()), each.getCondition()))
                         .toList()));
         return completedFuture(response);
     }

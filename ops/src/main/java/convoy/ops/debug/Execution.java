@@ -38,6 +38,9 @@ final class Execution implements Monitor {
     interface Listener {
         void stopped(Stop stop);
 
+        /** Something for the editor's console. */
+        void note(String text);
+
         /** The function whose local was watched has returned. */
         void expired(int id, Watchpoint watchpoint);
     }
@@ -293,6 +296,7 @@ final class Execution implements Monitor {
             Predicate<StopPoint> isHit, boolean stepEnds, Move.@Nullable SourceLine line, boolean beginning) {
         List<StopPoint> hit = breakpoints.all.stream()
                 .filter(isHit)
+                .filter(breakpoint -> meetsCondition(breakpoint, line, beginning))
                 .sorted(Comparator.comparing(each -> each.kind))
                 .toList();
         List<Integer> ids = hit.stream().map(breakpoint -> breakpoint.id).toList();
@@ -303,6 +307,21 @@ final class Execution implements Monitor {
             hold(new Stop.Cause(hit.get(0).kind.reason, "", ids), line, beginning);
         } else if (stepEnds) {
             hold(new Stop.Cause("step", "", ids), line, beginning);
+        }
+    }
+
+    /** A condition that cannot be told stops the program, lest the user miss the moment. */
+    private boolean meetsCondition(StopPoint breakpoint, Move.@Nullable SourceLine line, boolean beginning) {
+        if (breakpoint.condition.isBlank()) {
+            return true;
+        }
+        CallStack stack = state().stack();
+        Frame frame = new Frame(stack.frame(stack.depth() - 1), stack.depth(), line, beginning);
+        try {
+            return new Condition(new Values(index, state(), unassigned), frame).holds(breakpoint.condition);
+        } catch (ConvoyException | Unavailable e) {
+            listener.note("The condition '" + breakpoint.condition + "' cannot be evaluated: " + e.getMessage() + ".");
+            return true;
         }
     }
 

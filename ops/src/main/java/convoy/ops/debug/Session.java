@@ -139,7 +139,8 @@ final class Session implements Execution.Listener {
         client.breakpoint(event);
     }
 
-    private void note(String text) {
+    @Override
+    public void note(String text) {
         send(OutputEventArgumentsCategory.CONSOLE, text + "\n");
     }
 

@@ -53,6 +53,9 @@ final class StopPoint {
     /** The line that it is shown at, if it has one. */
     Move.@Nullable SourceLine shownAt;
 
+    /** What must hold for it to stop, as {@link Condition} reads it; blank if nothing must. */
+    String condition = "";
+
     private StopPoint(int id, Kind kind) {
         this.id = id;
         this.kind = kind;

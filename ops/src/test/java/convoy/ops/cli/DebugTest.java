@@ -135,6 +135,24 @@ class DebugTest {
     }
 
     @Test
+    void aBreakpointStopsWhereItsConditionHoldsOrCannotBeTold() throws Exception {
+        int line = Editor.lineOf(VALUES, "adds");
+        Map<String, String> firstStops = Map.of(
+                "i == 2", "2",
+                "i > 5 || first.next->key <= i && single < 0.2", "2",
+                "squares[i] && !last.next", "1",
+                "i == nothing", "0",
+                "big", "0");
+        for (var expected : firstStops.entrySet()) {
+            try (Editor editor = debugValues()) {
+                editor.breakIf(expected.getKey(), VALUES, line);
+                assertThat(editor.resume()).isEqualTo("breakpoint");
+                assertThat(editor.value("i")).as(expected.getKey()).isEqualTo(expected.getValue());
+            }
+        }
+    }
+
+    @Test
     void stepsIntoAndOutOfCallsAndReadsOuterFrames() throws Exception {
         try (Editor editor = debugValues()) {
             editor.runTo(VALUES, "inner");

@@ -133,6 +133,10 @@ final class Editor implements IDebugProtocolClient, AutoCloseable {
     }
 
     List<Breakpoint> breakAt(Path file, int... lines) {
+        return breakIf("", file, lines);
+    }
+
+    List<Breakpoint> breakIf(String condition, Path file, int... lines) {
         SetBreakpointsArguments request = new SetBreakpointsArguments();
         request.setSource(new Source());
         request.getSource().setPath(file.toString());
@@ -140,6 +144,7 @@ final class Editor implements IDebugProtocolClient, AutoCloseable {
                 .mapToObj(line -> {
                     SourceBreakpoint breakpoint = new SourceBreakpoint();
                     breakpoint.setLine(line);
+                    breakpoint.setCondition(condition);
                     return breakpoint;
                 })
                 .toArray(SourceBreakpoint[]::new));
