@@ -71,13 +71,28 @@ class CxxLibraryTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             int main() { throw 1; } | --clang-flag=-fexceptions | Convoy has no C++ exceptions
-            '#include <iostream>'   | -O1                       | Convoy has no C++ streams
+            '#include <iostream>\\nint main() { std::cout << 1 << std::endl; }' | -O1 | Convoy has no C++ streams
             '#include <sstream>'    | --libcxx=none             | Convoy has no C++ streams
-            '#include <ostream>\\nvoid f(std::ostream &o) { o << 1; }' | -O1 | Convoy has no C++ streams
+            '#include <sstream>\\nstd::ostringstream text;' | -O1 | Convoy has no C++ streams
             '#include <vector>'     | --abi=oacc                | not available with --abi=oacc
             """)
     void whatIsLeftOutIsNamed(String source, String option, String message) throws Exception {
         assertThat(run("dsp", option, write(source.translateEscapes())).fault()).contains(message);
+    }
+
+    @Test
+    void streamsMayBeIncludedAndNamed() throws Exception {
+        TargetRunner.Outcome outcome = run("dsp", write("""
+                #include <fstream>
+                #include <iostream>
+                using std::cout, std::endl;
+                template <class T> void show(const T &value) { cout << value << endl; }
+                void save(std::ofstream &);
+                int main() { return 7; }
+                """));
+
+        assumeFalse(outcome.fault().contains("file not found"), "needs libc++'s headers");
+        assertThat(outcome.fault()).isEqualTo("exit status 7");
     }
 
     @Test
