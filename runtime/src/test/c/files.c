@@ -2,6 +2,7 @@
 #include "check.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -40,6 +41,19 @@ static void scanning(void) {
     CHECK(fscanf(f, "%s%d", text, &a) == 1 && !strcmp(text, "rest") && fscanf(f, "%d", &a) == EOF && !fclose(f));
 }
 
+static void lines(void) {
+    FILE *f = tmpfile();
+    fprintf(f, "%300d\na%cb:last", 7, 0);
+    rewind(f);
+    char *line = NULL;
+    size_t capacity = 999;
+    CHECK(getline(&line, &capacity, f) == 301 && capacity > 301 && !strcmp(line + 298, " 7\n"));
+    CHECK(getdelim(&line, &capacity, ':', f) == 4 && !memcmp(line, "a\0b:", 5));
+    CHECK(getline(&line, &capacity, f) == 4 && !strcmp(line, "last") && getline(&line, &capacity, f) == -1 && feof(f));
+    free(line);
+    fclose(f);
+}
+
 static void descriptors(void) {
     struct stat status;
     int d = open("b", O_RDWR | O_CREAT | O_TRUNC, 0644);
@@ -55,6 +69,7 @@ static void descriptors(void) {
 int main(void) {
     streams();
     scanning();
+    lines();
     descriptors();
     DONE();
 }

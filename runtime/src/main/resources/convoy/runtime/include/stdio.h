@@ -65,6 +65,14 @@ int ungetc(int, FILE *);
 char *fgets(char *__restrict, int, FILE *__restrict);
 size_t fread(void *__restrict, size_t, size_t, FILE *__restrict);
 
+/* ISO C leaves these names to the program, and many have a getline of their own. */
+#if !defined __STRICT_ANSI__ || defined __cplusplus || defined _GNU_SOURCE || defined _DEFAULT_SOURCE || \
+    _POSIX_C_SOURCE + 0 >= 200809L || _XOPEN_SOURCE + 0 >= 700
+typedef __PTRDIFF_TYPE__ ssize_t;
+ssize_t getline(char **__restrict, size_t *__restrict, FILE *__restrict);
+ssize_t getdelim(char **__restrict, size_t *__restrict, int, FILE *__restrict);
+#endif
+
 FILE *fopen(const char *__restrict, const char *__restrict);
 FILE *freopen(const char *__restrict, const char *__restrict, FILE *__restrict);
 FILE *fdopen(int, const char *);
