@@ -64,7 +64,14 @@ public final class Confinement implements Originals {
         Deque<String> rest = new ArrayDeque<>();
         Path at = enter(path, workingDirectory, rest);
         List<Path> lastLinks = new ArrayList<>();
+        // The components of links go in front of those that the program wrote.
+        int written = rest.size();
         for (int links = 0; !rest.isEmpty(); ) {
+            // A path that wanders outside and comes back would tell which directories exist there.
+            if (rest.size() == written && "..".equals(rest.peek()) && !isInside(at) && !isAbove(at)) {
+                throw new CallFailed(Errno.EACCES);
+            }
+            written = Math.min(written, rest.size() - 1);
             if (!Files.isDirectory(at)) {
                 throw failure(at, Files.exists(at) ? Errno.ENOTDIR : Errno.ENOENT);
             }
@@ -114,6 +121,10 @@ public final class Confinement implements Originals {
 
     private boolean isInside(Path place) {
         return roots.stream().anyMatch(place::startsWith);
+    }
+
+    private boolean isAbove(Path place) {
+        return roots.stream().anyMatch(root -> root.startsWith(place));
     }
 
     private String nameOf(Path place) {

@@ -67,6 +67,8 @@ class HostCallsTest {
                 "../workshop/secret",
                 "../workshop/new",
                 "../nowhere/new",
+                "../workshop/../work/in",
+                "../nowhere/../work/in",
                 "sub dir/../../workshop/secret",
                 "../data/../workshop/secret",
                 outside.resolve("secret").toString(),
