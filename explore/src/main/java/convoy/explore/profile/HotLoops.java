@@ -12,7 +12,7 @@ final class HotLoops {
     /**
      * The instructions from {@code first} to {@code last}.
      *
-     * @param passes how often the first ran, which after unrolling is less than the source's iterations
+     * @param passes how often the first ran, or the last if the loop is entered in its middle. That is, after unrolling, less than the source's iterations
      * @param cycles without those of callees
      */
     record Loop(int first, int last, long passes, long cycles) {
@@ -41,7 +41,7 @@ final class HotLoops {
                 .map(loop -> new Loop(
                         loop.getKey(),
                         loop.getValue(),
-                        profile.executions[loop.getKey()],
+                        Math.max(profile.executions[loop.getKey()], profile.executions[loop.getValue()]),
                         Arrays.stream(profile.executions, loop.getKey(), loop.getValue() + 1)
                                 .sum()))
                 .toList();

@@ -28,6 +28,15 @@ class CallProfileTest {
     }
 
     @Test
+    void aLoopThatIsEnteredInItsMiddleHasAllItsPasses() {
+        CallProfile profile = Runs.of("""
+                        :procedure main; middle -> gcu.jump.1; ...; ...; ...;
+                        top: ...; middle: top -> gcu.jump.1; ...; ...; ...; ...;""", 53, (address, bus) -> null).profile();
+
+        assertThat(HotLoops.of(profile)).containsExactly(new HotLoops.Loop(4, 8, 10, 49));
+    }
+
+    @Test
     void underMutualRecursionACycleCountsOnceForEachFunction() {
         CallProfile profile = Runs.of("""
                         :procedure main; even -> gcu.call.1; ...; ...; ...;
