@@ -60,8 +60,10 @@ final class BreakpointTable {
                 "file " + path,
                 lines.stream()
                         .map(
-                                line -> request(line,
-                                        (id, in) -> StopPoint.atLine(id, in.index, in.sources.namesOf(path), line.place),
+                                line -> request(
+                                        line,
+                                        (id, in) ->
+                                                StopPoint.atLine(id, in.index, in.sources.namesOf(path), line.place),
                                         "the program has no code for this line or a later one of its file; was that compiled with -g?"))
                         .toList());
     }
@@ -70,7 +72,8 @@ final class BreakpointTable {
         return set(
                 FUNCTIONS,
                 names.stream()
-                        .map(name -> request(name,
+                        .map(name -> request(
+                                name,
                                 (id, in) -> StopPoint.atFunction(id, in.index, name.place.strip()),
                                 "the program has no function '" + name.place + "'"))
                         .toList());
@@ -80,7 +83,8 @@ final class BreakpointTable {
         return set(
                 INSTRUCTIONS,
                 addresses.stream()
-                        .map(address -> request(address,
+                        .map(address -> request(
+                                address,
                                 (id, in) -> StopPoint.atAddress(id, in.index, address.place),
                                 "the program has no instruction " + address.place))
                         .toList());
@@ -88,11 +92,14 @@ final class BreakpointTable {
 
     private Request request(Wanted<?> wanted, BiFunction<Integer, Session, StopPoint> place, String problem) {
         int id = ++lastId;
-        return new Request(id, in -> {
-            StopPoint breakpoint = place.apply(id, in);
-            breakpoint.condition = Objects.requireNonNullElse(wanted.condition, "");
-            return breakpoint;
-        }, problem);
+        return new Request(
+                id,
+                in -> {
+                    StopPoint breakpoint = place.apply(id, in);
+                    breakpoint.condition = Objects.requireNonNullElse(wanted.condition, "");
+                    return breakpoint;
+                },
+                problem);
     }
 
     private Breakpoint[] set(String group, List<Request> requests) {

@@ -77,6 +77,7 @@ import org.eclipse.lsp4j.debug.VariablesResponse;
 import org.eclipse.lsp4j.debug.services.IDebugProtocolClient;
 import org.eclipse.lsp4j.debug.services.IDebugProtocolServer;
 import org.eclipse.lsp4j.jsonrpc.Launcher;
+import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
 import org.eclipse.lsp4j.jsonrpc.debug.DebugLauncher;
 import org.eclipse.lsp4j.jsonrpc.messages.RequestMessage;
 import org.eclipse.lsp4j.jsonrpc.messages.ResponseError;
@@ -144,7 +145,7 @@ public final class DebugAdapter implements IDebugProtocolServer {
         while (cause.getCause() != null && !(cause instanceof ConvoyException)) {
             cause = cause.getCause();
         }
-        String message = cause instanceof UnsupportedOperationException
+        String message = cause instanceof UnsupportedOperationException || cause instanceof ResponseErrorException
                 ? "convoy debug does not support this request"
                 : Diagnostic.of("convoy debug", cause).message();
         return new ResponseError(ResponseErrorCode.RequestFailed, message, null);
@@ -193,8 +194,8 @@ public final class DebugAdapter implements IDebugProtocolServer {
         return argument;
     }
 
-    private static <T> Stream<T> each(T @Nullable [] items) {
-        return items == null ? Stream.of() : Stream.of(items);
+    private static <T> Stream<T> breakpoints(T @Nullable [] items) {
+        return items == null ? Stream.of() : Stream.of(items).map(item -> required(item, "breakpoint"));
     }
 
     @Override
@@ -277,7 +278,7 @@ public final class DebugAdapter implements IDebugProtocolServer {
         SetBreakpointsResponse response = new SetBreakpointsResponse();
         response.setBreakpoints(breakpoints.setLines(
                 required(source.getPath() != null ? source.getPath() : source.getName(), "source's path"),
-                each(request.getBreakpoints())
+                breakpoints(request.getBreakpoints())
                         .map(each -> new Wanted<>(each.getLine() + 1 - firstLine, each.getCondition()))
                         .toList()));
         return completedFuture(response);
@@ -287,10 +288,10 @@ public final class DebugAdapter implements IDebugProtocolServer {
     public CompletableFuture<SetFunctionBreakpointsResponse> setFunctionBreakpoints(
             SetFunctionBreakpointsArguments request) {
         SetFunctionBreakpointsResponse response = new SetFunctionBreakpointsResponse();
-        response.setBreakpoints(
-                breakpoints.setFunctions(each(required(request, "arguments").getBreakpoints())
-                        .map(each -> new Wanted<>(required(each.getName(), "name"), each.getCondition()))
-                        .toList()));
+        response.setBreakpoints(breakpoints.setFunctions(breakpoints(
+                        required(request, "arguments").getBreakpoints())
+                .map(each -> new Wanted<>(required(each.getName(), "name"), each.getCondition()))
+                .toList()));
         return completedFuture(response);
     }
 
@@ -298,10 +299,11 @@ public final class DebugAdapter implements IDebugProtocolServer {
     public CompletableFuture<SetInstructionBreakpointsResponse> setInstructionBreakpoints(
             SetInstructionBreakpointsArguments request) {
         SetInstructionBreakpointsResponse response = new SetInstructionBreakpointsResponse();
-        response.setBreakpoints(
-                breakpoints.setInstructions(each(required(request, "arguments").getBreakpoints())
-                        .map(each -> new Wanted<>(address(each.getInstructionReference(), each.getOffset()), each.getCondition()))
-                        .toList()));
+        response.setBreakpoints(breakpoints.setInstructions(breakpoints(
+                        required(request, "arguments").getBreakpoints())
+                .map(each ->
+                        new Wanted<>(address(each.getInstructionReference(), each.getOffset()), each.getCondition()))
+                .toList()));
         return completedFuture(response);
     }
 
@@ -345,7 +347,7 @@ public final class DebugAdapter implements IDebugProtocolServer {
     public CompletableFuture<SetDataBreakpointsResponse> setDataBreakpoints(SetDataBreakpointsArguments request) {
         SetDataBreakpointsResponse response = new SetDataBreakpointsResponse();
         response.setBreakpoints(breakpoints.setWatchpoints(
-                each(required(request, "arguments").getBreakpoints()).toList()));
+                breakpoints(required(request, "arguments").getBreakpoints()).toList()));
         return completedFuture(response);
     }
 

@@ -11,6 +11,7 @@ import convoy.common.program.Program;
 import convoy.common.program.tpef.TpefReader;
 import convoy.ops.openasip.Executables;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -298,6 +299,29 @@ class DebugTest {
             assertThatThrownBy(editor::frames).hasMessageContaining("the program is not stopped");
             assertThat(editor.after(editor.adapter.pause(new PauseArguments()))).isEqualTo("pause");
         }
+    }
+
+    @Test
+    void malformedMessagesGetNoStackTrace() throws Exception {
+        Path requests = Files.writeString(
+                directory.resolve("requests"),
+                Stream.of("{not json", """
+                                {"seq":1,"type":"request","command":"unknown"}""", """
+                                {"seq":2,"type":"request","command":"setFunctionBreakpoints",
+                                "arguments":{"breakpoints":[null]}}""")
+                        .map(message -> "Content-Length: " + message.length() + "\r\n\r\n" + message)
+                        .collect(Collectors.joining()));
+        List<String> command = new ArrayList<>(Invocation.command());
+        command.add("debug");
+        Process process = new ProcessBuilder(command)
+                .redirectInput(requests.toFile())
+                .redirectErrorStream(true)
+                .start();
+
+        assertThat(new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
+                .contains("convoy: warning: ", "does not support this request", "lacks its breakpoint")
+                .doesNotContain("\tat ", "internal error");
+        assertThat(process.waitFor()).isZero();
     }
 
     @Test
