@@ -1,5 +1,7 @@
 package convoy.common.program;
 
+import java.util.stream.Stream;
+
 /** How people name a function, as against its symbol. */
 public final class FunctionNames {
     private FunctionNames() {}
@@ -14,7 +16,7 @@ public final class FunctionNames {
 
     /**
      * Whether a name that the user gave means this symbol. It may be the symbol, or the name in the source, with any of
-     * its innermost scopes.
+     * its innermost scopes. A function of the C library also means the variant that the linker chose for it.
      */
     public static boolean means(String name, String symbol) {
         String stem = stem(symbol);
@@ -23,7 +25,9 @@ public final class FunctionNames {
                 || name.equals(stem)
                 || name.equals(qualified)
                 || name.equals(readable(symbol))
-                || qualified.endsWith("::" + name);
+                || qualified.endsWith("::" + name)
+                || Stream.of(LibraryVariant.values())
+                        .anyMatch(variant -> variant.of(name).equals(symbol));
     }
 
     /** Without what follows a dot: the file of a local symbol, or the number of a copy that the optimizer made. */

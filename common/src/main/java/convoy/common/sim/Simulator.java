@@ -255,8 +255,9 @@ public final class Simulator {
         if (measurement != null) {
             measurement.watch(processor, stack, gate);
         }
-        CallTree.Recorder recorder =
-                callTree == null ? null : callTree.new Recorder(processor, stack, measurement == null ? address -> true : measurement::counts);
+        CallTree.Recorder recorder = callTree == null
+                ? null
+                : callTree.new Recorder(processor, stack, measurement == null ? address -> true : measurement::counts);
         if (recorder != null) {
             engine.recordCalls(recorder);
         }

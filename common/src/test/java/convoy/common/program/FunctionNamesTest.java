@@ -35,6 +35,12 @@ class FunctionNamesTest {
     }
 
     @Test
+    void aLibraryFunctionMeansItsVariants() {
+        assertThat(FunctionNames.means("fclose", "fclose__files")).isTrue();
+        assertThat(FunctionNames.means("filter", "filter__inner")).isFalse();
+    }
+
+    @Test
     void aNameMayLeaveOutOuterScopesAndTheFile() {
         String symbol = "_ZN3dsp3Fir3runEv.in.a.cpp";
         assertThat(new String[] {"run", "Fir::run", "dsp::Fir::run", "::dsp::Fir::run", "_ZN3dsp3Fir3runEv", symbol})

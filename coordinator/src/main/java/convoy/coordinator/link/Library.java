@@ -1,6 +1,7 @@
 package convoy.coordinator.link;
 
 import convoy.common.llvm.Symbol;
+import convoy.common.program.LibraryVariant;
 import convoy.coordinator.library.LibraryMember;
 import convoy.coordinator.library.RuntimeLibrary;
 import java.util.ArrayDeque;
@@ -18,34 +19,12 @@ import java.util.Set;
  * @param overridden the program's own external symbols, which hide the library's
  * @param variants those that suit the program
  */
-public record Library(RuntimeLibrary archive, Set<String> overridden, Set<Variant> variants) {
-    /** A symbol {@code X} is replaced by {@code X} with the suffix, where the library has that. It has at most one such. */
-    enum Variant {
-        /** The program passes no float to a variadic function. */
-        NO_FLOATS("__nofloat"),
-        /** Its formats need only the smaller {@code printf}. */
-        PLAIN_FORMATS("__plain"),
-        /** An output function has to look at its stream. */
-        STREAMS("__streams"),
-        /** A stream may be a file. */
-        FILES("__files"),
-        /** Standard output may be something else than the STDOUT operation. */
-        HOOKED_OUTPUT("__hooked"),
-        /** The machine lacks that operation. */
-        HOSTED_OUTPUT("__hosted");
-
-        private final String suffix;
-
-        Variant(String suffix) {
-            this.suffix = suffix;
-        }
-    }
-
+public record Library(RuntimeLibrary archive, Set<String> overridden, Set<LibraryVariant> variants) {
     /** The symbol that a reference to the name reaches. */
     public String substitute(String name) {
-        for (Variant variant : variants) {
-            if (archive.definer(name + variant.suffix).isPresent() && !overridden.contains(name)) {
-                return name + variant.suffix;
+        for (LibraryVariant variant : variants) {
+            if (archive.definer(variant.of(name)).isPresent() && !overridden.contains(name)) {
+                return variant.of(name);
             }
         }
         return name;

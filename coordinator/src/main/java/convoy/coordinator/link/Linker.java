@@ -17,6 +17,7 @@ import convoy.common.llvm.SpecialLists;
 import convoy.common.llvm.Symbol;
 import convoy.common.llvm.SymbolReader;
 import convoy.common.llvm.UnusedTypeInfo;
+import convoy.common.program.LibraryVariant;
 import convoy.common.program.LocalNames;
 import convoy.common.sim.Measure;
 import convoy.coordinator.library.LibraryMember;
@@ -104,15 +105,15 @@ public final class Linker {
 
         List<Symbol> symbols = SymbolReader.definitions(program);
         // Asked again, since a stream that only dead code names costs nothing.
-        Set<Library.Variant> variants = output.of(needed(symbols, roots));
+        Set<LibraryVariant> variants = output.of(needed(symbols, roots));
         boolean printsFloats = Stream.concat(
                         symbols.stream(), named.stream().flatMap(member -> member.symbols().stream()))
                 .anyMatch(symbol -> symbol.has(Symbol.Trait.PASSES_FLOATS));
         if (!printsFloats) {
-            variants.add(Library.Variant.NO_FLOATS);
+            variants.add(LibraryVariant.NO_FLOATS);
         }
         if (PrintFormats.arePlain(program, roots, abi.wordBits() == Long.SIZE || !abi.wideTypes())) {
-            variants.add(Library.Variant.PLAIN_FORMATS);
+            variants.add(LibraryVariant.PLAIN_FORMATS);
         }
         Map<String, String> units = inputs.units();
         units.put(Names.CONSTRUCT, units.getOrDefault(Names.START, ""));

@@ -2,6 +2,7 @@ package convoy.coordinator.link;
 
 import convoy.common.llvm.Symbol;
 import convoy.common.machine.Machine;
+import convoy.common.program.LibraryVariant;
 import convoy.coordinator.library.RuntimeLibrary;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -24,21 +25,21 @@ final class OutputVariants {
     }
 
     /** The variants for a program that needs these symbols. */
-    Set<Library.Variant> of(Collection<String> undefined) {
+    Set<LibraryVariant> of(Collection<String> undefined) {
         Set<String> used = new HashSet<>();
         plain.closure(undefined).forEach(member -> used.addAll(Symbol.names(member.symbols(), Symbol.Linkage.STRONG)));
-        Set<Library.Variant> variants = EnumSet.noneOf(Library.Variant.class);
+        Set<LibraryVariant> variants = EnumSet.noneOf(LibraryVariant.class);
         if (!hasStdout) {
-            variants.add(Library.Variant.HOSTED_OUTPUT);
+            variants.add(LibraryVariant.HOSTED_OUTPUT);
         }
         if (!hasStdout || plain.overridden().contains(Names.WRITE) || used.contains(REOPEN)) {
-            variants.add(Library.Variant.HOOKED_OUTPUT);
+            variants.add(LibraryVariant.HOOKED_OUTPUT);
         }
         if (used.contains(NEW_STREAM) || used.contains(REOPEN)) {
-            variants.add(Library.Variant.FILES);
+            variants.add(LibraryVariant.FILES);
         }
         if (!variants.isEmpty() || used.contains(STANDARD_ERROR)) {
-            variants.add(Library.Variant.STREAMS);
+            variants.add(LibraryVariant.STREAMS);
         }
         return variants;
     }
