@@ -31,7 +31,11 @@ public final class PrintFormats {
             Map.entry("vasprintf", 1),
             Map.entry("snprintf", 2),
             Map.entry("sniprintf", 2),
-            Map.entry("vsnprintf", 2));
+            Map.entry("vsnprintf", 2),
+            Map.entry("warn", 0),
+            Map.entry("warnx", 0),
+            Map.entry("err", 1),
+            Map.entry("errx", 1));
 
     private final Pattern plainConversion;
     private final Deque<LLVMValueRef> pending = new ArrayDeque<>();
@@ -54,7 +58,11 @@ public final class PrintFormats {
         Globals globals = new Globals(module.ref());
         for (Map.Entry<String, Integer> entry : FUNCTIONS.entrySet()) {
             LLVMValueRef function = globals.find(entry.getKey());
-            if (roots.contains(entry.getKey()) || (function != null && !formats.follow(function, entry.getValue()))) {
+            // The program's own function of that name is a wrapper at most.
+            if (roots.contains(entry.getKey())
+                    || (function != null
+                            && Globals.linkage(function) != Symbol.Linkage.LOCAL
+                            && !formats.follow(function, entry.getValue()))) {
                 return false;
             }
         }

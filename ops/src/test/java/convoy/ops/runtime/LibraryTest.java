@@ -31,6 +31,7 @@ class LibraryTest {
         "parsing.c, wide, c99",
         "files.c, wide, c99",
         "dates.c, dsp, oacc",
+        "options.c, dsp, oacc",
         "exact_math.c, dsp, oacc",
         "exact_math.c, wide, c99"
     })
@@ -100,6 +101,19 @@ class LibraryTest {
 
         assertThat(outcome.fault()).isEqualTo(status == 0 ? "" : "exit status " + status);
         assertThat(outcome.output().strip()).isEqualTo(printed);
+    }
+
+    @Test
+    void errPrintsEveryFormatAndEnds() throws Exception {
+        Path source = Files.writeString(directory.resolve("main.c"), """
+                #include <err.h>
+                #include <errno.h>
+                int main(void) { errno = ENOENT; err(3, "%lld", 5000000000); }
+                """);
+
+        assertThat(run("dsp", "-O1", source.toString()))
+                .isEqualTo(
+                        new TargetRunner.Outcome("exit status 3", "program: 5000000000: No such file or directory\n"));
     }
 
     private static String path(String program) {

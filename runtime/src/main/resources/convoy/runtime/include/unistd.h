@@ -24,6 +24,9 @@ int close(int);
 int unlink(const char *);
 int access(const char *, int);
 int isatty(int);
+int getopt(int, char *const[], const char *);
+extern char *optarg;
+extern int optind, opterr, optopt;
 void *sbrk(__PTRDIFF_TYPE__);
 
 /* The symbol _exit is where a simulator stops, too late to record a status; _Exit records it first. */

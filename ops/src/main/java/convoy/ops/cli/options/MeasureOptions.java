@@ -11,7 +11,8 @@ import picocli.CommandLine.Spec;
 
 /** The options that narrow a run's figures to one function or range of lines. */
 public final class MeasureOptions {
-    public static final String FUNCTION_HELP = "Count only the cycles within this function, which is then never inlined, or within the lines FILE:FIRST-LAST.";
+    public static final String FUNCTION_HELP =
+            "Count only the cycles within this function, which is then never inlined, or within the lines FILE:FIRST-LAST.";
     public static final String CALLS_HELP = "End the run when N calls of the measured function have returned.";
 
     @Spec(Spec.Target.MIXEE)
