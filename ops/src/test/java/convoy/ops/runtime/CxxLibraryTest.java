@@ -72,6 +72,7 @@ class CxxLibraryTest {
     @CsvSource(delimiter = '|', textBlock = """
             int main() { throw 1; } | --clang-flag=-fexceptions | Convoy has no C++ exceptions
             '#include <iostream>\\nint main() { std::cout << 1 << std::endl; }' | -O1 | Convoy has no C++ streams
+            '#include <iostream>\\nvoid *volatile p;\\nint main() { p = &std::cerr; }' | -O1 | Convoy has no C++ streams
             '#include <sstream>'    | --libcxx=none             | Convoy has no C++ streams
             '#include <sstream>\\nstd::ostringstream text;' | -O1 | Convoy has no C++ streams
             '#include <vector>'     | --abi=oacc                | not available with --abi=oacc
