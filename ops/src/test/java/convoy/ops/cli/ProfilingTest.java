@@ -136,7 +136,7 @@ class ProfilingTest {
         Invocation.of(
                         "sweep",
                         "--trials",
-                        0,
+                        1,
                         "--machines",
                         Invocation.DSP,
                         "--csv",
