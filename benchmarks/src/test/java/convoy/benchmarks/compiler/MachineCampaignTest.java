@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Machine;
 import convoy.common.testing.RandomMachines;
+import convoy.common.testing.Slow;
 import convoy.ops.testing.TargetRunner;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -99,6 +100,7 @@ class MachineCampaignTest {
     }
 
     @Test
+    @Slow
     void variantsOfTheSharedMachinesWork() throws Exception {
         Path shared = ROOT.resolve("../shared/machines");
         assumeTrue(Files.isDirectory(shared), "the shared machines are not there");

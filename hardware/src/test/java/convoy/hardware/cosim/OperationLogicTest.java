@@ -16,6 +16,7 @@ import convoy.common.program.Program;
 import convoy.common.sim.Simulator;
 import convoy.common.testing.MachineBuilder;
 import convoy.common.testing.MachineBuilder.Timing;
+import convoy.common.testing.Slow;
 import convoy.hardware.rtl.Core;
 import convoy.hardware.rtl.RtlDirectory;
 import convoy.hardware.rtl.RtlFiles;
@@ -29,14 +30,12 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every operation that Convoy builds gives the simulator's bits in the simulator's cycle, and passes the linter. */
 class OperationLogicTest {
-    private static final String SLOW = "run it with benchmarks/rtl-operations";
     private static final int LONG_TABLE = 140_000;
 
     private static final String LOGIC = "add|sub|neg|abs|not|andn?|ior|xor|eq|ne|(min|max|[gl][te])u?|select|shl\\dadd"
@@ -65,7 +64,7 @@ class OperationLogicTest {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "convoy.slow", matches = "true", disabledReason = SLOW)
+    @Slow
     void floatsAtLength() {
         MachineBuilder builder = Exercise.machine(32, true);
         String arithmetic = "add|sub|mul|div|sqrt|mac|msu|square|invsqrt|" + SIMPLE_FLOAT;
@@ -76,7 +75,7 @@ class OperationLogicTest {
 
     /** The bits above a 32-bit result, and above a half, are the simulator's too. */
     @Test
-    @EnabledIfSystemProperty(named = "convoy.slow", matches = "true", disabledReason = SLOW)
+    @Slow
     void sixtyFourBits() {
         MachineBuilder builder = Exercise.machine(64, true);
         builder.unit("alu", null, pipelined(2, named(LOGIC + "|sh(l|ru?)\\d+_", "64") + " apc"), ALL);
@@ -90,7 +89,7 @@ class OperationLogicTest {
     /** Every latency and blocking time cuts the logic differently. */
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3})
-    @EnabledIfSystemProperty(named = "convoy.slow", matches = "true", disabledReason = SLOW)
+    @Slow
     void randomTimings(int seed) {
         Random random = new Random(seed);
         MachineBuilder builder = Exercise.machine(32, false);
@@ -121,7 +120,7 @@ class OperationLogicTest {
 
     /** Some operations extend a narrow port's sign, and a right shift depends on its width. */
     @Test
-    @EnabledIfSystemProperty(named = "convoy.slow", matches = "true", disabledReason = SLOW)
+    @Slow
     void narrowPorts() {
         MachineBuilder builder = Exercise.machine(32, true);
         builder.unit(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import convoy.common.testing.Slow;
 import convoy.ops.embedded.Loopback;
 import convoy.ops.testing.Address;
 import convoy.ops.testing.Lab;
@@ -51,6 +52,7 @@ class ClusterCommandsTest {
     }
 
     @Test
+    @Slow
     void theEmbeddedClusterRunsTheDemoAndSaysNothingElse() throws Exception {
         Node cc = lab.convoy(
                 "cc",

@@ -3,6 +3,7 @@ package convoy.ops.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import convoy.common.testing.Slow;
 import convoy.ops.openasip.Executables;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +13,6 @@ import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 class CmakeToolchainTest {
@@ -72,7 +72,7 @@ class CmakeToolchainTest {
     /** CMake starts Convoy some twenty times. */
     @Test
     @Timeout(600)
-    @EnabledIfSystemProperty(named = "convoy.slow", matches = "true", disabledReason = "run it with benchmarks/cxx")
+    @Slow
     void aProjectIsProbedBuiltAndTestedAndFollowsItsMachine() throws Exception {
         Files.writeString(directory.resolve("source/CMakeLists.txt"), """
                 include(CheckFunctionExists)

@@ -9,6 +9,7 @@ import convoy.common.cluster.Limits;
 import convoy.common.cluster.message.JobId;
 import convoy.common.cluster.message.Pool;
 import convoy.common.testing.Browser;
+import convoy.common.testing.Slow;
 import convoy.coordinator.service.CoordinatorSettings;
 import convoy.ops.dashboard.Page;
 import convoy.ops.dashboard.Site;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The page against real services. {@code DashboardOutagesTest} has the slow cases, with separate processes. */
+@Slow
 class DashboardClusterTest extends ClusterFixture {
     private static final int SHARDS = 3;
 

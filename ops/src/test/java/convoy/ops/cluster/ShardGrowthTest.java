@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import convoy.cluster.kafka.Topic;
 import convoy.common.cluster.message.JobId;
+import convoy.common.testing.Slow;
 import convoy.ops.client.Submission;
 import convoy.ops.testing.SimpleSteps;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
 
+@Slow
 class ShardGrowthTest extends ClusterFixture {
     @Test
     void runningServicesAndClientsTakeUpNewShardsAndKeepTheirJobs() throws InterruptedException, ExecutionException {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.cluster.Endpoint;
 import convoy.common.testing.Browser;
+import convoy.common.testing.Slow;
 import convoy.ops.embedded.Loopback;
 import convoy.ops.testing.Address;
 import convoy.ops.testing.Lab;
@@ -22,7 +23,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
  * The page while Kafka, ZooKeeper, two coordinators and a worker, each a process of its own, are killed or paused. Every
  * test leaves the cluster whole for the next.
  */
-@EnabledIfSystemProperty(named = "convoy.slow", matches = "true", disabledReason = "run it with benchmarks/dashboard")
+@Slow
 @Timeout(value = 15, unit = TimeUnit.MINUTES)
 class DashboardOutagesTest {
     private static final String JOB = "sharpen";

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import convoy.common.testing.Slow;
 import convoy.ops.testing.TargetRunner;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -45,7 +45,7 @@ class CxxLibraryTest {
         "text, dsp, -O2"
     })
     @Timeout(600)
-    @EnabledIfSystemProperty(named = "convoy.slow", matches = "true", disabledReason = "run it with benchmarks/cxx")
+    @Slow
     void theLibraryAgreesWithGnus(String program, String machine, String level) throws Exception {
         assertPrintsAsNatively(program, machine, level, "--clang-flag=-std=c++20");
     }

@@ -10,12 +10,12 @@ public record Address(Endpoint kafka, Endpoint zooKeeper) {
     private static final int BLOCK = 10;
 
     /**
-     * Below the range from which the system gives ports to clients, and apart from the other fork of the test run, so that
+     * Below the range from which the system gives ports to clients, and apart from the other forks of the test run, so that
      * a restart finds its ports free.
      */
     private static int next = 20_000
-            + Integer.getInteger("convoy.fork", 0) % 2 * 6000
-            + (int) (ProcessHandle.current().pid() % 300) * BLOCK;
+            + Integer.getInteger("convoy.fork", 0) % 3 * 4000
+            + (int) (ProcessHandle.current().pid() % 100) * BLOCK;
 
     /** For {@code cluster up}. */
     public static Address unused() {
