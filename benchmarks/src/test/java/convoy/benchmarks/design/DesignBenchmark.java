@@ -27,7 +27,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -184,9 +183,7 @@ public final class DesignBenchmark implements Callable<Integer> {
             DesignPoint lucky = null;
             if (random) {
                 OperationSet invented = best.sketch().known();
-                lucky = Collections.min(
-                        new RandomSearch(seed, invented).run(evaluator, goal.maxLuts(), result.trials()),
-                        goal.choice());
+                lucky = goal.choose(new RandomSearch(seed, invented).run(evaluator, goal.maxLuts(), result.trials()));
                 say("         at random: %s", lucky);
             }
             return new Row(theirs, best, lucky);

@@ -80,7 +80,7 @@ record Blueprint(int buses, int alus, int memoryPorts, int files, int readPorts,
                     machine, each -> each.name().equals(name), Socket.Direction.INPUT, writePorts);
         }
         machine = RegisterFiles.add(machine, Units.freeName(machine, "bool"), GUARD_REGISTERS, 1);
-        return Timing.withLoadLatency(origin.with(machine), 1);
+        return Timing.withLoadLatency(origin.with(machine), 1, origin);
     }
 
     /** Each socket is on as many buses as its expected use calls for. */

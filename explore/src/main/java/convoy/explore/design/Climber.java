@@ -19,6 +19,9 @@ final class Climber {
     /** So many of the best machines take turns as the parent when the very best has no neighbours left. */
     private static final int PARENTS = 6;
 
+    /** So many times the cycles are more than a mutation alone would explain. */
+    private static final double SETBACK = 1.3;
+
     private static final int MAX_REFUSALS = 30;
 
     /** Mutations that helped, and the machine that they made. */
@@ -118,6 +121,9 @@ final class Climber {
         parents.put(point, parent);
         if (point.cycles() == parent.cycles()) {
             neighbourhood.dismiss(neighbour.mutations());
+        }
+        if (point.cycles() > SETBACK * parent.cycles()) {
+            neighbourhood.keepUnusedOperations(parent);
         }
         if (goal.loss(point) < goal.loss(parent) - GAIN) {
             successes.add(new Success(neighbour.mutations(), point));

@@ -26,7 +26,7 @@ public record DesignResult(
     }
 
     private DesignPoint nearest() {
-        return Collections.min(points, goal.choice());
+        return goal.choose(points);
     }
 
     /** The front of run time against LUTs, the smallest first. It has the best machine, or the one that came nearest. */
@@ -57,7 +57,7 @@ public record DesignResult(
     }
 
     private static boolean hides(DesignPoint shown, DesignPoint other) {
-        return shown.microseconds() <= other.microseconds()
+        return shown.microseconds() <= Goal.AS_FAST * other.microseconds()
                 && shown.cost().luts() < SPACING * other.cost().luts();
     }
 

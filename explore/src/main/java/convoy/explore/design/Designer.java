@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
  *   <li>A few machines are built for that mix, each as large as the goal allows.
  *   <li>The best of them gets new operations, and the branches and latencies that suit the programs.
  *   <li>That changes the mix, so machines of other proportions are built for it.
- *   <li>The best is improved by changes of every kind.
+ *   <li>The best is improved by changes of every kind, and then loses the immediates and guards that it can spare.
  *   <li>Smaller machines are built and improved, for the rest of the front.
  * </ol>
  */
 public final class Designer implements AutoCloseable {
-    public static final int DEFAULT_TRIALS = 300;
+    public static final int DEFAULT_TRIALS = 200;
     public static final int DEFAULT_BATCH = 4;
 
     /** The share of the trials after which each stage ends. */
@@ -38,7 +38,8 @@ public final class Designer implements AutoCloseable {
 
     private static final double REBUILDING_END = 0.32;
     private static final double FIRST_CLIMB_END = 0.55;
-    private static final double SECOND_CLIMB_END = 0.88;
+    private static final double SECOND_CLIMB_END = 0.82;
+    private static final double NARROWING_END = 0.87;
 
     private static final Set<Mutation.Kind> ALL = EnumSet.allOf(Mutation.Kind.class);
     private static final Set<Mutation.Kind> OPERATIONS =
@@ -186,6 +187,7 @@ public final class Designer implements AutoCloseable {
         climber.climb(goal, ALL, after(FIRST_CLIMB_END));
         extend(climber, builder);
         climber.climb(goal, ALL, after(SECOND_CLIMB_END));
+        climber.climb(goal, EnumSet.of(Mutation.Kind.ENCODING), after(NARROWING_END));
         fillFront(climber, builder);
         climber.climb(goal, ALL, settings.trials());
         trials.awaitAll();

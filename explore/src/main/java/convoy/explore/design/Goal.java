@@ -3,7 +3,9 @@ package convoy.explore.design;
 import static java.lang.StrictMath.log;
 
 import convoy.hardware.cost.HardwareCost;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,9 @@ public record Goal(@Nullable Integer maxLuts, @Nullable Long targetCycles) {
 
     /** Cycles to spare count, because they can be traded for LUTs. */
     private static final Weights SMALLEST = new Weights(0.4, 0.05, 1);
+
+    /** Run times within this factor count as equal, and then the smaller machine is the better. */
+    static final double AS_FAST = 1.01;
 
     /** More than any difference that weights make. */
     private static final double MISSED = 1000;
@@ -71,18 +76,24 @@ public record Goal(@Nullable Integer maxLuts, @Nullable Long targetCycles) {
         return (isFastEnough(point) ? 0 : MISSED) + weights.cycles * log(cycles) + weights.of(point.cost());
     }
 
-    /** The best first. Unlike the loss, this gives nothing for what later steps might have used. */
-    public Comparator<DesignPoint> choice() {
-        return Comparator.<DesignPoint, Boolean>comparing(point -> !isMetBy(point))
-                .thenComparingDouble(point -> isMetBy(point) ? rank(point) : loss(point))
-                .thenComparingDouble(this::loss);
-    }
-
-    private double rank(DesignPoint point) {
-        if (targetCycles != null) {
-            return point.cost().luts();
+    /** The best of them, or the nearest if none meets the goal. There must be one at least. */
+    public DesignPoint choose(List<DesignPoint> points) {
+        Comparator<DesignPoint> byLoss = Comparator.comparingDouble(this::loss);
+        List<DesignPoint> good = points.stream().filter(this::isMetBy).toList();
+        if (good.isEmpty() || (maxLuts == null && targetCycles == null)) {
+            return Collections.min(points, byLoss);
         }
-        return log(point.microseconds())
-                + (maxLuts == null ? BALANCED.luts * log(point.cost().luts()) : 0);
+        if (targetCycles != null) {
+            return Collections.min(
+                    good,
+                    Comparator.<DesignPoint>comparingInt(point -> point.cost().luts())
+                            .thenComparing(byLoss));
+        }
+        double least =
+                good.stream().mapToDouble(DesignPoint::microseconds).min().orElseThrow();
+        return good.stream()
+                .filter(point -> point.microseconds() <= AS_FAST * least)
+                .min(byLoss)
+                .orElseThrow();
     }
 }

@@ -54,7 +54,7 @@ record Mix(Sketch origin, Map<String, Double> shares) {
                 }
             }
         }
-        return new Mix(point.sketch(), shares);
+        return new Mix(point.sketch(), shares).with(point.sketch().stepsOf(shares.keySet()));
     }
 
     double share(String operation) {
@@ -95,7 +95,8 @@ record Mix(Sketch origin, Map<String, Double> shares) {
                 room -= luts(name);
             }
         }
-        return without(dropped);
+        Mix kept = without(dropped);
+        return kept.with(origin.stepsOf(kept.shares.keySet()));
     }
 
     /** The share of the cycles by which the programs would grow without the operation. */

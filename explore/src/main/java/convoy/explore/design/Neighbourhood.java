@@ -54,6 +54,7 @@ final class Neighbourhood {
     private final Random random;
     private final Map<String, Double> trust = new HashMap<>();
     private final Map<Mutation.Kind, Double> trustInKinds = new EnumMap<>(Mutation.Kind.class);
+    private final Set<DesignPoint> needingUnused = new HashSet<>();
     private final Set<String> dismissed = new HashSet<>();
 
     Neighbourhood(Random random) {
@@ -95,7 +96,7 @@ final class Neighbourhood {
         if (sketch.machine().equals(parent.machine())) {
             return Optional.empty();
         }
-        sketch = Trimming.withoutUnusedOperations(sketch, parent);
+        sketch = needingUnused.contains(parent) ? sketch : Trimming.withoutUnusedOperations(sketch, parent);
         if (goal.maxLuts() != null) {
             Trimming.Trimmed trimmed = Trimming.toLuts(sketch, Wiring.trafficOf(parent), goal.maxLuts());
             sketch = trimmed.sketch();
@@ -120,6 +121,11 @@ final class Neighbourhood {
     void doubtKinds(List<Mutation> failed) {
         failed.forEach(mutation ->
                 trustInKinds.merge(mutation.kind(), DOUBT_IN_KIND, (a, b) -> Math.max(LEAST_TRUST_IN_KIND, a * b)));
+    }
+
+    /** An operation that never runs can still steer the compiler. If one of these does, all neighbours would suffer. */
+    void keepUnusedOperations(DesignPoint parent) {
+        needingUnused.add(parent);
     }
 
     /** These left the cycles just as they were, so the compiler has no use for what they add. */

@@ -128,7 +128,8 @@ public final class Seeds {
 
     private static Sketch fitted(Blueprint blueprint, Mix mix, int luts) {
         Sketch wired = blueprint.wired(mix);
-        Sketch timed = Timing.forPeriod(wired, wired.cost().transportDelay() + blueprint.logicDelay());
+        double period = wired.cost().transportDelay() + blueprint.logicDelay();
+        Sketch timed = Timing.settled(Timing.forPeriod(wired, period), period);
         return Trimming.toLuts(timed, Wiring.evenTraffic(timed.machine(), blueprint.expectedUse(timed, mix)), luts)
                 .sketch();
     }

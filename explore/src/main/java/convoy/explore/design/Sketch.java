@@ -6,12 +6,14 @@ import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.Machine;
 import convoy.common.machine.RegisterFile;
 import convoy.common.machine.UnitOperation;
+import convoy.common.operation.Dag;
 import convoy.common.operation.Operation;
 import convoy.common.operation.OperationSet;
 import convoy.explore.machine.OperationKind;
 import convoy.explore.machine.Operations;
 import convoy.explore.machine.Ports;
 import convoy.hardware.cost.HardwareCost;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -52,6 +54,20 @@ public record Sketch(Machine machine, OperationSet known) {
 
     Operation definition(String operation) {
         return Operations.definition(known, operation);
+    }
+
+    /**
+     * The machine's operations that these are fused from. The compiler fuses only what it has selected, so without a
+     * multiplier it would call a routine, and find nothing to fuse.
+     */
+    List<String> stepsOf(Collection<String> operations) {
+        return operations.stream()
+                .flatMap(name -> definition(name).semantics().stream())
+                .flatMap(graph -> graph.steps().stream())
+                .map(Dag.Step::operation)
+                .distinct()
+                .filter(this::has)
+                .toList();
     }
 
     OperationKind kind(String operation) {

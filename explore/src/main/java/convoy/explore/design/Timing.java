@@ -10,7 +10,9 @@ import convoy.hardware.cost.OperationCost;
 import convoy.hardware.cost.Structure;
 import convoy.hardware.cost.Weights;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Weighs latencies against the clock period. */
@@ -21,6 +23,11 @@ final class Timing {
     /** A divider has a row for each bit, and does a whole number of them in a cycle. */
     private static final List<Integer> DIVIDER_LATENCIES = List.of(10, 13, 18, 26, 34, 66);
 
+    private static final int SUSPECTS = 3;
+
+    /** A period that is longer by this factor is not worth a cycle of latency. */
+    private static final double TOLERANCE = 1.1;
+
     private Timing() {}
 
     static Sketch withLatency(Sketch sketch, String operation, int latency) {
@@ -28,12 +35,33 @@ final class Timing {
                 machine -> Latencies.set(machine, (unit, each) -> each.name().equals(operation), latency));
     }
 
-    /** All loads have one latency, since they share their memory. */
-    static Sketch withLoadLatency(Sketch sketch, int latency) {
-        return sketch.edited(machine -> Latencies.set(
-                machine,
-                (unit, each) -> sketch.kind(each.name()) == OperationKind.MEMORY && !sketch.isFixed(unit, each.name()),
-                latency));
+    /** All loads have one latency, since they share their memory. A fused one takes as much longer as in the model. */
+    static Sketch withLoadLatency(Sketch sketch, int latency, Sketch model) {
+        Map<String, Integer> before = loadLatencies(model);
+        int plain = before.values().stream().min(Comparator.naturalOrder()).orElse(0);
+        Machine machine = sketch.machine();
+        for (String name : loadLatencies(sketch).keySet()) {
+            boolean fused = !sketch.definition(name).semantics().isEmpty();
+            machine = Latencies.set(
+                    machine,
+                    (unit, each) -> each.name().equals(name) && !sketch.isFixed(unit, name),
+                    Math.min(Latencies.MAX, latency + (fused ? before.getOrDefault(name, plain) - plain : 0)));
+        }
+        return sketch.with(machine);
+    }
+
+    static Map<String, Integer> loadLatencies(Sketch sketch) {
+        Map<String, Integer> latencies = new LinkedHashMap<>();
+        for (FunctionUnit unit : sketch.machine().functionUnits()) {
+            for (UnitOperation operation : unit.operations()) {
+                if (sketch.kind(operation.name()) == OperationKind.MEMORY
+                        && !sketch.isFixed(unit, operation.name())
+                        && !operation.writes().isEmpty()) {
+                    latencies.merge(operation.name(), Latencies.of(operation), Math::max);
+                }
+            }
+        }
+        return latencies;
     }
 
     /** Gives each computation the least latency at which it fits the period. */
@@ -87,25 +115,40 @@ final class Timing {
                 .reduce(0, Math::max);
     }
 
-    /** An operation, and the unit whose logic it makes the slowest of the machine. */
-    record Critical(FunctionUnit unit, UnitOperation operation) {
-        int longerLatency() {
-            int latency = Latencies.of(operation);
-            return latency < MAX_PIPELINED ? latency + 1 : latency * 3 / 2;
-        }
-    }
+    /** An operation with a longer latency, and the machine that has it. */
+    record Pipelined(String operation, int before, int after, Sketch sketch) {}
 
-    /** Empty unless the critical path ends in a computation. */
-    static Optional<Critical> critical(Sketch sketch) {
+    /**
+     * Lengthens the operation that the critical path is most likely to end in. Operations share logic, so the cost model
+     * is asked about each of the slowest few. Empty unless the path ends in a unit that computes.
+     */
+    static Optional<Pipelined> pipelineCritical(Sketch sketch) {
         HardwareCost cost = sketch.cost();
         List<String> path = cost.criticalPath();
         return sketch.machine().functionUnits().stream()
                 .filter(unit -> !path.isEmpty() && unit.name().equals(path.get(path.size() - 1)))
-                .flatMap(unit -> unit.operations().stream()
-                        .filter(each -> isComputation(sketch, each.name()))
-                        .map(each -> new Critical(unit, each)))
-                .max(Comparator.comparingDouble(each ->
-                        period(sketch, each.operation.name(), Latencies.of(each.operation), cost.transportDelay())));
+                .flatMap(unit -> unit.operations().stream())
+                .filter(each -> isComputation(sketch, each.name()))
+                .sorted(Comparator.comparingDouble(
+                        each -> -period(sketch, each.name(), Latencies.of(each), cost.transportDelay())))
+                .limit(SUSPECTS)
+                .map(each -> {
+                    int before = Latencies.of(each);
+                    int after = Math.min(Latencies.MAX, before < MAX_PIPELINED ? before + 1 : before * 3 / 2);
+                    return new Pipelined(each.name(), before, after, withLatency(sketch, each.name(), after));
+                })
+                .min(Comparator.comparingDouble(each -> each.sketch.cost().delay()));
+    }
+
+    /** Pipelines further where operations that fit the period alone do not fit it together. */
+    static Sketch settled(Sketch sketch, double period) {
+        Sketch best = sketch;
+        Sketch latest = sketch;
+        for (int step = 0; step < SUSPECTS && best.cost().delay() > period * TOLERANCE; step++) {
+            latest = pipelineCritical(latest).map(Pipelined::sketch).orElse(latest);
+            best = latest.cost().delay() * TOLERANCE < best.cost().delay() ? latest : best;
+        }
+        return best;
     }
 
     static boolean isComputation(Sketch sketch, String operation) {

@@ -6,18 +6,15 @@ import static convoy.explore.design.Mutation.Kind.LATENCY;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.machine.ControlUnit;
-import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.Machine;
-import convoy.common.machine.UnitOperation;
 import convoy.explore.machine.Latencies;
 import convoy.explore.machine.NewMachine;
-import convoy.explore.machine.OperationKind;
 import convoy.explore.machine.Operations;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Changes to latencies, delay slots and branches, which trade cycles against the clock. */
 final class TimingMutations {
@@ -39,21 +36,10 @@ final class TimingMutations {
 
     private static void latencies(DesignPoint point, List<Mutation> found) {
         Map<String, Integer> computations = new LinkedHashMap<>();
-        double loads = 0;
-        int loadLatency = 0;
-        for (FunctionUnit unit : point.machine().functionUnits()) {
-            for (UnitOperation operation : unit.operations()) {
-                String name = operation.name();
-                if (Timing.isComputation(point.sketch(), name)) {
-                    computations.merge(name, Latencies.of(operation), Math::max);
-                } else if (point.sketch().kind(name) == OperationKind.MEMORY
-                        && !point.sketch().isFixed(unit, name)
-                        && !operation.writes().isEmpty()) {
-                    loads += point.activity().ofOperation(unit.name(), name);
-                    loadLatency = Math.max(loadLatency, Latencies.of(operation));
-                }
-            }
-        }
+        point.machine().functionUnits().stream()
+                .flatMap(unit -> unit.operations().stream())
+                .filter(each -> Timing.isComputation(point.sketch(), each.name()))
+                .forEach(each -> computations.merge(each.name(), Latencies.of(each), Math::max));
         computations.forEach((name, latency) -> {
             int shorter = latency - Math.max(1, latency / 4);
             if (shorter > 0 && point.use(name) > 0) {
@@ -64,6 +50,10 @@ final class TimingMutations {
                         each -> Timing.withLatency(each, name, shorter)));
             }
         });
+        Map<String, Integer> loadLatencies = Timing.loadLatencies(point.sketch());
+        double loads = loadLatencies.keySet().stream().mapToDouble(point::use).sum();
+        int loadLatency =
+                loadLatencies.values().stream().min(Comparator.naturalOrder()).orElse(1);
         for (int latency = 1; latency <= MAX_LOAD_LATENCY; latency++) {
             int wanted = latency;
             if (latency != loadLatency) {
@@ -71,7 +61,7 @@ final class TimingMutations {
                         LATENCY,
                         "give loads a latency of " + latency,
                         point.slack() * loads * (loadLatency - latency),
-                        each -> Timing.withLoadLatency(each, wanted)));
+                        each -> Timing.withLoadLatency(each, wanted, each)));
             }
         }
     }
@@ -82,17 +72,15 @@ final class TimingMutations {
         Sketch sketch = point.sketch();
         double promise = 0;
         for (int step = 0; step < MAX_PIPELINED; step++) {
-            Optional<Timing.Critical> critical = Timing.critical(sketch);
-            if (critical.isEmpty()) {
+            Timing.Pipelined longer = Timing.pipelineCritical(sketch).orElse(null);
+            if (longer == null) {
                 return;
             }
-            UnitOperation operation = critical.get().operation();
-            int longer = Math.min(Latencies.MAX, critical.get().longerLatency());
-            latencies.put(operation.name(), longer);
-            promise -= point.slack() * point.use(operation.name()) * (longer - Latencies.of(operation));
+            latencies.put(longer.operation(), longer.after());
+            promise -= point.slack() * point.use(longer.operation()) * (longer.after() - longer.before());
             Map<String, Integer> chosen = new LinkedHashMap<>(latencies);
             double before = sketch.cost().delay();
-            sketch = withLatencies(point.sketch(), chosen);
+            sketch = longer.sketch();
             if (sketch.cost().delay() < before) {
                 found.add(new Mutation(CLOCK, "pipeline " + chosen, promise, each -> withLatencies(each, chosen)));
             }

@@ -50,6 +50,9 @@ final class Trimming {
         List<String> kept = new ArrayList<>(palette.essential());
         kept.addAll(palette.fixedShifts());
         kept.addAll(List.of("jump", "call", "callr", "calla"));
+        kept.addAll(sketch.stepsOf(sketch.operationNames().stream()
+                .filter(name -> parent.use(name) > 0 || !parent.sketch().has(name))
+                .toList()));
         Machine machine = sketch.machine();
         for (FunctionUnit unit : Ports.units(parent.machine())) {
             for (UnitOperation operation : unit.operations()) {

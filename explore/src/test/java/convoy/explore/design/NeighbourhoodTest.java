@@ -2,9 +2,12 @@ package convoy.explore.design;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import convoy.common.operation.OperationSet;
+import convoy.common.operation.OppReader;
 import convoy.explore.machine.Connection;
 import convoy.explore.machine.Examples;
 import convoy.explore.machine.Operations;
+import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +57,25 @@ class NeighbourhoodTest {
 
         assertThat(trimmed.operationNames()).contains("mul", "st8", "call").doesNotContain("mac", "abs");
         assertThat(Operations.unitsWith(trimmed.machine(), "shl")).hasSize(1);
+    }
+
+    @Test
+    void theStepsOfAFusedOperationStayThoughTheyNeverRun() {
+        OppReader reader = new OppReader();
+        reader.add("square.opp", """
+                <osal version="0.1"><operation><name>SQUARE</name><inputs>1</inputs><outputs>1</outputs>
+                <in id="1" type="SIntWord"/><out id="2" type="SIntWord"/>
+                <trigger-semantics>EXEC_OPERATION(mul, IO(1), IO(1), IO(2));</trigger-semantics>
+                </operation></osal>
+                """.getBytes(StandardCharsets.UTF_8));
+        OperationSet known = reader.operations();
+        Sketch fused = new Sketch(Operations.add(Examples.DSP, known, new Operations.Wanted("square")), known);
+        DesignPoint point = Points.of(fused, 1000, Map.of("square", 500));
+
+        assertThat(Trimming.withoutUnusedOperations(fused, point).operationNames())
+                .contains("mul")
+                .doesNotContain("mac");
+        assertThat(Mix.of(point).affordable(3000).shares()).containsKeys("square", "mul");
     }
 
     @Test

@@ -5,7 +5,9 @@ import convoy.explore.design.DesignPoint;
 import convoy.explore.design.Designer;
 import convoy.explore.design.Evaluator;
 import convoy.ops.cli.console.Console;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /** Shows how far a search is, and the best machine so far. */
 final class DesignProgress implements Designer.Listener, AutoCloseable {
@@ -13,7 +15,7 @@ final class DesignProgress implements Designer.Listener, AutoCloseable {
     private final StatusLine status;
     private final Designer.Settings settings;
     private final boolean logsTrials;
-    private @Nullable DesignPoint best;
+    private final List<DesignPoint> points = new ArrayList<>();
     private boolean warned;
 
     DesignProgress(Console console, Designer.Settings settings, boolean logsTrials) {
@@ -26,10 +28,8 @@ final class DesignProgress implements Designer.Listener, AutoCloseable {
 
     @Override
     public void finished(Designer.Trial trial) {
-        DesignPoint point = trial.point();
-        if (point != null && (best == null || settings.goal().choice().compare(point, best) < 0)) {
-            best = point;
-        }
+        Optional.ofNullable(trial.point()).ifPresent(points::add);
+        DesignPoint best = points.isEmpty() ? null : settings.goal().choose(points);
         if (logsTrials) {
             console.print(new Diagnostic(Diagnostic.Severity.NOTE, trial.toString()));
         }
