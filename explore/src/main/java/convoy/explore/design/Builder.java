@@ -33,7 +33,7 @@ final class Builder {
 
     /** Two machines for another mix, of about the size of this one. */
     void buildLike(DesignPoint model, Mix mix) throws InterruptedException {
-        int luts = size(model.cost().luts());
+        int luts = size((int) aim(model));
         build(mix, bestStyle(), luts, Integer.MAX_VALUE);
         build(mix, bestStyle().varied(random), luts, model.machine().buses().size());
         trials.awaitAll();
@@ -47,11 +47,16 @@ final class Builder {
     void rebuild(int until) throws InterruptedException {
         for (int attempts = 2 * (until - trials.started()); attempts > 0 && trials.started() < until; attempts--) {
             DesignPoint best = trials.best(goal);
-            int luts = size((int) (best.cost().luts() * (0.7 + 0.7 * random.nextDouble())));
+            int luts = size((int) (aim(best) * (0.75 + 0.5 * random.nextDouble())));
             int buses = Math.max(1, best.machine().buses().size() + 2 - random.nextInt(4));
             build(Mix.of(best), bestStyle().varied(random), luts, buses);
         }
         trials.awaitAll();
+    }
+
+    /** The LUTs that should just meet the target, if they go with the square root of the speed. */
+    private double aim(DesignPoint point) {
+        return point.cost().luts() / Math.sqrt(Math.max(0.5, Math.min(4, goal.headroom(point))));
     }
 
     private boolean fillsLimit() {

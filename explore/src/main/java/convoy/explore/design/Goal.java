@@ -31,7 +31,7 @@ public record Goal(@Nullable Integer maxLuts, @Nullable Long targetCycles) {
     private static final Weights FEWEST_CYCLES = new Weights(1, 0, 0.03);
 
     /** Cycles to spare count, because they can be traded for LUTs. */
-    private static final Weights SMALLEST = new Weights(0.4, 0.05, 1);
+    private static final Weights SMALLEST = new Weights(0.15, 0.02, 1);
 
     /** Run times within this factor count as equal, and then the smaller machine is the better. */
     static final double AS_FAST = 1.01;
@@ -53,6 +53,16 @@ public record Goal(@Nullable Integer maxLuts, @Nullable Long targetCycles) {
 
     private boolean isFastEnough(DesignPoint point) {
         return targetCycles == null || point.mostCycles() <= targetCycles;
+    }
+
+    /** By what factor a machine's cycles may still grow. It is less than 1 if they must fall, and 1 without a target. */
+    double headroom(DesignPoint point) {
+        return targetCycles == null ? 1 : (double) targetCycles / Math.max(1, point.mostCycles());
+    }
+
+    /** Whether a neighbour that is slower by this share would miss a target that this machine meets. */
+    boolean wouldMiss(DesignPoint point, double slowdown) {
+        return targetCycles != null && isFastEnough(point) && 1 + slowdown > headroom(point);
     }
 
     /** Those by which to improve on a machine. */

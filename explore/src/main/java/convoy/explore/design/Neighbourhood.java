@@ -103,7 +103,9 @@ final class Neighbourhood {
             promise -= trimmed.slowdown();
         }
         HardwareCost cost = sketch.cost();
-        if (!cost.omitted().isEmpty() || (goal.allows(parent.cost()) && !goal.allows(cost))) {
+        if (!cost.omitted().isEmpty()
+                || goal.wouldMiss(parent, -promise - NOISE)
+                || (goal.allows(parent.cost()) && !goal.allows(cost))) {
             return Optional.empty();
         }
         Goal.Weights weights = goal.weights(parent);

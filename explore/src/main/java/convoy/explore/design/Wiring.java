@@ -54,7 +54,7 @@ final class Wiring {
             double moves = tap.use();
             int wanted = moves < IDLE ? 1 : moves < QUIET ? 2 : tap.isSink ? Crossbar.LUT_INPUTS : crossbar.busCount;
             // The first bus keeps whatever is seldom used, so that such sockets reach each other.
-            thin(crossbar, tap, tap.width == 1 && tap.isSink ? crossbar.busCount : wanted, moves < QUIET);
+            thin(crossbar, tap, wanted, moves < QUIET);
         }
         return crossbar.finish();
     }
@@ -133,8 +133,8 @@ final class Wiring {
                 }
                 int inputs = tap.isSink ? tap.buses.cardinality() : crossbar.inputs(bus);
                 boolean free = tap.width == 1 || Crossbar.muxLuts(inputs + 1) == Crossbar.muxLuts(inputs);
-                // A fifth bus would put a second level of LUTs on the critical path.
-                if (free || (!(tap.isSink && inputs == Crossbar.LUT_INPUTS) && left-- > 0)) {
+                // A fifth bus would put a second level of LUTs on the critical path, however narrow the socket is.
+                if (!(tap.isSink && inputs == Crossbar.LUT_INPUTS) && (free || left-- > 0)) {
                     tap.buses.set(bus);
                 }
             }
