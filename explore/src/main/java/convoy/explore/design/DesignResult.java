@@ -67,7 +67,7 @@ public record DesignResult(
         if (!goal.allows(nearest.cost())) {
             return String.format(
                     Locale.ROOT,
-                    "no machine within %,d LUTs was found; the smallest that runs C has %,d",
+                    "no machine within %,d LUTs was found; the smallest that was tried has %,d",
                     goal.maxLuts(),
                     nearest.cost().luts());
         }

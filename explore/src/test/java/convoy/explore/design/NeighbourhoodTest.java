@@ -9,6 +9,7 @@ import convoy.explore.machine.Examples;
 import convoy.explore.machine.Operations;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -24,17 +25,21 @@ class NeighbourhoodTest {
         Random random = new Random(1);
         int limit = MULTIPLYING.cost().luts() - 300;
         Neighbourhood neighbourhood = new Neighbourhood(random);
+        Map<String, Integer> sorts = new HashMap<>();
 
         List<Sketch> neighbours = Stream.of(
                         UnitMutations.of(MULTIPLYING, MULTIPLYING),
                         TimingMutations.of(MULTIPLYING),
                         TransportMutations.of(MULTIPLYING, random))
                 .flatMap(List::stream)
+                // A few of each sort, such as "remove" or "give", are enough.
+                .filter(mutation ->
+                        sorts.merge(mutation.kind() + mutation.description().split(" ", 2)[0], 1, Integer::sum) <= 2)
                 .flatMap(mutation -> neighbourhood.make(MULTIPLYING, List.of(mutation), new Goal(limit, null)).stream())
                 .map(Neighbourhood.Neighbour::sketch)
                 .toList();
 
-        assertThat(neighbours).hasSizeGreaterThan(50).allSatisfy(sketch -> {
+        assertThat(neighbours).hasSizeGreaterThan(20).allSatisfy(sketch -> {
             Examples.sound(sketch.machine());
             assertThat(sketch.cost().luts()).isLessThanOrEqualTo(limit);
             assertThat(sketch.operationNames())

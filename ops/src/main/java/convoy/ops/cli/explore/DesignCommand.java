@@ -125,8 +125,9 @@ public final class DesignCommand implements Callable<Integer> {
                         workshop.parallel(),
                         progress);
                 Interruption interruption = new Interruption(designer::stop)) {
-            Optional<DesignResult> found = designer.run();
+            // A stopped search waits for no trial, so it is sure to get to its report.
             interruption.workEnded();
+            Optional<DesignResult> found = designer.run();
             progress.close();
             DesignResult result =
                     found.orElseThrow(() -> new ConvoyException("interrupted before the first machine was measured"));
