@@ -237,7 +237,9 @@ public final class RtlCampaign implements Callable<Integer> {
         List<String> arguments = List.of("-O3", source.toString());
         JobResult result = runner.compile(TargetRunner.request(adf, arguments));
         byte[] tpef = result.tpef();
+        // Only reshaping makes a port too narrow for the program, such as a return address of 8 bits.
         if (tpef == null
+                && stem(adf).startsWith("reshaped-")
                 && MachineCampaign.NAMED_PORT
                         .matcher(result.diagnostics().toString())
                         .find()) {

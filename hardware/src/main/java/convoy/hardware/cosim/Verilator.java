@@ -6,6 +6,7 @@ import convoy.common.ContentKey;
 import convoy.common.ConvoyException;
 import convoy.common.store.Cache;
 import convoy.hardware.netlist.Templates;
+import convoy.hardware.rtl.RtlFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,9 +73,9 @@ final class Verilator {
             Files.write(directory.resolve(file.getKey()), file.getValue());
         }
         List<String> options = List.of(("verilator --cc --Mdir . --top-module tta_harness -Wno-fatal --no-timing"
-                        + " --x-assign 0 --x-initial 0 --output-split 0 --no-decoration")
+                        + " --timescale 1ns/1ps --x-assign 0 --x-initial 0 --output-split 0 --no-decoration")
                 .split(" ", -1));
-        run(with(options, verilog.keySet().toArray(new String[0])));
+        run(with(options, RtlFiles.sources(verilog).toArray(new String[0])));
         try (Stream<Path> files = Files.list(directory)) {
             List<String> sources = files.map(file -> String.valueOf(file.getFileName()))
                     .filter(name -> name.matches("Vtta_harness.*\\.cpp"))

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import convoy.common.ConvoyException;
 import convoy.common.store.AtomicFile;
 import convoy.common.store.FileFaults;
+import convoy.hardware.netlist.Templates;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -36,7 +37,7 @@ public final class RtlDirectory {
                 }
             }
             for (Path file : existing) {
-                if (!files.containsKey(String.valueOf(file.getFileName())) && isOurs(file) && isGenerated(file)) {
+                if (!files.containsKey(String.valueOf(file.getFileName())) && isOurs(file)) {
                     Files.delete(file);
                 }
             }
@@ -51,19 +52,38 @@ public final class RtlDirectory {
         }
     }
 
+    /**
+     * A user's file with a first line that says that it is a copy. The line is its own, since Icarus Verilog takes
+     * {@code `timescale} only at the start of one.
+     */
+    static byte[] copy(String name, String text) {
+        return (text.startsWith(note(name)) ? text : note(name) + "\n" + text).getBytes(ISO_8859_1);
+    }
+
+    private static String note(String name) {
+        return Templates.fill("copy", Map.of("name", name)).strip();
+    }
+
     /** A copy that the user made under another name still has the mark. */
-    private static boolean isOurs(Path file) {
-        return String.valueOf(file.getFileName()).matches("(tta|user)_\\w+\\.(v|hex)");
+    private static boolean isOurs(Path file) throws IOException {
+        String name = String.valueOf(file.getFileName());
+        return name.matches("tta_\\w+\\.(v|hex)")
+                ? isGenerated(file)
+                : Files.isReadable(file) && start(file, note(name).length()).equals(note(name));
     }
 
     /** A user's module may already lie in the directory, where it stays as it is. */
-    private static boolean isOriginalOf(Path file, byte[] content) throws IOException {
-        return Arrays.equals(UserModules.marked(Files.readAllBytes(file)), content);
+    private static boolean isOriginalOf(Path file, byte[] content) {
+        return Arrays.equals(copy(String.valueOf(file.getFileName()), UserModules.text(file)), content);
     }
 
     private static boolean isGenerated(Path file) throws IOException {
-        try (InputStream start = Files.newInputStream(file)) {
-            return new String(start.readNBytes(MARK.length() + 3), ISO_8859_1).contains(MARK);
+        return start(file, MARK.length() + 3).contains(MARK);
+    }
+
+    private static String start(Path file, int length) throws IOException {
+        try (InputStream stream = Files.newInputStream(file)) {
+            return new String(stream.readNBytes(length), ISO_8859_1);
         }
     }
 }

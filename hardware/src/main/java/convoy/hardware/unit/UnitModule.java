@@ -47,6 +47,7 @@ public final class UnitModule {
 
     private final Pins userPins = Pins.clocked(Net.RUN);
     private final Map<String, String> unbuildable = new LinkedHashMap<>();
+    private final Map<String, Integer> userDelays = new LinkedHashMap<>();
     private boolean userAccessesMemory;
 
     /** Builds the operations. The unit's clocks take the core to run at the given frequency. */
@@ -67,8 +68,11 @@ public final class UnitModule {
         for (UnitOperation operation : unit.operations()) {
             Operation definition = operations
                     .find(operation.name())
-                    .orElseThrow(() -> refusal(operation, "no operation file defines it"));
-            trigger(operation).ifPresent(owner -> add(operation, definition, owner, operations));
+                    .orElseThrow(() -> refusal(
+                            operation,
+                            "no operation file defines it; give its .opp file, or take it out with"
+                                    + " convoy machine edit --remove-operation"));
+            trigger(operation, definition).ifPresent(owner -> add(operation, definition, owner, operations));
         }
     }
 
@@ -81,8 +85,13 @@ public final class UnitModule {
     }
 
     /** Empty if no move can start the operation. */
-    private Optional<Step.Owner> trigger(UnitOperation operation) {
+    private Optional<Step.Owner> trigger(UnitOperation operation, Operation definition) {
         String name = operation.name();
+        // An output that the pipeline never writes is due at once, as in the simulator.
+        int inputs = definition.inputs().size();
+        boolean allWritten = IntStream.rangeClosed(
+                        inputs + 1, inputs + definition.outputs().size())
+                .allMatch(number -> operation.latency(number) > 0);
         for (Port port : unit.ports()) {
             Nets.Sink sink = sink(port.name());
             Long code = sink == null ? null : sink.opcodes().get(name);
@@ -93,7 +102,7 @@ public final class UnitModule {
                 Signal started =
                         gates.all("start_" + name, List.of(port(port.name()).load(), selected));
                 opcodes.put(code, name + (operation.writes().isEmpty() ? "" : ", latency " + latency(operation)));
-                return Optional.of(new Step.Owner(name, selected, started, latency(operation)));
+                return Optional.of(new Step.Owner(name, selected, started, allWritten ? latency(operation) : 1));
             }
         }
         return Optional.empty();
@@ -151,7 +160,10 @@ public final class UnitModule {
         while (results.size() < definition.outputs().size()) {
             String pin = name + "_out" + ++number;
             Net net = nets.net(port(operation, number).operand().width(), unit.name(), pin);
-            results.add(netlist.input(userPins.output(pin, net), net, Math.max(1, operation.latency(number)) - 1, 0));
+            String output = userPins.output(pin, net);
+            int delay = Math.max(1, operation.latency(number)) - 1;
+            userDelays.put(output, delay);
+            results.add(netlist.input(output, net, delay, 0));
         }
         return results;
     }
@@ -219,7 +231,7 @@ public final class UnitModule {
                         unit.name(),
                         unbuildable,
                         userPins.list(),
-                        Templates.fill("user.v", Map.of("name", name, "pins", userPins.list()))));
+                        Templates.fill("user.v", Map.of("name", name, "pins", userPins.list(), "delays", userDelays))));
     }
 
     private UnitPort port(UnitOperation operation, int operand) {

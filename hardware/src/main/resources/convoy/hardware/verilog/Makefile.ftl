@@ -20,7 +20,7 @@ gates:
 </#if>
 
 lint:
-	verilator --lint-only -Wall *.v
+	verilator --lint-only -Wall<#if hasModules> --timescale 1ns/1ps</#if> *.v
 
 # Maps the core alone to a Xilinx 7-series FPGA. modules.txt gets the cells of each module.
 synth:

@@ -30,11 +30,17 @@ module ${name} #(
   reg exited;
   reg faulted;
   reg [63:0] count;
-  assign finished = exited || faulted || pc == end_address;
+  reg drained;
+  wire ended = exited || faulted || pc == end_address;
+  assign finished = drained;
   assign fault = faulted;
   assign cycles = count;
-  wire core_stall = stall || finished;
+  wire core_stall = stall || ended;
   wire host = reset || finished;
+
+  // A store of the last instruction may still be in its unit's register. The run takes one more cycle to make it.
+  wire draining = !reset && ended && !drained;
+  always @(posedge clk) drained <= !reset && ended;
 
   always @(posedge clk)
     if (reset) begin
@@ -61,7 +67,11 @@ module ${name} #(
 <#list memories as memory>
 
   ${memory.module.name} #(.WORDS(${memory.parameter})) ${memory.instance} (
-<@connections memory.module.pins/>
+<#assign enables = {}>
+<#list core.nets().memoryPorts()?filter(port -> port.shape.space.name == memory.shape.space.name && port.shape.issueStage == 1) as port>
+<#assign enables += {"enable${port?index}": "${port.enable.name} || (draining && |${port.write.name})"}>
+</#list>
+<@connections memory.module.pins enables/>
   );
 </#list>
 endmodule

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import convoy.common.ConvoyException;
+import convoy.common.TestFiles;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import convoy.common.program.Program;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -59,6 +61,7 @@ class UserModuleTest {
                 .hasMessageContainingAll(
                         "cannot build operation negd of unit fpu: it works in double precision",
                         "user_fpu.v",
+                        "negd_out2 must be valid 1 cycle after its start",
                         "output wire [63:0] negd_out2")
                 .hasMessageNotContaining("not64");
     }
@@ -77,6 +80,39 @@ class UserModuleTest {
         RtlDirectory.write(directory, RtlFiles.of(core, UserModules.read(core, List.of(directory)), null));
 
         assertThat(Files.readString(original)).isEqualTo(MODULE);
+    }
+
+    @Test
+    void itsDirectivesSubmodulesAndHeadersWorkInTheCopyAndLeaveWithIt() throws IOException {
+        Tools.need("iverilog", "make");
+        Files.writeString(directory.resolve("user_fpu.v"), """
+                `timescale 1ns / 1ps
+                module user_fpu (input clk, reset, run, negd_start, input [63:0] negd_in1, output [63:0] negd_out2);
+                  // board old (clk);
+                  flip #(.BITS(64)) sign (negd_in1, negd_out2);
+                endmodule
+                """);
+        Files.writeString(directory.resolve("flip.v"), """
+                `include "sign.vh"
+                module flip #(parameter BITS = 1) (input [BITS-1:0] a, output [BITS-1:0] b);
+                  assign b = a ^ `SIGN;
+                endmodule
+                """);
+        Files.writeString(directory.resolve("sign.vh"), "`define SIGN {1'b1, 63'b0}\n");
+        Files.writeString(directory.resolve("board.v"), "module board (input clk); endmodule\n");
+        Program program = Assembler.assemble("test", "CODE ; 1 -> fpu.negd.1 ;", machine, OperationSet.BASE);
+        Path output = directory.resolve("my core");
+
+        RtlDirectory.write(output, RtlFiles.of(core, UserModules.read(core, List.of(directory)), program));
+
+        assertThat(Tools.run(output, "make -s run")).endsWith("cycles: 1\n");
+        assertThat(output.resolve("board.v")).doesNotExist();
+
+        Files.copy(output.resolve("flip.v"), output.resolve("user_kept.v"));
+        RtlDirectory.write(
+                output, RtlFiles.of(Core.of(TestFiles.example("minimal"), OperationSet.BASE), Map.of(), null));
+
+        assertThat(output.toFile().list()).contains("user_kept.v").doesNotContain("user_fpu.v", "flip.v", "sign.vh");
     }
 
     @Test

@@ -172,6 +172,42 @@ class TestBenchTest {
                 .containsExactly(0, 0xFF, 37, 0x80, 0);
     }
 
+    @ParameterizedTest
+    @CsvSource({"2", "3"})
+    void aStoreInTheLastInstructionIsInMemoryWhenTheRunHasFinished(int loadLatency) throws IOException {
+        MachineBuilder builder = builder(1, 1, 0, false);
+        builder.space("data", 0, 15);
+        builder.unit("lsu", "data", pipelined(loadLatency, "ldq stq"), TestBenchTest::both);
+        Machine machine = withCodeAt(builder, 0);
+        Files.writeString(directory.resolve("watch.v"), """
+                `ifdef __ICARUS__
+                module watch;
+                  always @(negedge tta_testbench.clk)
+                    if (tta_testbench.finished) $display("%0d", tta_testbench.u_system.u_ram_data.lane0[5]);
+                endmodule
+                `endif
+                """);
+        String text = "CODE ; 5 -> lsu.stq.1, 77 -> lsu.stq.2 ;";
+
+        assertThat(run(machine, Assembler.assemble("store", text, machine, OperationSet.BASE)))
+                .isEqualTo("77\ncycles: 1\n");
+    }
+
+    @Test
+    void aLoadWhosePipelineNeverWritesItsOutputIsBuiltAsTheSimulatorRunsIt() {
+        MachineBuilder builder = builder(1, 1, 0, false);
+        builder.space("data", 0, 15);
+        builder.unit("lsu", "data", pipelined(3, "ldq add"), TestBenchTest::both);
+        String adf = new String(AdfWriter.write(withCodeAt(builder, 0)), UTF_8)
+                .replaceFirst(
+                        "(?s)(<name>ldq</name>)(.*?)<writes name=\"2\">",
+                        "$1<bind name=\"3\">in2</bind>$2<writes name=\"3\">");
+        String text = "DATA data 4 ; DA 1 65 ; CODE ; 4 -> lsu.ldq.1, ... ; lsu.out1 -> io.stdout.1, ... ;";
+
+        assertThat(agreed(AdfReader.read("unwritten.adf", adf.getBytes(UTF_8)), text))
+                .isEqualTo("A");
+    }
+
     @Test
     void streamsAreFiles() throws IOException {
         MachineBuilder builder = builder(0, 1, 0, false);

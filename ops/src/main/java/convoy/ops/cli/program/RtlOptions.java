@@ -3,6 +3,7 @@ package convoy.ops.cli.program;
 import convoy.common.ConvoyException;
 import convoy.common.machine.Machine;
 import convoy.common.program.Program;
+import convoy.common.sim.SimulationException;
 import convoy.common.sim.SimulationResult;
 import convoy.common.sim.Simulator;
 import convoy.common.store.DiskCache;
@@ -51,6 +52,9 @@ final class RtlOptions {
             SimulationResult result = model.compare(program, simulator, stallSeed == null ? 0 : stallSeed, simulation);
             System.err.println("The Verilog agrees with the simulator on every bus in every cycle.");
             return result;
+        } catch (SimulationException e) {
+            System.err.println("The Verilog agrees with the simulator on every bus until the run stops.");
+            throw e;
         }
     }
 }
