@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 /** Finds the Verilog that the user gives for operations that Convoy cannot build, and the files that it needs. */
 public final class UserModules {
     private static final String UTF_8_MARK = "\u00EF\u00BB\u00BF";
-    private static final Pattern STRING_OR_COMMENT = Pattern.compile("(\"[^\"\\n]*\")|//[^\\n]*|(?s:/\\*.*?\\*/)");
+    private static final Pattern STRING_OR_COMMENT = Pattern.compile("(\"[^\"\\n]*\")|//[^\\r\\n]*|(?s:/\\*.*?\\*/)");
     private static final Pattern DEFINITION = Pattern.compile("\\bmodule\\s+(\\w+)");
     private static final Pattern INSTANCE = Pattern.compile("\\b(\\w++)(?=\\s*+#\\s*\\(|\\s++\\w++\\s*+[(\\[])");
     private static final Pattern HEADER = Pattern.compile("`include\\s*\"([\\w-]+\\.(?:vh|svh|h|inc))\"");

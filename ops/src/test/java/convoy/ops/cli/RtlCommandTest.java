@@ -24,6 +24,14 @@ class RtlCommandTest {
     }
 
     @Test
+    void aFileInPlaceOfTheDirectoryIsNamedAsTheCause() throws IOException {
+        Path file = Files.createFile(directory.resolve("core"));
+
+        assertThat(Invocation.of("rtl", "-a", Invocation.DSP, "-o", file).errors())
+                .contains("core: cannot write: a file of that name is in the way");
+    }
+
+    @Test
     void anOperationThatNeedsAModuleIsRefusedUntilOneLiesBesideTheMachine() throws IOException {
         Path adf = directory.resolve("double.adf");
         Files.writeString(adf, Files.readString(Invocation.DSP).replace("<name>mulhiu</name>", "<name>muld</name>"));
