@@ -56,6 +56,7 @@ final class Cuts {
 
     private final List<Node> nodes;
     private final List<List<Cut>> cuts = new ArrayList<>();
+    private final Map<Graph, Graph> canonical = new HashMap<>();
 
     private Cuts(List<Node> nodes) {
         this.nodes = nodes;
@@ -191,6 +192,6 @@ final class Cuts {
                             .toArray(Graph[]::new));
             graphs.put(index, last);
         }
-        return last.canonical();
+        return canonical.computeIfAbsent(last.ordered(), Graph::withLeastNumbering);
     }
 }

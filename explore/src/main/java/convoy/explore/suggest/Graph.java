@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An expression of base operations. Two that the compiler matches alike have the same {@link #canonical} form. */
@@ -110,9 +112,36 @@ final class Graph {
 
     /** With operands in a fixed order, and inputs numbered as they appear. A step that is used twice is one object. */
     Graph canonical() {
+        return ordered().withLeastNumbering();
+    }
+
+    /** Nearly {@link #canonical}, and far cheaper: operands of the same shape are in the order of their inputs. */
+    Graph ordered() {
         IdentityHashMap<Graph, Integer> uses = new IdentityHashMap<>();
         countUses(uses);
         return sorted(uses, new IdentityHashMap<>()).renumbered(new HashMap<>(), new IdentityHashMap<>());
+    }
+
+    /** Of an {@link #ordered} graph. That order can matter only if an input is read twice. */
+    Graph withLeastNumbering() {
+        int inputs = inputs();
+        boolean repeats = text.chars().filter(letter -> letter == '$').count() > inputs;
+        return repeats && inputs <= Cuts.MAX_INPUTS ? least(List.of(), inputs) : this;
+    }
+
+    /** The first of the graphs whose inputs get these numbers, and then the others in any order. */
+    private Graph least(List<Integer> numbers, int inputs) {
+        if (numbers.size() == inputs) {
+            Map<Long, Graph> renamed = new HashMap<>();
+            numbers.forEach(each -> renamed.put((long) renamed.size(), input(each)));
+            return renumbered(renamed, new IdentityHashMap<>()).ordered();
+        }
+        return IntStream.range(0, inputs)
+                .filter(next -> !numbers.contains(next))
+                .mapToObj(next ->
+                        least(Stream.concat(numbers.stream(), Stream.of(next)).toList(), inputs))
+                .min(Comparator.comparing(graph -> graph.text))
+                .orElseThrow();
     }
 
     private void countUses(IdentityHashMap<Graph, Integer> uses) {

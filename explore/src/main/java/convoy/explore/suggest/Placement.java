@@ -144,15 +144,17 @@ record Placement(Machine machine, OperationSet known, String unit, int latency, 
         if (!kind.isPipelined()) {
             return ITERATIVE_LATENCIES;
         }
-        // The delay model knows little of memories, so no load is faster than the designer's.
-        IntStream least = kind == OperationKind.MEMORY
-                ? accessing(machine, operation)
-                        .flatMap(unit -> unit.operation(plainAccess(operation)).stream())
-                        .mapToInt(Latencies::of)
-                        .max()
-                        .stream()
-                : OperationCost.leastLatency(operation, known, start.delay(), start.transportDelay()).stream();
-        return least.flatMap(latency -> IntStream.rangeClosed(latency, latency + MORE_LATENCY))
+        if (kind == OperationKind.MEMORY) {
+            // A faster load may be too fast for the memory, and a slower one would get in the way of the others' results.
+            return accessing(machine, operation)
+                    .flatMap(unit -> unit.operation(plainAccess(operation)).stream())
+                    .map(Latencies::of)
+                    .max(Comparator.naturalOrder())
+                    .stream()
+                    .toList();
+        }
+        return OperationCost.leastLatency(operation, known, start.delay(), start.transportDelay()).stream()
+                .flatMap(latency -> IntStream.rangeClosed(latency, latency + MORE_LATENCY))
                 .boxed()
                 .toList();
     }

@@ -1,6 +1,7 @@
 package convoy.explore.suggest;
 
 import convoy.common.machine.Machine;
+import convoy.common.operation.Operation;
 import convoy.common.operation.OperationSet;
 import convoy.common.sim.Profile;
 import convoy.explore.machine.Ports;
@@ -40,6 +41,12 @@ final class Ranking {
 
     /** What a DSP block counts as, in LUTs. */
     private static final int DSP = 20;
+
+    /** Guards and pipelining hide most of what a branch or a hardware loop would save in a block by itself. */
+    private static final double CONTROL_SAVING = 0.3;
+
+    /** What is still believed of a block's estimates after one of them came to nothing. */
+    private static final double TRUST_LEFT = 0.7;
 
     /** A candidate in its place. {@code saving} is a share of the cycles, and {@code luts} the growth. */
     record Choice(Candidate candidate, Placement placement, double saving, int luts) {
@@ -125,9 +132,9 @@ final class Ranking {
         double factor = Math.max(0, saving) / choice.saving;
         if (saving < MIN_SAVING && !choice.candidate.graphs().isEmpty()) {
             blocks().filter(block -> choice.candidate.graphs().keySet().stream().anyMatch(block::holds))
-                    .forEach(block -> block.trust *= 0.7);
+                    .forEach(block -> block.trust *= TRUST_LEFT);
         }
-        corrections.merge(choice.candidate.name(), factor, (a, b) -> a * b);
+        corrections.put(family(choice.candidate), factor * correction(choice.candidate));
     }
 
     /** Empty if nothing that fits would save anything. */
@@ -234,6 +241,19 @@ final class Ranking {
         double saving = changesCode(candidate)
                 ? emulated.getOrDefault(candidate.name(), 0.0)
                 : blocks().mapToDouble(block -> block.saving(candidate, grown)).sum();
-        return saving * corrections.getOrDefault(candidate.name(), 1.0);
+        return saving * correction(candidate);
+    }
+
+    private double correction(Candidate candidate) {
+        return corrections.getOrDefault(family(candidate), isControl(candidate) ? CONTROL_SAVING : 1);
+    }
+
+    /** What one conditional branch saved tells of the others too. */
+    private static String family(Candidate candidate) {
+        return candidate.operations().get(0).has(Operation.Property.BRANCH) ? "branches" : candidate.name();
+    }
+
+    private static boolean isControl(Candidate candidate) {
+        return candidate.operations().get(0).has(Operation.Property.CONTROL_FLOW);
     }
 }

@@ -31,6 +31,9 @@ public final class Suggester {
     /** An operation that is triggered in a smaller share of the cycles has probably been superseded. */
     private static final double IDLE = 0.002;
 
+    /** After so many trials in a row that saved nothing, the estimates have no more to tell. */
+    private static final int PATIENCE = 7;
+
     /**
      * How far to go.
      *
@@ -95,6 +98,7 @@ public final class Suggester {
     private final Set<String> indispensable = new HashSet<>();
     private Measured present;
     private int trials;
+    private int failures;
 
     private Suggester(
             Bench bench, Subject subject, List<Workload> workloads, Runs runs, Limits limits, Listener listener)
@@ -121,7 +125,7 @@ public final class Suggester {
     }
 
     private Result search() throws InterruptedException {
-        while (trials < limits.trials) {
+        while (trials < limits.trials && failures < PATIENCE) {
             Optional<Ranking.Choice> choice = ranking.best();
             if (choice.isEmpty()) {
                 break;
@@ -139,6 +143,7 @@ public final class Suggester {
                 ? waiting.get(name)
                 : measure(name, placement.machine(), placement.known()).orElse(present);
         double saving = trial.savingOver(present);
+        failures = saving < Ranking.MIN_SAVING ? failures + 1 : 0;
         if (saving < Ranking.MIN_SAVING) {
             ranking.correct(choice, saving);
             ranking.refuse(choice.candidate());
