@@ -18,10 +18,8 @@ public interface Toolchain {
     /** Compiles, in this process or on a cluster. Bad input gives a result with errors. */
     JobResult run(Job job) throws InterruptedException;
 
-    /** Counts a run of a job, and tells what it computes. A toolchain that cannot tell gives no code. */
-    default DataFlow dataFlow(Job job, long maxCycles, InputCollector input) throws InterruptedException {
-        return DataFlow.join(List.of());
-    }
+    /** Counts a run of a job, and tells what it computes. */
+    DataFlow dataFlow(Job job, long maxCycles, InputCollector input) throws InterruptedException;
 
     /** Tells by its name whether a procedure stands in for an operation that the machine lacks. */
     Predicate<String> emulationRoutines(Machine machine, LinkOptions options) throws InterruptedException;

@@ -65,10 +65,10 @@ final class BlockTime {
         BlockTime time = new BlockTime(block, machine);
         boolean searches = time.testsLoadedValue();
         time.cover(chosen, searches);
-        double bounds = Math.pow(time.moves / machine.buses(), NORM)
-                + Math.pow(time.busiestUnits(), NORM)
-                + Math.pow(time.waiting(searches), NORM);
-        return Math.pow(bounds, 1 / NORM);
+        double bounds = StrictMath.pow(time.moves / machine.buses(), NORM)
+                + StrictMath.pow(time.busiestUnits(), NORM)
+                + StrictMath.pow(time.waiting(searches), NORM);
+        return StrictMath.pow(bounds, 1 / NORM);
     }
 
     private boolean testsLoadedValue() {

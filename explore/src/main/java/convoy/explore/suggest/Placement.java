@@ -145,7 +145,8 @@ record Placement(Machine machine, OperationSet known, String unit, int latency, 
             return ITERATIVE_LATENCIES;
         }
         if (kind == OperationKind.MEMORY) {
-            // A faster load may be too fast for the memory, and a slower one would get in the way of the others' results.
+            // A faster load may be too fast for the memory, and a slower one would get in the way of the others'
+            // results.
             return accessing(machine, operation)
                     .flatMap(unit -> unit.operation(plainAccess(operation)).stream())
                     .map(Latencies::of)

@@ -46,9 +46,9 @@ public final class Suggester {
     public record Measured(Subject subject, HardwareCost cost, List<Outcome.Run> runs) {
         /** The geometric mean of how many times fewer cycles the programs take here. */
         public double speedupOver(Measured other) {
-            return Math.exp(IntStream.range(0, runs.size())
-                    .mapToDouble(i ->
-                            Math.log((double) Math.max(1, other.runs.get(i).cycles())
+            return StrictMath.exp(IntStream.range(0, runs.size())
+                    .mapToDouble(i -> StrictMath.log(
+                            (double) Math.max(1, other.runs.get(i).cycles())
                                     / Math.max(1, runs.get(i).cycles())))
                     .average()
                     .orElse(0));
