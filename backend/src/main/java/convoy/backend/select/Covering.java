@@ -42,6 +42,8 @@ final class Covering {
     /** The nodes that a built-in operation, such as {@code mac}, will take in. */
     private final Set<Node> reserved = new HashSet<>();
 
+    private final Set<Node> sunk = new HashSet<>();
+
     Covering(MirFunction function, InstructionInfo machine, List<DagPattern> patterns, boolean legal) {
         this.function = function;
         this.machine = machine;
@@ -79,6 +81,11 @@ final class Covering {
             }
         }
         return best == null || best.saving <= rival + ROUNDING ? root : replace(root, best);
+    }
+
+    /** Whether a node is a load that its user has taken in. It must be removed, since a volatile one never counts as dead. */
+    boolean isSunk(Node node) {
+        return sunk.contains(node);
     }
 
     private double cost(Node node) {
@@ -119,8 +126,7 @@ final class Covering {
     /** Whether a load may as well run after the given nodes. One with a guard may not, as its users need no guard. */
     private static boolean canSink(Node load, List<Node> nodes) {
         return !load.guarded
-                && !load.access().isVolatile()
-                && nodes.subList(nodes.lastIndexOf(load), nodes.size()).stream()
+                && nodes.subList(nodes.lastIndexOf(load) + 1, nodes.size()).stream()
                         .noneMatch(node -> node.effect().isObservable());
     }
 
@@ -131,6 +137,9 @@ final class Covering {
         node.zeros = root.zeros;
         node.signBits = root.signBits;
         node.access = choice.access == null ? null : choice.access.access;
+        if (choice.access != null && choice.access != root) {
+            sunk.add(choice.access);
+        }
         if (root.guarded) {
             node.guardBy(root.input(root.operandCount()), root.guardInverted);
         }

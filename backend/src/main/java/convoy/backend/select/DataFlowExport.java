@@ -108,10 +108,8 @@ public final class DataFlowExport {
     }
 
     private Kind kind(Node node, String name) {
-        if (node.access != null
-                && !node.access.isVolatile()
-                && node.access.space().equals(machine.target.space(0))) {
-            return node.op == Op.LOAD ? Kind.LOAD : node.op == Op.STORE ? Kind.STORE : Kind.BARRIER;
+        if ((node.op == Op.LOAD || node.op == Op.STORE) && node.access().space().equals(machine.target.space(0))) {
+            return node.op == Op.STORE ? Kind.STORE : node.access().isVolatile() ? Kind.VOLATILE_LOAD : Kind.LOAD;
         }
         if (node.effect().isObservable()) {
             return Kind.BARRIER;

@@ -95,6 +95,7 @@ public final class SelectCustomOperations {
                 Node node = block.nodes.get(i);
                 block.nodes.set(i, covering.replacement(node, block.nodes.subList(0, i)));
             }
+            block.nodes.removeIf(covering::isSunk);
         }
         function.tidy();
     }

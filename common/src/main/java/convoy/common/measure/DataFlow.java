@@ -39,11 +39,21 @@ public record DataFlow(List<Block> blocks, List<Expansion> expansions) {
         OUTSIDE,
         ARITHMETIC,
         LOAD,
+        VOLATILE_LOAD,
         STORE,
         /** Can be no part of a graph. */
         OTHER,
-        /** Likewise, and no load may be moved past it. */
-        BARRIER
+        /** Likewise, but has an effect. */
+        BARRIER;
+
+        public boolean loads() {
+            return this == LOAD || this == VOLATILE_LOAD;
+        }
+
+        /** Whether it runs even if nothing uses it, and no load may be moved past it. */
+        public boolean acts() {
+            return this == VOLATILE_LOAD || this == STORE || this == BARRIER;
+        }
     }
 
     /**

@@ -74,7 +74,7 @@ final class BlockTime {
     private boolean testsLoadedValue() {
         boolean[] loaded = new boolean[nodes.size()];
         for (int i = 0; i < loaded.length; i++) {
-            loaded[i] = nodes.get(i).kind() == Kind.LOAD;
+            loaded[i] = nodes.get(i).kind().loads();
             for (int input : nodes.get(i).inputs()) {
                 loaded[i] |= loaded[input];
             }

@@ -76,7 +76,7 @@ final class Cuts {
     /** A fused floating-point operation would need adders of its own, which cost more than moves. */
     private boolean isFusable(int index) {
         Node node = nodes.get(index);
-        return node.kind() == Kind.LOAD
+        return node.kind().loads()
                 || node.kind() == Kind.STORE
                 || (node.kind() == Kind.ARITHMETIC
                         && OperationSet.BASE.find(node.operation()).stream()
@@ -125,7 +125,7 @@ final class Cuts {
         return accesses.length == 0
                 || (accesses.length == 1
                         && nodes.subList(accesses[0] + 1, inner[inner.length - 1] + 1).stream()
-                                .noneMatch(node -> node.kind() == Kind.STORE || node.kind() == Kind.BARRIER));
+                                .noneMatch(node -> node.kind().acts()));
     }
 
     private Cut cut(int[] inner) {
@@ -139,7 +139,7 @@ final class Cuts {
             Node node = nodes.get(inner[i]);
             worth += shares[i] * DataFlow.cost(node.inputs().size());
             // A load that others need too would be done twice.
-            usable &= node.kind() != Kind.LOAD || shares[i] > 0.999;
+            usable &= !node.kind().loads() || shares[i] > 0.999;
             for (int input : node.inputs()) {
                 int place = Arrays.binarySearch(inner, input);
                 if (place >= 0) {

@@ -31,6 +31,9 @@ record Placement(Machine machine, OperationSet known, String unit, int latency, 
     /** In a unit with other operations, the choice of result may take the time that was left. */
     private static final int MORE_LATENCY = 1;
 
+    /** A cycle each for the address, a synchronous memory and the result. */
+    private static final int REGISTERED_LOAD = 3;
+
     /** Those of a unit that finds about 4, 3, 2 and 1 bits of a quotient in a cycle, and a generous one. */
     private static final List<Integer> ITERATIVE_LATENCIES = List.of(10, 14, 20, 36, 72);
 
@@ -58,12 +61,17 @@ record Placement(Machine machine, OperationSet known, String unit, int latency, 
         }
     }
 
-    /** The place with the least latency, and then the least area. Empty if no unit can take them within the limits. */
-    static Optional<Placement> find(Machine machine, OperationSet before, List<Operation> added, Limits limits) {
+    /**
+     * The place with the least latency, and then the least area. Empty if no unit can take them within the limits.
+     *
+     * @param hurried whether a load may be faster than the plain ones, although their results then get in each other's way
+     */
+    static Optional<Placement> find(
+            Machine machine, OperationSet before, List<Operation> added, boolean hurried, Limits limits) {
         OperationSet known = defining(before, added);
         Operation first = added.get(0);
         List<String> units = units(machine, known, first);
-        for (int latency : latencies(machine, known, first, limits.start)) {
+        for (int latency : latencies(machine, known, first, hurried, limits.start)) {
             Optional<Placement> best = units.stream()
                     .flatMap(unit -> in(unit, latency, machine, known, added).stream())
                     .filter(placed -> limits.admit(placed.cost))
@@ -74,6 +82,14 @@ record Placement(Machine machine, OperationSet known, String unit, int latency, 
             }
         }
         return Optional.empty();
+    }
+
+    /**
+     * Whether loads of this latency can do without the cycle in which their address waits in a register. Any others that
+     * they have may be for a slow memory, of which the delay model knows nothing.
+     */
+    static boolean canHurry(int loadLatency) {
+        return loadLatency == REGISTERED_LOAD;
     }
 
     /** The operations that are known once these are. */
@@ -120,10 +136,14 @@ record Placement(Machine machine, OperationSet known, String unit, int latency, 
 
     /** The units that have the plain access in C's default address space. */
     private static Stream<FunctionUnit> accessing(Machine machine, Operation operation) {
-        String space = machine.dataSpace(0).orElseThrow().name();
+        String space = defaultSpace(machine);
         return machine.functionUnits().stream()
                 .filter(unit -> space.equals(unit.addressSpace())
                         && unit.operation(plainAccess(operation)).isPresent());
+    }
+
+    private static String defaultSpace(Machine machine) {
+        return machine.dataSpace(0).orElseThrow().name();
     }
 
     private static String plainAccess(Operation operation) {
@@ -136,7 +156,7 @@ record Placement(Machine machine, OperationSet known, String unit, int latency, 
     }
 
     private static List<Integer> latencies(
-            Machine machine, OperationSet known, Operation operation, HardwareCost start) {
+            Machine machine, OperationSet known, Operation operation, boolean hurried, HardwareCost start) {
         OperationKind kind = OperationKind.of(operation, known);
         if (operation.outputs().isEmpty()) {
             return List.of(0);
@@ -145,14 +165,16 @@ record Placement(Machine machine, OperationSet known, String unit, int latency, 
             return ITERATIVE_LATENCIES;
         }
         if (kind == OperationKind.MEMORY) {
-            // A faster load may be too fast for the memory, and a slower one would get in the way of the others'
-            // results.
-            return accessing(machine, operation)
+            int plain = accessing(machine, operation)
                     .flatMap(unit -> unit.operation(plainAccess(operation)).stream())
-                    .map(Latencies::of)
-                    .max(Comparator.naturalOrder())
-                    .stream()
-                    .toList();
+                    .mapToInt(Latencies::of)
+                    .reduce(1, Math::max);
+            // All units of a memory would issue sooner then, which the cost model does not see.
+            boolean alone = machine.functionUnits().stream()
+                            .filter(unit -> defaultSpace(machine).equals(unit.addressSpace()))
+                            .count()
+                    == 1;
+            return hurried && alone && canHurry(plain) ? List.of(plain - 1, plain) : List.of(plain);
         }
         return OperationCost.leastLatency(operation, known, start.delay(), start.transportDelay()).stream()
                 .flatMap(latency -> IntStream.rangeClosed(latency, latency + MORE_LATENCY))

@@ -31,7 +31,11 @@ public record Proposal(String name, List<Operation> operations, double saving, i
         }
         HardwareCost cost = HardwareCost.of(machine, files.operations());
         return Placement.find(
-                        machine, files.operations(), lacking, new Placement.Limits(cost, Integer.MAX_VALUE, unit -> 0))
+                        machine,
+                        files.operations(),
+                        lacking,
+                        Placement.canHurry(latency + 1),
+                        new Placement.Limits(cost, Integer.MAX_VALUE, unit -> 0))
                 .map(placed -> new MachineFiles(files.name(), AdfWriter.write(placed.machine()), placed.known()))
                 .orElse(files);
     }

@@ -45,6 +45,10 @@ final class Ranking {
     /** Guards and pipelining hide most of what a branch or a hardware loop would save in a block by itself. */
     private static final double CONTROL_SAVING = 0.3;
 
+    // A load gets a shorter latency if that adds this share to what it saves, or takes this one from the cycles left.
+    private static final double HURRY_OF_SAVING = 0.2;
+    private static final double HURRY_OF_REST = 0.02;
+
     /** What is still believed of a block's estimates after one of them came to nothing. */
     private static final double TRUST_LEFT = 0.7;
 
@@ -175,15 +179,12 @@ final class Ranking {
                 .forEach(name -> base.add(Candidate.base(List.of(name), Map.of())));
         Map<Candidate, Price> candidates = new LinkedHashMap<>();
         for (Candidate candidate : base) {
-            int latency = candidate.graphs().keySet().stream()
-                    .mapToInt(new RoughCost(machine, resources)::latency)
-                    .reduce(1, Math::max);
+
             if (isOpen(candidate)) {
-                candidates.put(
-                        candidate, prices.getOrDefault(candidate.name(), new Price(latency, RoughCost.BASE_OPERATION)));
+                candidates.put(candidate, price(candidate, RoughCost.BASE_OPERATION));
             }
         }
-        RoughCost rough = new RoughCost(machine, resources);
+        RoughCost rough = new RoughCost(machine);
         moves.keySet().removeAll(Idioms.of(machine.wordBits()).keySet());
         // Moves are a poor measure where latency counts, so this lets much through.
         moves.values().removeIf(saved -> saved < MIN_SAVING / 2);
@@ -196,8 +197,7 @@ final class Ranking {
                 .limit(SHORTLIST)
                 .forEach(candidate -> {
                     Graph graph = candidate.graphs().keySet().iterator().next();
-                    Price guess = new Price(rough.latency(graph), rough.luts(graph));
-                    candidates.put(candidate, prices.getOrDefault(candidate.name(), guess));
+                    candidates.put(candidate, price(candidate, rough.luts(graph)));
                 });
         return candidates;
     }
@@ -216,7 +216,8 @@ final class Ranking {
         Placement.Limits limits = new Placement.Limits(start, maxLuts, unit -> busy.getOrDefault(unit, 0.0));
         Placement placement = placements
                 .computeIfAbsent(
-                        candidate.name(), unused -> Placement.find(machine, known, candidate.operations(), limits))
+                        candidate.name(),
+                        unused -> Placement.find(machine, known, candidate.operations(), isHurried(candidate), limits))
                 .orElse(null);
         if (placement == null) {
             refuse(candidate);
@@ -242,6 +243,34 @@ final class Ranking {
                 ? emulated.getOrDefault(candidate.name(), 0.0)
                 : blocks().mapToDouble(block -> block.saving(candidate, grown)).sum();
         return saving * correction(candidate);
+    }
+
+    /** Whether it is a load that the code waits for, so that it is worth making faster than the plain ones. */
+    private boolean isHurried(Candidate candidate) {
+        if (!candidate.operations().get(0).has(Operation.Property.READS_MEMORY)) {
+            return false;
+        }
+        int plain = roughLatency(candidate);
+        if (!Placement.canHurry(plain)) {
+            return false;
+        }
+        double saving = saving(candidate, new Timing(plain, 0));
+        double more = saving(candidate, new Timing(plain - 1, 0)) - saving;
+        return more > Math.min(HURRY_OF_SAVING * saving, HURRY_OF_REST * (1 - saving));
+    }
+
+    private int roughLatency(Candidate candidate) {
+        return candidate.graphs().keySet().stream()
+                .flatMap(graph -> graph.steps().stream())
+                .flatMap(step -> Stream.ofNullable(resources.operations().get(step.operation)))
+                .mapToInt(Timing::latency)
+                .reduce(1, Math::max);
+    }
+
+    /** Until it is placed, it is hoped to be as fast as its slowest step. */
+    private Price price(Candidate candidate, int luts) {
+        Price last = prices.get(candidate.name());
+        return last != null ? last : new Price(roughLatency(candidate) - (isHurried(candidate) ? 1 : 0), luts);
     }
 
     private double correction(Candidate candidate) {

@@ -4,9 +4,8 @@ import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.Machine;
 import convoy.common.operation.Operation;
 import convoy.common.operation.OperationSet;
-import java.util.stream.Stream;
 
-/** Guesses a graph's area and latency at a glance, so that the cost model need only be asked about a few of thousands. */
+/** Guesses a graph's area at a glance, so that the cost model need only be asked about a few of thousands. */
 final class RoughCost {
     // For 32 bits, in LUTs.
     private static final int CHOICE_OF_RESULT = 20;
@@ -20,13 +19,11 @@ final class RoughCost {
     /** What most base operations cost, as they share a unit's adder or shifter. */
     static final int BASE_OPERATION = 40;
 
-    private final Resources resources;
     private final int words;
     private final long arithmeticPorts;
     private final long memoryPorts;
 
-    RoughCost(Machine machine, Resources resources) {
-        this.resources = resources;
+    RoughCost(Machine machine) {
         words = machine.wordBits() / Integer.SIZE;
         arithmeticPorts = mostInputs(machine, false);
         memoryPorts = mostInputs(machine, true);
@@ -49,14 +46,6 @@ final class RoughCost {
                 * (int) (CHOICE_OF_RESULT
                         + PORT * ports
                         + graph.steps().stream().mapToInt(RoughCost::lutsOfStep).sum());
-    }
-
-    /** That of the slowest step, in the hope that the others fit beside it. */
-    int latency(Graph graph) {
-        return graph.steps().stream()
-                .flatMap(step -> Stream.ofNullable(resources.operations().get(step.operation)))
-                .mapToInt(Resources.Timing::latency)
-                .reduce(1, Math::max);
     }
 
     private static boolean accesses(Graph step) {

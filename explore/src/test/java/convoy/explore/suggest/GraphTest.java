@@ -52,6 +52,6 @@ class GraphTest {
         assertThat(read.properties()).containsExactly(Operation.Property.WRITES_MEMORY);
         assertThat(read.semantics().get(0).steps()).hasSize(4);
         assertThat(Graph.of(read.semantics().get(0))).isEqualTo(graph);
-        assertThat(Formula.of(read)).isEqualTo("st8(a + (b & 0xffffff00), (b & 0xffffff00) >>> 8)");
+        assertThat(Formula.of(read)).isEqualTo("t1 = b & 0xffffff00; st8(a + t1, t1 >>> 8)");
     }
 }
