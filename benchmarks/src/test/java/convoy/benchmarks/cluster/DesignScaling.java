@@ -23,7 +23,7 @@ final class DesignScaling extends Campaign {
     @Option(names = "--trials", description = "As for design (default: 100).")
     int trials = 100;
 
-    @Option(names = "--program", description = "The kernel (default: fft).")
+    @Option(names = "--program", description = "The kernel (default: fft), other than sort, which warms up.")
     String program = "fft";
 
     @Override
@@ -57,7 +57,7 @@ final class DesignScaling extends Campaign {
             node.awaitReady();
         }
         // Java compiles the services' code only once it has run for a while.
-        design(lab, cluster, "warm-up", "sobel", 30);
+        design(lab, cluster, "warm-up", "sort", Math.max(8, trials / 4));
         double[] before = nodes.stream().mapToDouble(Node::cpuSeconds).toArray();
         long start = System.nanoTime();
         design(lab, cluster, "timed", program, trials);

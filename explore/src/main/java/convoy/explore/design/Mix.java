@@ -7,6 +7,7 @@ import convoy.explore.machine.OperationKind;
 import convoy.explore.machine.Ports;
 import convoy.hardware.cost.OperationCost;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -95,13 +96,22 @@ record Mix(Sketch origin, Map<String, Double> shares) {
                 room -= luts(name);
             }
         }
-        Mix kept = without(dropped);
-        return kept.with(origin.stepsOf(kept.shares.keySet()));
+        Map<String, Double> kept = new LinkedHashMap<>(without(dropped).shares);
+        kept.replaceAll((name, share) -> share + shareAsStep(name, dropped));
+        return new Mix(origin, kept).with(origin.stepsOf(kept.keySet()));
     }
 
     /** The share of the cycles by which the programs would grow without the operation. */
     double saving(String operation) {
-        return share(operation) * cyclesSaved(origin, operation);
+        return (share(operation) + shareAsStep(operation, shares.keySet())) * cyclesSaved(origin, operation);
+    }
+
+    /** How often the operation would run in place of these fused ones. */
+    private double shareAsStep(String operation, Collection<String> fused) {
+        return fused.stream()
+                .filter(name -> origin.stepsOf(List.of(name)).contains(operation))
+                .mapToDouble(this::share)
+                .sum();
     }
 
     /** Each time that it runs. A fused operation takes the place of its steps. */

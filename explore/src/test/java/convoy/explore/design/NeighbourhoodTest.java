@@ -81,6 +81,7 @@ class NeighbourhoodTest {
                 .contains("mul")
                 .doesNotContain("mac");
         assertThat(Mix.of(point).affordable(3000).shares()).containsKeys("square", "mul");
+        assertThat(Mix.of(point).saving("mul")).isGreaterThan(Mix.of(point).saving("square"));
     }
 
     @Test
