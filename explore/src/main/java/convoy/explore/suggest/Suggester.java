@@ -64,10 +64,15 @@ public final class Suggester {
      * What was added in one step.
      *
      * @param latency 0 if there is no result
-     * @param saving the share of the cycles that the step saved
-     * @param luts how many it added
+     * @param saving the share of the cycles that the step saved, with the earlier steps that it has replaced
+     * @param luts how many they added
      */
-    public record Addition(List<Operation> operations, String unit, int latency, double saving, int luts) {}
+    public record Addition(List<Operation> operations, String unit, int latency, double saving, int luts) {
+        /** With the figures of another step, which has no row of its own. */
+        Addition plus(double moreSaving, int moreLuts) {
+            return new Addition(operations, unit, latency, 1 - (1 - saving) * (1 - moreSaving), luts + moreLuts);
+        }
+    }
 
     /** The additions are sorted by what they saved for their area. */
     public record Result(Measured start, Measured end, List<Addition> additions, int trials) {}
@@ -198,7 +203,14 @@ public final class Suggester {
                         && lean.cost.delay() <= present.cost.delay()
                         && lean.cost.luts() <= present.cost.luts());
         if (trial.isPresent()) {
+            // The last addition was measured against those that it replaces, so what they saved is now its own.
+            Addition heir = additions.remove(additions.size() - 1);
+            for (Addition replaced : idle) {
+                heir = heir.plus(replaced.saving, replaced.luts);
+            }
             additions.removeAll(idle);
+            additions.add(heir.plus(
+                    trial.get().savingOver(present), trial.get().cost.luts() - present.cost.luts()));
             present = trial.get();
         } else {
             idle.forEach(addition -> indispensable.add(nameOf(addition)));

@@ -39,7 +39,7 @@ function verdict(run) {
   }
   return run.reliefs.length
     ? [html("b", {}, "none found"), html("p", { class: "faint" }, `No change below saves ${Math.round(100 * sweep.leastGain)}% of the cycles.`)]
-    : [html("b", {}, "not tried"), html("p", { class: "faint" }, "No larger machine was measured for this run. --trials sets how many may be.")];
+    : [html("b", {}, "not tried"), html("p", { class: "faint" }, "No larger machine was measured for this run. \"convoy sweep\" tries them, as far as its --trials allows.")];
 }
 
 function findings(run) {

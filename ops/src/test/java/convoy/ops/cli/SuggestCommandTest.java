@@ -1,6 +1,7 @@
 package convoy.ops.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import convoy.common.job.MachineFiles;
 import convoy.hardware.cost.HardwareCost;
@@ -10,6 +11,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,6 +79,39 @@ class SuggestCommandTest {
                 .isLessThanOrEqualTo(cost(Invocation.DSP).luts() * 110 / 100);
         assertThat(cost(machine).omitted()).isEmpty();
         Invocation.of("rtl", "-a", machine, "-o", directory.resolve("core")).succeeded();
+    }
+
+    @Test
+    void theRowsAccountForTheWholeGainWhenOneOperationReplacesAnother() throws IOException {
+        Path source = program("""
+                int main(void) {
+                    unsigned x = seed;
+                #pragma nounroll
+                    for (int i = 0; i < 500; i++) x ^= i, x = (x << 7 | x >> 25) + i, x = x << 9 | x >> 23;
+                    seed = x;
+                }
+                """);
+
+        String report = suggest("--trials", 3, "--", "-O1", source).succeeded().output();
+
+        List<MatchResult> rows = Pattern.compile("(?m)^ *([\\d.]+)% +(-?\\d+) ")
+                .matcher(report)
+                .results()
+                .toList();
+        double left = rows.stream()
+                .mapToDouble(row -> 1 - Double.parseDouble(row.group(1)) / 100)
+                .reduce(1, (a, b) -> a * b);
+        int luts = rows.stream().mapToInt(row -> Integer.parseInt(row.group(2))).sum();
+        int before = cost(Invocation.DSP).luts();
+        MatchResult cycles = Pattern.compile("(\\d+) +(\\d+) +\\S+  cycles of")
+                .matcher(report)
+                .results()
+                .findFirst()
+                .orElseThrow();
+        assertThat(report).contains("rotl(").doesNotContain(" rotl in");
+        assertThat(left)
+                .isCloseTo(Double.parseDouble(cycles.group(2)) / Double.parseDouble(cycles.group(1)), within(0.002));
+        assertThat(report).containsPattern(before + " +" + (before + luts) + " .*LUTs");
     }
 
     @Test
