@@ -59,6 +59,13 @@ public record OperationSearchPath(List<Path> directories) {
         return files;
     }
 
+    /** The file for a machine's operations. It has the machine's name, unless a file of that name would not be read. */
+    public static Path fileBeside(Path adf) {
+        String stem = String.valueOf(adf.getFileName()).replaceAll("(?i)\\.adf$|^\\.+", "");
+        boolean ignored = stem.isEmpty() || BUILT_IN_MODULES.contains(stem.toLowerCase(Locale.ROOT) + ".opp");
+        return adf.resolveSibling(stem + (ignored ? "-operations.opp" : ".opp"));
+    }
+
     private static boolean isUsersModule(Path file) {
         String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
         return name.endsWith(".opp")

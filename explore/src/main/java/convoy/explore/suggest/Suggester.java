@@ -209,8 +209,8 @@ public final class Suggester {
                 heir = heir.plus(replaced.saving, replaced.luts);
             }
             additions.removeAll(idle);
-            additions.add(heir.plus(
-                    trial.get().savingOver(present), trial.get().cost.luts() - present.cost.luts()));
+            additions.add(
+                    heir.plus(trial.get().savingOver(present), trial.get().cost.luts() - present.cost.luts()));
             present = trial.get();
         } else {
             idle.forEach(addition -> indispensable.add(nameOf(addition)));

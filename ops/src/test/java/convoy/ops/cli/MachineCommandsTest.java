@@ -8,7 +8,9 @@ import convoy.common.machine.AdfReader;
 import convoy.common.machine.Machine;
 import convoy.explore.machine.Connection;
 import convoy.explore.machine.Ports;
+import convoy.ops.compile.Request;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,6 +49,26 @@ class MachineCommandsTest {
                 .doesNotContain("more_r2");
         assertThat(Ports.socketsOn(machine, "B4")).contains("io_in1t", "more_r2");
         Invocation.of("machine", "check", edited).succeeded();
+    }
+
+    /** A file that is called base.opp is never read, and another's file must not be replaced. */
+    @ParameterizedTest
+    @CsvSource({"my.adf, my.opp", "Base.ADF, Base-operations.opp", "taken.adf, taken-2.opp"})
+    void aMachineTakesItsOperationsToAnotherDirectory(String name, String operations) throws IOException {
+        Path from = DSP.resolveSibling("../custom-operation/checksum.adf");
+        Path taken = Files.writeString(directory.resolve("taken.opp"), "<osal version='0.1'/>");
+        Path edited = directory.resolve(name);
+
+        Invocation.of("machine", "edit", from, "-o", edited, "--add-bus", "more")
+                .succeeded();
+        Invocation.of("machine", "edit", from, "-o", edited, "--add-bus", "other")
+                .succeeded();
+
+        assertThat(Request.operationsFor(edited).custom())
+                .isNotEmpty()
+                .isEqualTo(Request.operationsFor(from).custom());
+        assertThat(directory.toFile().list()).containsExactlyInAnyOrder(name, operations, "taken.opp");
+        assertThat(taken).hasContent("<osal version='0.1'/>");
     }
 
     @ParameterizedTest

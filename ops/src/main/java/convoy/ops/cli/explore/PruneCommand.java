@@ -6,7 +6,6 @@ import convoy.common.job.Diagnostic;
 import convoy.common.job.MachineFiles;
 import convoy.common.machine.Machine;
 import convoy.common.measure.Outcome;
-import convoy.common.store.AtomicFile;
 import convoy.explore.machine.Connection;
 import convoy.explore.machine.Cost;
 import convoy.explore.machine.Editable;
@@ -14,6 +13,7 @@ import convoy.explore.measure.Subject;
 import convoy.explore.prune.Design;
 import convoy.explore.prune.Pruner;
 import convoy.ops.cli.console.Console;
+import convoy.ops.compile.MachineOutput;
 import convoy.ops.compile.Request;
 import convoy.ops.explore.ProgramRequest;
 import java.nio.file.Path;
@@ -100,7 +100,7 @@ public final class PruneCommand implements Callable<Integer> {
                     "tried " + result.trials() + (result.trials() == 1 ? " machine" : " machines")
                             + (result.trials() < trials ? "" : ", which is the limit that --trials sets")));
         }
-        AtomicFile.write(output, result.pruned().subject().files().adf());
+        MachineOutput.write(output, result.pruned().subject().files());
         commandLine.getOut().print(comparison(result, programs));
         commandLine.getOut().flush();
         return ExitCode.OK;

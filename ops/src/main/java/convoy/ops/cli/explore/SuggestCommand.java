@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import convoy.common.ConvoyException;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.MachineFiles;
-import convoy.common.machine.UnitOperation;
 import convoy.common.operation.Operation;
 import convoy.common.operation.OperationSearchPath;
 import convoy.common.operation.OperationSet;
@@ -13,11 +12,11 @@ import convoy.common.operation.OppWriter;
 import convoy.common.store.AtomicFile;
 import convoy.common.store.FileFaults;
 import convoy.explore.machine.Editable;
-import convoy.explore.machine.Ports;
 import convoy.explore.measure.Subject;
 import convoy.explore.suggest.Formula;
 import convoy.explore.suggest.Suggester;
 import convoy.ops.cli.console.Console;
+import convoy.ops.compile.MachineOutput;
 import convoy.ops.compile.Request;
 import convoy.ops.explore.ProgramRequest;
 import java.io.IOException;
@@ -129,8 +128,8 @@ public final class SuggestCommand implements Callable<Integer> {
         }
     }
 
-    private Path output(Path into, String extension) {
-        return into.resolve(String.valueOf(machine.getFileName()).replaceFirst("(?i)\\.adf$", "") + extension);
+    private Path output(Path into) {
+        return into.resolve(String.valueOf(machine.getFileName()).replaceFirst("(?i)\\.adf$", "") + ".adf");
     }
 
     /** Refuses a directory that cannot take the result before the search, and not after it. */
@@ -145,21 +144,16 @@ public final class SuggestCommand implements Callable<Integer> {
         }
         List<Path> inputs = new ArrayList<>(OperationSearchPath.standard().files());
         inputs.add(machine);
-        options.checkOutputs(inputs, List.of(output(into, ".adf"), output(into, ".opp")));
+        options.checkOutputs(inputs, List.of(output(into), OperationSearchPath.fileBeside(output(into))));
     }
 
     /** The user's own operations go into the file too, so that the directory stands by itself. */
     private void write(Subject subject, Path into) {
-        OperationSet needed = subject.files()
-                .operations()
-                .neededFor(Ports.units(subject.machine()).stream()
-                        .flatMap(unit -> unit.operations().stream())
-                        .map(UnitOperation::name)
-                        .toList());
+        OperationSet needed = MachineOutput.operationsOf(subject.files());
         if (!needed.custom().isEmpty()) {
-            AtomicFile.write(output(into, ".opp"), OppWriter.write(needed));
+            AtomicFile.write(OperationSearchPath.fileBeside(output(into)), OppWriter.write(needed));
         }
-        AtomicFile.write(output(into, ".adf"), subject.files().adf());
+        AtomicFile.write(output(into), subject.files().adf());
     }
 
     private static String additions(Suggester.Result result) {

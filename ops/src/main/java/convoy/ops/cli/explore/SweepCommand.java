@@ -16,6 +16,7 @@ import convoy.explore.sweep.Sweep;
 import convoy.explore.sweep.SweepResults;
 import convoy.ops.cli.console.Console;
 import convoy.ops.cli.console.Interruption;
+import convoy.ops.compile.MachineOutput;
 import convoy.ops.compile.Request;
 import convoy.ops.explore.ProgramRequest;
 import java.io.IOException;
@@ -193,8 +194,7 @@ public final class SweepCommand implements Callable<Integer> {
         } catch (IOException e) {
             throw FileFaults.cannot("create", directory, e);
         }
-        candidates.forEach(candidate -> AtomicFile.write(
-                directory.resolve(candidate.name()), candidate.adf().get()));
+        MachineOutput.writeAll(directory, candidates.stream().map(Candidate::files));
     }
 
     private static void explain(SweepResults results, long rows, int remembered, Console console) {

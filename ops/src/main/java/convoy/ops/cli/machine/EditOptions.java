@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.backend.MachineCheck;
 import convoy.common.ConvoyException;
+import convoy.common.job.MachineFiles;
 import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
-import convoy.common.store.AtomicFile;
 import convoy.explore.machine.Buses;
 import convoy.explore.machine.Connection;
 import convoy.explore.machine.Connections;
@@ -16,6 +16,7 @@ import convoy.explore.machine.Operations;
 import convoy.explore.machine.RegisterFiles;
 import convoy.explore.machine.Units;
 import convoy.explore.sweep.Range;
+import convoy.ops.compile.MachineOutput;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -153,7 +154,7 @@ final class EditOptions {
             throw new ConvoyException(output + " is not written, because C could not be compiled for it:\n  "
                     + String.join("\n  ", problems));
         }
-        AtomicFile.write(output, adf);
+        MachineOutput.write(output, new MachineFiles(output.toString(), adf, known));
     }
 
     private static Machine edit(Machine machine, OperationSet known, String option, String value) {
