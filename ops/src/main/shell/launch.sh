@@ -56,7 +56,9 @@ record_classes() {
     {
         "${command[@]}" -XX:TieredStopAtLevel=1 -XX:DumpLoadedClassList="$trial/classes.txt" convoy.ops.cli.Rehearsal \
             "${cc[@]}" -c -o "$trial/one.o" "$root/examples/tutorial/sharpen.c" ';' \
-            "${cc[@]}" --run --partitions 2 --report "$trial/report.json" "$root"/examples/demo/*.c &&
+            "${cc[@]}" --run --partitions 2 --report "$trial/report.json" "$root"/examples/demo/*.c ';' \
+            "${cc[@]}" -o "$trial/one.tpef" "$root/examples/tutorial/sharpen.c" ';' \
+            sim -a "$root/examples/machines/dsp.adf" "$trial/one.tpef" &&
             "${command[@]}" -XX:-UseSerialGC -XX:+UseG1GC -Xshare:dump -XX:SharedClassListFile="$trial/classes.txt" \
                 -XX:SharedArchiveFile="$trial/classes.jsa"
     } >"$1.log" 2>&1 </dev/null || rm -f "$trial/classes.jsa"

@@ -1,5 +1,6 @@
 package convoy.common.sim;
 
+import convoy.common.program.Instruction;
 import convoy.common.program.Move;
 import convoy.common.program.Program;
 import convoy.common.program.Terminal;
@@ -87,21 +88,36 @@ public final class CallStack {
         int length = program.instructions().size();
         marks = new byte[length + delaySlots + 2];
         entries = new int[length];
-        for (int address = 0; address < length; address++) {
-            entries[address] = procedures.at(address).address();
-            mark(address, entries[address] == address ? ENTRY : 0);
-            for (Move move : program.instructions().get(address).moves()) {
-                mark(address + delaySlots, Procedures.isCall(move) ? LAST_SLOT_OF_CALL : 0);
-                mark(address + delaySlots + 1, Procedures.isCall(move) ? RETURN_POINT : 0);
-                mark(
-                        address + delaySlots,
-                        Procedures.isReturn(environment.index(), environment.operations(), move)
-                                ? LAST_SLOT_OF_RETURN
-                                : 0);
+        mark(0, ENTRY);
+        for (Program.CodeLabel procedure : program.procedures()) {
+            if (procedure.address() < length) {
+                mark(procedure.address(), ENTRY);
             }
+        }
+        int entry = 0;
+        for (int address = 0; address < length; address++) {
+            entry = (marks[address] & ENTRY) != 0 ? address : entry;
+            entries[address] = entry;
+            markTransfers(environment, address, program.instructions().get(address));
         }
         frames[CALL_SITE] = -1;
         frames[RETURN_ADDRESS] = -1;
+    }
+
+    private void markTransfers(Environment environment, int address, Instruction instruction) {
+        String control = environment.control().unit().name();
+        for (Move move : instruction.moves()) {
+            if (move.destination() instanceof Terminal.UnitPort target
+                    && target.unit().equals(control)) {
+                if (Procedures.isCall(move)) {
+                    mark(address + delaySlots, LAST_SLOT_OF_CALL);
+                    mark(address + delaySlots + 1, RETURN_POINT);
+                }
+                if (Procedures.isReturn(environment.index(), environment.operations(), move)) {
+                    mark(address + delaySlots, LAST_SLOT_OF_RETURN);
+                }
+            }
+        }
     }
 
     /** The number of frames that are kept, which is at least 1. */
