@@ -9,9 +9,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -58,21 +55,11 @@ final class DesignScaling extends Campaign {
         }
         // Java compiles the services' code only once it has run for a while.
         design(lab, cluster, "warm-up", "sort", Math.max(8, trials / 4));
-        double[] before = nodes.stream().mapToDouble(Node::cpuSeconds).toArray();
+        CpuMeter cpu = new CpuMeter(nodes);
         long start = System.nanoTime();
         design(lab, cluster, "timed", program, trials);
         double seconds = Lab.secondsSince(start);
-        say(
-                "%d workers: %.1f s; CPU time by process: %s",
-                workers,
-                seconds,
-                IntStream.range(0, nodes.size())
-                        .mapToObj(i -> String.format(
-                                Locale.ROOT,
-                                "%s %.1f",
-                                nodes.get(i),
-                                nodes.get(i).cpuSeconds() - before[i]))
-                        .collect(Collectors.joining(", ")));
+        say("%d workers: %.1f s; CPU time by process: %s", workers, seconds, cpu.byProcess());
         return seconds;
     }
 

@@ -15,10 +15,7 @@ import convoy.ops.testing.Lab;
 import convoy.ops.testing.Node;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.LongSummaryStatistics;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -90,7 +87,7 @@ final class Scaling extends Campaign {
     /** The seconds from the first task's start to the last one's end. */
     private static double time(String name, Job job, ConvoyClient client, Kafka kafka, List<Node> nodes)
             throws InterruptedException {
-        double[] before = nodes.stream().mapToDouble(Node::cpuSeconds).toArray();
+        CpuMeter cpu = new CpuMeter(nodes);
         long start = System.nanoTime();
         JobId id = client.submit(job, SUBMISSION);
         JobResult result = client.await(id);
@@ -108,14 +105,7 @@ final class Scaling extends Campaign {
                 name, result.statistics().partitions(), seconds, whole);
         say(
                 "  CPU time: %.1f s in the compiler; by process, %s",
-                result.statistics().codegen(),
-                IntStream.range(0, nodes.size())
-                        .mapToObj(i -> String.format(
-                                Locale.ROOT,
-                                "%s %.1f",
-                                nodes.get(i),
-                                nodes.get(i).cpuSeconds() - before[i]))
-                        .collect(Collectors.joining(", ")));
+                result.statistics().codegen(), cpu.byProcess());
         return seconds;
     }
 
