@@ -58,7 +58,9 @@ final class Engine {
                     throw new Fault("the run was interrupted");
                 }
                 boolean plain = recorder == null && jumps == null;
-                running = (plain && canRunBlock(maxCycles)) ? runBlocks(maxCycles) : runStretch(maxCycles);
+                running = (plain && blocks[processor.pc] != null && mayStartBlock(maxCycles))
+                        ? runBlocks(maxCycles)
+                        : runStretch(maxCycles);
             }
         } finally {
             if (jumps != null) {
@@ -67,10 +69,9 @@ final class Engine {
         }
     }
 
-    private boolean canRunBlock(long maxCycles) {
-        return blocks[processor.pc] != null
-                && !processor.isJumpPending()
-                && maxCycles - processor.cycle >= Translator.MAX_CYCLES;
+    /** A block cannot start in a jump's delay slots, nor stop at the cycle limit. */
+    private boolean mayStartBlock(long maxCycles) {
+        return !processor.isJumpPending() && maxCycles - processor.cycle >= Translator.MAX_CYCLES;
     }
 
     /** The loop in which a long run spends its time: from one translated block straight to the next. */
@@ -98,9 +99,7 @@ final class Engine {
 
     /** Runs up to the next taken transfer or the end of a block, and tells whether the program goes on. */
     private boolean runStretch(long maxCycles) {
-        Processor state = processor;
-        Block block =
-                state.isJumpPending() || maxCycles - state.cycle < Translator.MAX_CYCLES ? null : blockAt(state.pc);
+        Block block = mayStartBlock(maxCycles) ? blockAt(processor.pc) : null;
         if (block != null) {
             block.run();
         } else {
