@@ -6,6 +6,7 @@ import convoy.backend.MachineCheck;
 import convoy.common.ConvoyException;
 import convoy.common.job.Diagnostic;
 import convoy.common.machine.AdfReader;
+import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import convoy.ops.cli.console.Console;
 import convoy.ops.cli.explore.SuggestCommand;
@@ -14,6 +15,7 @@ import convoy.ops.cli.machine.DrawCommand;
 import convoy.ops.cli.machine.EditCommand;
 import convoy.ops.cli.machine.NewCommand;
 import convoy.ops.compile.Request;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +59,7 @@ public final class MachineCommand {
             var commandLine = requireNonNull(command).commandLine();
             int status = ExitCode.OK;
             for (Path file : files) {
-                List<String> errors = errors(file, Request.operationsFor(file));
+                List<String> errors = errors(file, Request.operationsFor(file), commandLine.getErr());
                 errors.forEach(commandLine.getErr()::println);
                 if (errors.isEmpty()) {
                     commandLine.getOut().println(file + ": C can be compiled for this machine");
@@ -68,9 +70,12 @@ public final class MachineCommand {
             return status;
         }
 
-        private static List<String> errors(Path file, OperationSet operations) {
+        private static List<String> errors(Path file, OperationSet operations, PrintWriter warnings) {
             try {
-                List<String> problems = MachineCheck.problems(AdfReader.readForCheck(file), operations);
+                Machine machine = AdfReader.readForCheck(file);
+                MachineCheck.warnings(machine, operations)
+                        .forEach(warning -> warnings.println(file + ": warning: " + warning));
+                List<String> problems = MachineCheck.problems(machine, operations);
                 if (problems.isEmpty()) {
                     // The check passes over operations that the compiler would not use, but the reader does not.
                     AdfReader.read(file);

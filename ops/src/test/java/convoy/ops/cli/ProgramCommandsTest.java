@@ -50,6 +50,19 @@ class ProgramCommandsTest {
     }
 
     @Test
+    void theMachineCheckWarnsOfAnOperationWithoutADefinition() throws IOException {
+        String edited = Files.readString(Invocation.DSP).replace("<name>mul</name>", "<name>frob</name>");
+
+        Invocation check = Invocation.of("machine", "check", Files.writeString(directory.resolve("m.adf"), edited));
+
+        assertThat(check.succeeded().errors().lines())
+                .singleElement()
+                .asString()
+                .contains("m.adf: warning: unit mul: no operation file defines frob");
+        assertThat(Invocation.of("machine", "check", Invocation.DSP).errors()).isEmpty();
+    }
+
+    @Test
     void theMachineCheckGoesOnAfterFilesThatItCannotUse() throws IOException {
         Path broken = Files.writeString(directory.resolve("broken.adf"), "<adf>");
         Path riscV = Files.writeString(
