@@ -91,10 +91,13 @@ public final class Coordinator {
                                     progress,
                                     diagnostics)
                             .run();
-        } catch (RuntimeException | StackOverflowError e) {
-            if (e instanceof CodeTooLarge tooLarge && smaller(job.codeOptions()).isPresent()) {
-                throw tooLarge;
+        } catch (CodeTooLarge e) {
+            if (smaller(job.codeOptions()).isPresent()) {
+                throw e;
             }
+            diagnostics.add(e.diagnostic(job.codeOptions().level()));
+            return JobResult.failure(diagnostics);
+        } catch (RuntimeException | StackOverflowError e) {
             diagnostics.add(Diagnostic.of("the linker", e));
             return JobResult.failure(diagnostics);
         }

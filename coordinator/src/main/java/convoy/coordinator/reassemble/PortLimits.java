@@ -101,10 +101,12 @@ final class PortLimits {
         Port port = index.port(unit.name(), portName);
         int needed = Relocator.bitsOf(procedure.size() - 1) + 1;
         if (port != null && port.width() < needed) {
-            throw new ConvoyException("the function '" + LocalNames.unqualified(procedure.name()) + "' has "
-                    + procedure.size() + " instructions, too many for relative branches through the " + port.width()
-                    + " bits of port " + unit.name() + "." + portName + "; try -Os, or make the port " + needed
-                    + " bits wide");
+            throw new CodeTooLarge(
+                    "the function '" + LocalNames.unqualified(procedure.name()) + "' has "
+                            + procedure.size() + " instructions, too many for relative branches through the "
+                            + port.width()
+                            + " bits of port " + unit.name() + "." + portName,
+                    "make the port " + needed + " bits wide");
         }
     }
 

@@ -189,10 +189,11 @@ public final class Reassembly {
         long lastIndex = DataLayout.lastAddress(space, machine) - space.minAddress();
         if (next - 1 > lastIndex) {
             Definition largest = Collections.max(procedures, Comparator.comparingLong(Definition::size));
-            throw new CodeTooLarge("the program's code is too large for the address space '" + space.name() + "': "
-                    + next + " instructions do not fit in " + (lastIndex + 1) + "; the largest function is '"
-                    + LocalNames.unqualified(largest.name()) + "', with " + largest.size()
-                    + ". Try -Os, or " + limits.remedy(space));
+            throw new CodeTooLarge(
+                    "the program's code is too large for the address space '" + space.name() + "': "
+                            + next + " instructions do not fit in " + (lastIndex + 1) + "; the largest function is '"
+                            + LocalNames.unqualified(largest.name()) + "', with " + largest.size(),
+                    limits.remedy(space));
         }
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import convoy.common.job.CodeModel;
 import convoy.common.job.LinkOptions;
+import convoy.common.job.OptimizationLevel;
 import convoy.common.machine.AddressSpace;
 import convoy.common.machine.ControlUnit;
 import convoy.common.machine.FunctionUnit;
@@ -188,6 +189,14 @@ class ReassemblyTest {
         assertThat(of(machine(1023, 65535), List.of(EXIT, procedure("_start", to("gone"))))
                         .missing())
                 .isEqualTo(Map.of("gone", "_start"));
+    }
+
+    @Test
+    void aSmallerLevelIsAdvisedOnlyIfThereIsOne() {
+        CodeTooLarge refusal = new CodeTooLarge("too long", "widen it");
+
+        assertThat(refusal.diagnostic(OptimizationLevel.O3).message()).isEqualTo("too long. Try -Os, or widen it");
+        assertThat(refusal.diagnostic(OptimizationLevel.OS).message()).isEqualTo("too long; widen it");
     }
 
     @Test
