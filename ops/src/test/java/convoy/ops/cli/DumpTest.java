@@ -161,6 +161,21 @@ class DumpTest {
         assertThat(run.errors()).contains(message);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            -c --disable-pass=bogus          | there is no pass 'bogus'
+            -E --disable-pass=spill          | the pass 'spill' is indispensable
+            --emit-llvm --emulate=bogus      | the operation 'bogus' is unknown
+            -c -mllvm -print-after-all       | -mllvm -print-after-all is refused
+            """)
+    void aBuildThatStopsEarlyRefusesWhatAWholeOneDoes(String options, String message) throws IOException {
+        Invocation run = cc(LOOP, List.of(options.split(" ")));
+
+        assertThat(run.status()).isNotZero();
+        assertThat(run.errors()).contains(message);
+        assertThat(directory.resolve("m.tpef")).doesNotExist();
+    }
+
     @Test
     void theManualNamesEveryPass() {
         assertThat(Invocation.ROOT.resolve("docs/extending.md"))

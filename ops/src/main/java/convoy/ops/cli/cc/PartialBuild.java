@@ -85,6 +85,7 @@ final class PartialBuild {
             throw wrong("--emit-llvm=optimized optimizes for a machine; name it with -a or --target");
         }
         MachineFiles machine = target.isGiven() ? target.read() : null;
+        options.validate(machine);
         Sources sources = options.sources();
         try (Compiler compiler = options.newCompiler()) {
             if (preprocess || listHeaders) {

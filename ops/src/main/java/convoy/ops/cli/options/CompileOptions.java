@@ -157,23 +157,33 @@ public final class CompileOptions {
     }
 
     public Request request(MachineFiles given, boolean map) {
+        validate(given);
         MachineFiles machine = new MachineFiles(
                 given.name(), given.adf(), given.operations().emulating(emulated), given.nativeTarget());
         CodeOptions code = controls.apply(new CodeOptions(level, effort, inlineThreshold, unrollThreshold, remarks));
         if (remarks && machine.nativeTarget() != null) {
             code = code.withLlvmOptions(List.of("-pass-remarks=loop-", "-pass-remarks-missed=loop-"));
         }
-        if (measured.measure() != null && machine.nativeTarget() != null) {
-            throw wrong("--measure counts cycles in the simulator, so it needs a TTA machine");
-        }
-        if (!disabledPasses.isEmpty()) {
-            checkDisabledPasses(machine);
-        }
         return new Request(machine, sources(), linkOptions(map), code.withoutPasses(disabledPasses));
     }
 
-    private void checkDisabledPasses(MachineFiles machine) {
-        if (machine.nativeTarget() != null) {
+    /** Refuses what code generation would refuse, also for a command that stops before it or has no machine. */
+    public void validate(@Nullable MachineFiles machine) {
+        boolean isNative = machine != null && machine.nativeTarget() != null;
+        if (measured.measure() != null && isNative) {
+            throw wrong("--measure counts cycles in the simulator, so it needs a TTA machine");
+        }
+        if (!disabledPasses.isEmpty()) {
+            checkDisabledPasses(isNative);
+        }
+        if (machine != null) {
+            machine.operations().emulating(emulated);
+        }
+        controls.validate();
+    }
+
+    private void checkDisabledPasses(boolean isNative) {
+        if (isNative) {
             throw wrong("--disable-pass names passes of the TTA backend, which a native target does not use");
         }
         try {

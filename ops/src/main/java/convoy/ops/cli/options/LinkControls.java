@@ -2,6 +2,7 @@ package convoy.ops.cli.options;
 
 import convoy.common.job.CodeOptions;
 import convoy.common.job.LinkOptions;
+import convoy.common.job.LlvmOptions;
 import convoy.ops.compile.SymbolList;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -61,6 +62,10 @@ final class LinkControls {
         if (given) {
             disabled.add(step);
         }
+    }
+
+    void validate() {
+        LlvmOptions.check(llvmOptions);
     }
 
     LinkOptions apply(LinkOptions options) {
