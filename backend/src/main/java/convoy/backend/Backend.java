@@ -213,9 +213,9 @@ public final class Backend {
                 : WideOperation.find(machine.target, "addd").isPresent();
         if (single && !wide) {
             DoublePromotions.inLoops(module)
-                    .forEach(position -> diagnostics.accept(Diagnostic.at(
-                            position,
-                            Diagnostic.Severity.WARNING,
+                    .forEach(finding -> diagnostics.accept(Diagnostic.at(
+                            finding.position(),
+                            finding.severity(),
                             "this loop emulates double precision because of a literal or a promotion, although the machine"
                                     + " has a single-precision unit; write 0.1f for 0.1, and sinf for sin")));
         }

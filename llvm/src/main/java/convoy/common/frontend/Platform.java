@@ -68,9 +68,8 @@ public sealed interface Platform {
             if (abi.wideTypes()) {
                 UnnamedArguments.promoteFloats(module);
             }
-            if (!flags.contains("-w") && !flags.contains("-Wno-double-promotion")) {
-                DoublePromotions.mark(module);
-            }
+            WarningFlags.severity(flags, "double-promotion")
+                    .ifPresent(severity -> DoublePromotions.mark(module, severity));
             if (!wantsPositions(flags)) {
                 SourcePositions.drop(module);
             }

@@ -18,26 +18,29 @@ import org.bytedeco.llvm.LLVM.LLVMValueRef;
 /**
  * Finds expressions that are computed in {@code double} although they use no variable of that type, as {@code x * 0.1} and
  * {@code sin(x)} are for a {@code float}. Only Clang's own output shows that, and only the optimizer's shows whether one
- * is still in a loop, so an annotation carries the source line from one to the other.
+ * is still in a loop, so an annotation carries the source line and the severity from one to the other.
  */
 public final class DoublePromotions {
     private static final String KIND = "annotation";
     private static final String PREFIX = "convoy.promotion ";
-    private static final Pattern MARK = Pattern.compile(Pattern.quote(PREFIX) + "(\\d{1,9}) (.*)");
+    private static final Pattern MARK = Pattern.compile(Pattern.quote(PREFIX) + "(WARNING|ERROR) (\\d{1,9}) (.*)");
     private static final Set<Integer> ARITHMETIC = Set.of(LLVMFAdd, LLVMFSub, LLVMFMul, LLVMFDiv, LLVMFNeg);
     private static final Set<Integer> WIDENING = Set.of(LLVMFPExt, LLVMSIToFP, LLVMUIToFP);
     private static final Set<Integer> NARROWING = Set.of(LLVMFPTrunc, LLVMFPToSI, LLVMFPToUI, LLVMFCmp);
 
+    /** A line to report, as severely as the options of its source ask. */
+    public record Finding(Diagnostic.Position position, Diagnostic.Severity severity) {}
+
     private DoublePromotions() {}
 
     /** The module must be as Clang made it, with source positions. */
-    public static void mark(LlvmModule module) {
+    public static void mark(LlvmModule module, Diagnostic.Severity severity) {
         MetadataNodes metadata = new MetadataNodes(module.context().ref());
         for (LLVMValueRef function : IrWalk.definedFunctions(module)) {
             for (LLVMBasicBlockRef block : IrWalk.blocks(function)) {
                 for (LLVMValueRef root : IrWalk.instructions(block)) {
                     if (NARROWING.contains(LLVMGetInstructionOpcode(root)) && isDouble(LLVMGetOperand(root, 0))) {
-                        needlesslyDouble(root).forEach(operation -> annotate(operation, metadata));
+                        needlesslyDouble(root).forEach(operation -> annotate(operation, severity, metadata));
                     }
                 }
             }
@@ -83,25 +86,30 @@ public final class DoublePromotions {
         return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMDoubleTypeKind;
     }
 
-    private static void annotate(LLVMValueRef operation, MetadataNodes metadata) {
+    private static void annotate(LLVMValueRef operation, Diagnostic.Severity severity, MetadataNodes metadata) {
         var line = new IrReaderLines(LLVMGetTypeContext(LLVMTypeOf(operation))).of(operation);
         if (line != null) {
-            LLVMSetMetadata(operation, metadata.kind(KIND), metadata.tagged(PREFIX + line.line() + " " + line.file()));
+            LLVMSetMetadata(
+                    operation,
+                    metadata.kind(KIND),
+                    metadata.tagged(PREFIX + severity + " " + line.line() + " " + line.file()));
         }
     }
 
     /** The lines of the marked operations that run in a loop, their own function's or a caller's, and still work on doubles. */
-    public static Set<Diagnostic.Position> inLoops(LlvmModule module) {
+    public static Set<Finding> inLoops(LlvmModule module) {
         int kind = module.context().metadataKind(KIND);
-        Set<Diagnostic.Position> found = new LinkedHashSet<>();
+        Set<Finding> found = new LinkedHashSet<>();
         for (LLVMValueRef function : IrWalk.definedFunctions(module)) {
             for (LLVMBasicBlockRef block : IrWalk.blocks(function)) {
-                List<Diagnostic.Position> marked = new ArrayList<>();
+                List<Finding> marked = new ArrayList<>();
                 for (LLVMValueRef each : IrWalk.instructions(block)) {
                     LLVMValueRef annotation = LLVMGetMetadata(each, kind);
                     Matcher mark = MARK.matcher(annotation == null ? "" : MetadataNodes.tag(annotation));
                     if (mark.matches() && isDouble(LLVMGetOperand(each, 0))) {
-                        marked.add(new Diagnostic.Position(mark.group(2), Integer.parseInt(mark.group(1)), 0));
+                        marked.add(new Finding(
+                                new Diagnostic.Position(mark.group(3), Integer.parseInt(mark.group(2)), 0),
+                                Diagnostic.Severity.valueOf(mark.group(1))));
                     }
                 }
                 if (!found.containsAll(marked) && repeats(block, new HashSet<>())) {

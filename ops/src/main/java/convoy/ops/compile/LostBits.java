@@ -34,7 +34,7 @@ final class LostBits {
     }
 
     /** Finds the first constant in a file that loses bits without Clang saying so. */
-    static Optional<Diagnostic> findSilentLoss(String file, String source) {
+    static Optional<Diagnostic> findSilentLoss(String file, String source, Diagnostic.Severity severity) {
         for (Matcher token = TOKEN.matcher(source); token.find(); ) {
             if (losesBits(token)) {
                 long line = source.substring(0, token.start())
@@ -42,9 +42,10 @@ final class LostBits {
                                 .filter(c -> c == '\n')
                                 .count()
                         + 1;
-                return Optional.of(new Diagnostic(
-                        Diagnostic.Severity.WARNING,
-                        file + ":" + line + ": warning: the constant " + token.group() + " loses bits: " + REMEDY));
+                return Optional.of(Diagnostic.at(
+                        new Diagnostic.Position(file, (int) line, 0),
+                        severity,
+                        "the constant " + token.group() + " loses bits: " + REMEDY));
             }
         }
         return Optional.empty();

@@ -7,6 +7,7 @@ import convoy.common.Threads;
 import convoy.common.frontend.Clang;
 import convoy.common.frontend.Platform;
 import convoy.common.frontend.ToolRun;
+import convoy.common.frontend.WarningFlags;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.job.StepOutput;
@@ -163,9 +164,14 @@ final class SourceCompiler {
     private StepOutput finish(Path file, byte[] source, List<String> flags, ToolRun run) {
         List<Diagnostic> warnings =
                 check(file, flags, run, platform.hasNarrowTypes() ? LostBits.explain(run.messages()) : run.messages());
-        if (platform.hasNarrowTypes() && !flags.contains("-w")) {
-            LostBits.findSilentLoss(file.toString(), new String(source, StandardCharsets.ISO_8859_1))
+        if (platform.hasNarrowTypes()) {
+            WarningFlags.severity(flags, "literal-range")
+                    .flatMap(severity -> LostBits.findSilentLoss(
+                            file.toString(), new String(source, StandardCharsets.ISO_8859_1), severity))
                     .ifPresent(warnings::add);
+        }
+        if (warnings.stream().anyMatch(Diagnostic::isError)) {
+            throw Diagnostic.failure(warnings);
         }
         try (LlvmModule module = LlvmModule.parse(file.toString(), run.output())) {
             clang.finish(module, level, flags);

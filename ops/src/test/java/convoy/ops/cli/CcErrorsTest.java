@@ -38,6 +38,22 @@ class CcErrorsTest {
     }
 
     @Test
+    void aConstantThatLosesBitsUnderWerror() throws IOException {
+        Path source = file("m.c", "double pi = 3.141592653589793;");
+
+        assertThat(failure("-c", "--abi=oacc", "-Werror", source))
+                .contains("m.c:1: error: the constant 3.141592653589793 loses bits");
+    }
+
+    @Test
+    void aLoopThatEmulatesDoublesByAccidentUnderWerror() throws IOException {
+        Path adf = machineWith(text -> text.replace("<name>mul</name>", "<name>mulf</name>"));
+        Path source = file("m.c", "volatile float x;\nint main(void) { while (x) x *= 0.1; }");
+
+        assertThat(failure("-a", adf, "-Werror", source)).contains("m.c:2: error: this loop emulates double");
+    }
+
+    @Test
     void aCutMachineFile() throws IOException {
         Path adf = machineWith(text -> text.substring(0, text.length() / 2));
 
