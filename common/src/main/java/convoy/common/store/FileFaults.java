@@ -21,6 +21,14 @@ public final class FileFaults {
         }
     }
 
+    public static void createDirectories(Path directory) {
+        try {
+            Files.createDirectories(directory);
+        } catch (IOException e) {
+            throw cannot("create", directory, e);
+        }
+    }
+
     public static ConvoyException cannot(String verb, Path file, IOException failure) {
         return new ConvoyException(file + ": cannot " + verb + ": " + cause(failure), failure);
     }

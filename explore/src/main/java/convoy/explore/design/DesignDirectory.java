@@ -52,11 +52,7 @@ public final class DesignDirectory {
     }
 
     public void create() {
-        try {
-            Files.createDirectories(directory);
-        } catch (IOException e) {
-            throw FileFaults.cannot("create", directory, e);
-        }
+        FileFaults.createDirectories(directory);
     }
 
     /** The machines of the front by the names of their files, the smallest first. */

@@ -1,23 +1,19 @@
 package convoy.ops.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.store.CacheDirectory;
 import convoy.common.store.DiskCache;
+import convoy.ops.cli.console.CommandPart;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
 /** {@code convoy cache}. */
@@ -26,11 +22,8 @@ import picocli.CommandLine.TypeConversionException;
         description = "Shows how full the local cache is, empties it, or sets its limit.",
         footerHeading = "%nExamples:%n",
         footer = {"  convoy cache", "  convoy cache clear", "  convoy cache limit 500M"})
-public final class CacheCommand implements Runnable {
+public final class CacheCommand extends CommandPart implements Runnable {
     private static final String UNITS = "KMGT";
-
-    @Spec
-    private @Nullable CommandSpec command;
 
     @Option(
             names = "--cache-dir",
@@ -80,7 +73,7 @@ public final class CacheCommand implements Runnable {
     }
 
     private void print(String... lines) {
-        PrintWriter out = requireNonNull(command).commandLine().getOut();
+        PrintWriter out = commandLine().getOut();
         List.of(lines).forEach(out::println);
         out.flush();
     }

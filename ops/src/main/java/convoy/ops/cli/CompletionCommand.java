@@ -1,15 +1,11 @@
 package convoy.ops.cli;
 
-import static java.util.Objects.requireNonNull;
-
+import convoy.ops.cli.console.CommandPart;
 import java.io.PrintWriter;
-import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** {@code convoy completion}. */
 @Command(
@@ -20,9 +16,7 @@ import picocli.CommandLine.Spec;
             "  source <(convoy completion)",
             "  convoy completion > ~/.local/share/bash-completion/completions/convoy"
         })
-public final class CompletionCommand implements Runnable {
-    @Spec
-    private @Nullable CommandSpec command;
+public final class CompletionCommand extends CommandPart implements Runnable {
 
     @Option(
             names = {"-h", "--help"},
@@ -32,7 +26,7 @@ public final class CompletionCommand implements Runnable {
 
     @Override
     public void run() {
-        PrintWriter out = requireNonNull(command).commandLine().getOut();
+        PrintWriter out = commandLine().getOut();
         out.print(AutoComplete.bash("convoy", new CommandLine(new Main())));
         out.flush();
     }

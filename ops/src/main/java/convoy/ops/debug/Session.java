@@ -1,6 +1,5 @@
 package convoy.ops.debug;
 
-import convoy.common.io.UserFiles;
 import convoy.common.job.Diagnostic;
 import convoy.common.machine.AdfReader;
 import convoy.common.machine.Machine;
@@ -47,7 +46,7 @@ final class Session implements Execution.Listener {
         this.launch = launch;
         this.client = client;
         Machine machine = AdfReader.read(launch.machine());
-        Program program = TpefReader.read(launch.program().toString(), UserFiles.read(launch.program()), machine);
+        Program program = TpefReader.read(launch.program(), machine);
         index = new ProgramIndex(machine, program);
         sources = new SourceFiles(index, launch.sourceDirectories());
         execution = new Execution(index, launch.stopOnEntry() && !launch.noDebug() ? entry(index) : null, this);

@@ -1,11 +1,13 @@
 package convoy.common.program.tpef;
 
 import convoy.common.ConvoyException;
+import convoy.common.io.UserFiles;
 import convoy.common.machine.AddressSpace;
 import convoy.common.machine.Machine;
 import convoy.common.program.Bits;
 import convoy.common.program.Program;
 import convoy.common.program.Terminal;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -42,6 +44,10 @@ public final class TpefReader {
 
     public static Program read(String name, byte[] tpef, Machine machine) {
         return new TpefReader(name, new SectionTable(name, tpef), machine).program();
+    }
+
+    public static Program read(Path file, Machine machine) {
+        return read(file.toString(), UserFiles.read(file), machine);
     }
 
     private Program program() {

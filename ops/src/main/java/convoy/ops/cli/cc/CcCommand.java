@@ -8,6 +8,7 @@ import convoy.common.job.JobResult;
 import convoy.common.store.AtomicFile;
 import convoy.ops.cli.cluster.ClusterOptions;
 import convoy.ops.cli.cluster.ClusterSession;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.cli.console.Console;
 import convoy.ops.cli.console.Overwriting;
 import convoy.ops.cli.options.CompileOptions;
@@ -27,10 +28,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code convoy cc}. */
 @Command(
@@ -50,9 +48,7 @@ import picocli.CommandLine.Spec;
             "  convoy cc -a dsp.adf --cluster embedded *.c  compile through Kafka",
             "  convoy cc --target x86_64 *.c -o all.o       make a native object"
         })
-public final class CcCommand implements Callable<Integer> {
-    @Spec
-    private @Nullable CommandSpec command;
+public final class CcCommand extends CommandPart implements Callable<Integer> {
 
     @Mixin
     private final CompileOptions options = new CompileOptions();
@@ -217,19 +213,11 @@ public final class CcCommand implements Callable<Integer> {
         for (Path written : Arrays.asList(output, map, report)) {
             if (written != null) {
                 Overwriting.refuse(
-                        requireNonNull(command),
+                        command(),
                         Stream.of(options.inputs(), profile.inputs(), input.inputs(), Stream.ofNullable(target.adf()))
                                 .flatMap(files -> files),
                         written);
             }
         }
-    }
-
-    private Console newConsole() {
-        return new Console(requireNonNull(command).commandLine().getErr());
-    }
-
-    private ParameterException wrong(String message) {
-        return new ParameterException(requireNonNull(command).commandLine(), message);
     }
 }

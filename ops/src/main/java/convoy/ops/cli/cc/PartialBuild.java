@@ -1,13 +1,12 @@
 package convoy.ops.cli.cc;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.frontend.Abi;
 import convoy.common.job.Job;
 import convoy.common.job.MachineFiles;
 import convoy.common.job.NativeTarget;
 import convoy.common.operation.OperationSet;
 import convoy.common.store.AtomicFile;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.cli.console.Console;
 import convoy.ops.cli.options.CompileOptions;
 import convoy.ops.cli.options.CompilerDialect;
@@ -23,15 +22,10 @@ import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** The forms of {@code cc} that stop before code generation, and so mostly need no machine. */
-final class PartialBuild {
-    @Spec(Spec.Target.MIXEE)
-    private @Nullable CommandSpec command;
+final class PartialBuild extends CommandPart {
 
     @Option(
             names = {"-c", "--compile-only"},
@@ -162,9 +156,5 @@ final class PartialBuild {
             Outputs.writeModule(
                     frontEnd.read(one, console::print, console).get(0).bitcode(), object);
         }
-    }
-
-    private ParameterException wrong(String message) {
-        return new ParameterException(requireNonNull(command).commandLine(), message);
     }
 }

@@ -1,7 +1,5 @@
 package convoy.ops.cli.cc;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.job.MachineFiles;
 import convoy.common.program.Program;
 import convoy.common.program.tpef.TpefReader;
@@ -9,25 +7,20 @@ import convoy.common.sim.Measure;
 import convoy.common.sim.Measurement;
 import convoy.common.sim.SimulationResult;
 import convoy.common.sim.Simulator;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.cli.options.InputOptions;
 import convoy.ops.openasip.OpenAsipTools;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** Runs the program that {@code cc} has just compiled. */
-final class RunOptions {
+final class RunOptions extends CommandPart {
     private static final String OWN = "convoy";
     private static final String TTASIM = "ttasim";
     private static final Duration NO_LIMIT = Duration.ofDays(365);
-
-    @Spec(Spec.Target.MIXEE)
-    private @Nullable CommandSpec command;
 
     @Option(names = "--run", description = "Simulate the program and print its output.")
     private boolean run;
@@ -97,16 +90,12 @@ final class RunOptions {
                     .run();
         }
         if (stats || measurement != null) {
-            var errors = requireNonNull(command).commandLine().getErr();
+            var errors = commandLine().getErr();
             errors.println("cycles: " + result.cycles() + "\ninstructions: "
                     + program.instructions().size());
             errors.print(measurement == null ? "" : measurement.report());
             errors.flush();
         }
         return exitStatus ? result.exitStatus() : ExitCode.OK;
-    }
-
-    private ParameterException wrong(String message) {
-        return new ParameterException(requireNonNull(command).commandLine(), message);
     }
 }

@@ -1,20 +1,12 @@
 package convoy.ops.cli.cluster;
 
-import static java.util.Objects.requireNonNull;
-
-import convoy.ops.cli.console.Console;
+import convoy.ops.cli.console.CommandPart;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** What the commands of this package share. */
-abstract class BaseCommand implements Callable<Integer> {
-    @Spec
-    private @Nullable CommandSpec command;
+abstract class BaseCommand extends CommandPart implements Callable<Integer> {
 
     @Option(
             names = {"-h", "--help"},
@@ -22,22 +14,10 @@ abstract class BaseCommand implements Callable<Integer> {
             description = "Show this help.")
     boolean help;
 
-    CommandSpec command() {
-        return requireNonNull(command);
-    }
-
     void print(String line) {
-        PrintWriter out = command().commandLine().getOut();
+        PrintWriter out = commandLine().getOut();
         out.println(line);
         out.flush();
-    }
-
-    Console newConsole() {
-        return new Console(command().commandLine().getErr());
-    }
-
-    ParameterException wrong(String message) {
-        return new ParameterException(command().commandLine(), message);
     }
 
     int inRange(String option, int value, int least, int most) {

@@ -27,7 +27,7 @@ public final class ClusterInitCommand extends ConnectingCommand {
         TopicLayout layout = options.layout(inRange("--replicas", replicas, 0, Short.MAX_VALUE), this);
         try (Kafka kafka = Kafka.connect(kafka(), layout)) {
             kafka.repair(layout);
-            if (command().commandLine().getParseResult().hasMatchedOption("--shards")) {
+            if (commandLine().getParseResult().hasMatchedOption("--shards")) {
                 kafka.growth().growTo(layout.shards());
             }
             print("the topics exist; shards: " + kafka.shards());

@@ -1,20 +1,14 @@
 package convoy.ops.cli.cluster;
 
-import static java.util.Objects.requireNonNull;
-
+import convoy.ops.cli.console.CommandPart;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** The {@code --cluster} option of a command that can also work alone. Parsing it loads nothing of Kafka. */
-public final class ClusterOptions {
+public final class ClusterOptions extends CommandPart {
     private static final String EMBEDDED = "embedded";
-
-    @Spec(Spec.Target.MIXEE)
-    private @Nullable CommandSpec command;
 
     @Option(
             names = "--cluster",
@@ -49,6 +43,6 @@ public final class ClusterOptions {
         }
         return EMBEDDED.equals(servers)
                 ? ClusterSession.embedded(cacheDirectory, threads, queueOptions)
-                : ClusterSession.remote(kafkaOptions.kafka(servers, requireNonNull(command)), queueOptions);
+                : ClusterSession.remote(kafkaOptions.kafka(servers, command()), queueOptions);
     }
 }

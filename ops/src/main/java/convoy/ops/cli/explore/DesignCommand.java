@@ -1,7 +1,5 @@
 package convoy.ops.cli.explore;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.ConvoyException;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.MachineFiles;
@@ -14,6 +12,7 @@ import convoy.explore.report.HtmlReport;
 import convoy.explore.sweep.Candidate;
 import convoy.explore.sweep.Sweep;
 import convoy.explore.sweep.SweepResults;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.cli.console.Console;
 import convoy.ops.cli.console.Interruption;
 import convoy.ops.compile.Request;
@@ -26,14 +25,10 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code convoy design}. */
 @Command(
@@ -47,13 +42,10 @@ import picocli.CommandLine.Spec;
             "  convoy design -o fir --max-luts 3000 -- fir.c",
             "  convoy design -o both --from dsp.adf --target-cycles 40000 --each -- fir.c fft.c"
         })
-public final class DesignCommand implements Callable<Integer> {
+public final class DesignCommand extends CommandPart implements Callable<Integer> {
     private static final int MIN_TRIALS = 8;
     private static final int MAX_TRIALS = 20_000;
     private static final int MAX_BATCH = 256;
-
-    @Spec
-    private @Nullable CommandSpec command;
 
     @Option(
             names = "-o",
@@ -113,7 +105,7 @@ public final class DesignCommand implements Callable<Integer> {
         options.checkOutputs(Stream.ofNullable(from).toList(), replaced);
         // As in a sweep, the inner interruption holds the process until all is written.
         try (Interruption unused = new Interruption(() -> {});
-                Console console = new Console(commandLine().getErr());
+                Console console = newConsole();
                 Workshop workshop = options.open(console);
                 DesignProgress progress = new DesignProgress(console, settings, log);
                 Designer designer = new Designer(
@@ -189,13 +181,5 @@ public final class DesignCommand implements Callable<Integer> {
         try (Sweep sweep = new Sweep(workshop.bench(), designer.programs(), workshop.parallel(), (row, cached) -> {})) {
             return sweep.run(machines, 0);
         }
-    }
-
-    private CommandLine commandLine() {
-        return requireNonNull(command).commandLine();
-    }
-
-    private ParameterException wrong(String message) {
-        return new ParameterException(commandLine(), message);
     }
 }

@@ -1,7 +1,6 @@
 package convoy.ops.cli.explore;
 
-import static java.util.Objects.requireNonNull;
-
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.cli.console.Console;
 import convoy.ops.cli.console.Overwriting;
 import convoy.ops.cli.options.InputOptions;
@@ -14,22 +13,14 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** What {@code sweep} and {@code prune} both take: the programs, and where to measure them. */
-final class ExploreOptions {
+final class ExploreOptions extends CommandPart {
     private static final String SEPARATOR = "--";
     private static final int CLUSTER_JOBS = 16;
     private static final int MAX_CLUSTER_JOBS = 1024;
-
-    @Spec(Spec.Target.MIXEE)
-    private @Nullable CommandSpec command;
 
     @Parameters(
             paramLabel = "PROGRAM",
@@ -107,7 +98,7 @@ final class ExploreOptions {
     /** Their names are distinct. */
     List<ProgramRequest> programs() {
         if (words.isEmpty()) {
-            throw new ParameterException(commandLine(), "name the program's files after --, as in: -- fir.c");
+            throw wrong("name the program's files after --, as in: -- fir.c");
         }
         List<ProgramRequest> programs = new ArrayList<>();
         List<ProgramNames.Spelling> spellings = new ArrayList<>();
@@ -135,7 +126,7 @@ final class ExploreOptions {
     /** Threads, cache and cluster serve all programs, wherever they are named. */
     Workshop open(Console console) {
         if (clusterJobs < 1 || clusterJobs > MAX_CLUSTER_JOBS) {
-            throw new ParameterException(commandLine(), "--cluster-jobs must be from 1 to " + MAX_CLUSTER_JOBS);
+            throw wrong("--cluster-jobs must be from 1 to " + MAX_CLUSTER_JOBS);
         }
         return new Workshop(allOptions(), clusterJobs, console);
     }
@@ -143,7 +134,7 @@ final class ExploreOptions {
     void checkOutputs(List<Path> machines, List<Path> outputs) {
         ProgramOptions all = allOptions();
         Overwriting.checkOutputs(
-                requireNonNull(command),
+                command(),
                 Stream.of(machines.stream(), all.files().stream(), all.input.inputs())
                         .flatMap(files -> files),
                 outputs);
@@ -169,9 +160,5 @@ final class ExploreOptions {
     private ProgramOptions parse(List<String> group, PrintWriter notes) {
         return ProgramOptions.parse(
                 Stream.concat(shared.stream(), group.stream()).toList(), commandLine(), notes);
-    }
-
-    private CommandLine commandLine() {
-        return requireNonNull(command).commandLine();
     }
 }

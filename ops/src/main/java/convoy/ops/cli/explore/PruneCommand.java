@@ -1,7 +1,5 @@
 package convoy.ops.cli.explore;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.job.Diagnostic;
 import convoy.common.job.MachineFiles;
 import convoy.common.machine.Machine;
@@ -12,6 +10,7 @@ import convoy.explore.machine.Editable;
 import convoy.explore.measure.Subject;
 import convoy.explore.prune.Design;
 import convoy.explore.prune.Pruner;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.cli.console.Console;
 import convoy.ops.compile.MachineOutput;
 import convoy.ops.compile.Request;
@@ -19,15 +18,10 @@ import convoy.ops.explore.ProgramRequest;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code convoy prune}. */
 @Command(
@@ -37,11 +31,8 @@ import picocli.CommandLine.Spec;
         customSynopsis = "convoy prune -a M.adf -o OUT.adf [OPTION]... -- PROGRAM [-- PROGRAM]...",
         footerHeading = "%nExample:%n",
         footer = "  convoy prune -a dsp.adf -o lean.adf --slowdown 5 --each -- fir.c fft.c")
-public final class PruneCommand implements Callable<Integer> {
+public final class PruneCommand extends CommandPart implements Callable<Integer> {
     private static final int MAX_TRIALS = 1_000_000;
-
-    @Spec
-    private @Nullable CommandSpec command;
 
     @Option(
             names = {"-a", "--adf-file"},
@@ -67,20 +58,18 @@ public final class PruneCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        CommandLine commandLine = requireNonNull(command).commandLine();
         if (!slowdown.matches("\\d{1,6}(\\.\\d+)?%?")) {
-            throw new ParameterException(
-                    commandLine, "--slowdown is a percentage such as 5 or 2.5, not '" + slowdown + "'");
+            throw wrong("--slowdown is a percentage such as 5 or 2.5, not '" + slowdown + "'");
         }
         if (trials < 1 || trials > MAX_TRIALS) {
-            throw new ParameterException(commandLine, "--trials must be from 1 to " + MAX_TRIALS);
+            throw wrong("--trials must be from 1 to " + MAX_TRIALS);
         }
         List<ProgramRequest> programs = options.programs();
         options.checkOutputs(List.of(machine), List.of(output));
         MachineFiles files = Request.readMachine(machine);
         Machine editable = Editable.machine(files);
         Pruner.Result result;
-        try (Console console = new Console(commandLine.getErr());
+        try (Console console = newConsole();
                 Workshop workshop = options.open(console);
                 StatusLine status = new StatusLine(console)) {
             Subject subject = Subject.of(
@@ -101,8 +90,8 @@ public final class PruneCommand implements Callable<Integer> {
                             + (result.trials() < trials ? "" : ", which is the limit that --trials sets")));
         }
         MachineOutput.write(output, result.pruned().subject().files());
-        commandLine.getOut().print(comparison(result, programs));
-        commandLine.getOut().flush();
+        commandLine().getOut().print(comparison(result, programs));
+        commandLine().getOut().flush();
         return ExitCode.OK;
     }
 

@@ -1,7 +1,5 @@
 package convoy.ops.cli.explore;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.ConvoyException;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.MachineFiles;
@@ -15,11 +13,11 @@ import convoy.explore.machine.Editable;
 import convoy.explore.measure.Subject;
 import convoy.explore.suggest.Formula;
 import convoy.explore.suggest.Suggester;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.cli.console.Console;
 import convoy.ops.compile.MachineOutput;
 import convoy.ops.compile.Request;
 import convoy.ops.explore.ProgramRequest;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,15 +26,11 @@ import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code convoy machine suggest}. */
 @Command(
@@ -46,11 +40,8 @@ import picocli.CommandLine.Spec;
         customSynopsis = "convoy machine suggest M.adf [OPTION]... -- PROGRAM [-- PROGRAM]...",
         footerHeading = "%nExample:%n",
         footer = "  convoy machine suggest dsp.adf -o faster --area 10 -- -O3 cipher.c main.c")
-public final class SuggestCommand implements Callable<Integer> {
+public final class SuggestCommand extends CommandPart implements Callable<Integer> {
     private static final int MAX_TRIALS = 10_000;
-
-    @Spec
-    private @Nullable CommandSpec command;
 
     @Parameters(index = "0", paramLabel = "M.adf", description = "The machine to start from.")
     private Path machine = Path.of("");
@@ -69,12 +60,11 @@ public final class SuggestCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        CommandLine commandLine = requireNonNull(command).commandLine();
         if (!area.matches("\\d{1,6}(\\.\\d+)?%?")) {
-            throw new ParameterException(commandLine, "--area is a percentage such as 25 or 7.5, not '" + area + "'");
+            throw wrong("--area is a percentage such as 25 or 7.5, not '" + area + "'");
         }
         if (trials < 1 || trials > MAX_TRIALS) {
-            throw new ParameterException(commandLine, "--trials must be from 1 to " + MAX_TRIALS);
+            throw wrong("--trials must be from 1 to " + MAX_TRIALS);
         }
         options.dropFirstWord();
         List<ProgramRequest> programs = options.programs();
@@ -84,7 +74,7 @@ public final class SuggestCommand implements Callable<Integer> {
             prepare(directory);
         }
         Suggester.Result result;
-        try (Console console = new Console(commandLine.getErr());
+        try (Console console = newConsole();
                 Workshop workshop = options.open(console);
                 StatusLine status = new StatusLine(console)) {
             status.show("profiling the programs");
@@ -106,8 +96,8 @@ public final class SuggestCommand implements Callable<Integer> {
         if (directory != null) {
             write(result.end().subject(), directory);
         }
-        commandLine.getOut().print(additions(result) + "\n" + comparison(result, programs));
-        commandLine.getOut().flush();
+        commandLine().getOut().print(additions(result) + "\n" + comparison(result, programs));
+        commandLine().getOut().flush();
         return ExitCode.OK;
     }
 
@@ -137,11 +127,7 @@ public final class SuggestCommand implements Callable<Integer> {
         if (Files.exists(into) && !Files.isDirectory(into)) {
             throw new ConvoyException(into + ": cannot write into it: it is not a directory");
         }
-        try {
-            Files.createDirectories(into);
-        } catch (IOException e) {
-            throw FileFaults.cannot("create", into, e);
-        }
+        FileFaults.createDirectories(into);
         List<Path> inputs = new ArrayList<>(OperationSearchPath.standard().files());
         inputs.add(machine);
         options.checkOutputs(inputs, List.of(output(into), OperationSearchPath.fileBeside(output(into))));

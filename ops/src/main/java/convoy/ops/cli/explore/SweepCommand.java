@@ -1,7 +1,5 @@
 package convoy.ops.cli.explore;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.job.Diagnostic;
 import convoy.common.measure.Outcome;
 import convoy.common.store.AtomicFile;
@@ -14,14 +12,13 @@ import convoy.explore.sweep.Range;
 import convoy.explore.sweep.Row;
 import convoy.explore.sweep.Sweep;
 import convoy.explore.sweep.SweepResults;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.cli.console.Console;
 import convoy.ops.cli.console.Interruption;
 import convoy.ops.compile.MachineOutput;
 import convoy.ops.compile.Request;
 import convoy.ops.explore.ProgramRequest;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -31,14 +28,10 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code convoy sweep}. */
 @Command(
@@ -52,13 +45,10 @@ import picocli.CommandLine.Spec;
             "  convoy sweep --machines dsp.adf --vary buses=1..6 --vary copies.mul=0..2 \\",
             "      --html out.html --each -- fir.c fft.c"
         })
-public final class SweepCommand implements Callable<Integer> {
+public final class SweepCommand extends CommandPart implements Callable<Integer> {
     private static final int MAX_ROWS_EXPLAINED = 5;
     private static final int LEAST_DEFAULT_TRIALS = 30;
     private static final int ROWS_PER_DEFAULT_TRIAL = 10;
-
-    @Spec
-    private @Nullable CommandSpec command;
 
     @Option(
             names = {"--machines", "-a"},
@@ -109,13 +99,14 @@ public final class SweepCommand implements Callable<Integer> {
                 Stream.concat(Stream.ofNullable(csv), Stream.ofNullable(html)).toList());
         List<Candidate> candidates = candidates();
         if (saved != null) {
-            save(candidates, saved);
+            FileFaults.createDirectories(saved);
+            MachineOutput.writeAll(saved, candidates.stream().map(Candidate::files));
         }
         int rows = candidates.size() * programs.size();
         // After Ctrl-C the inner interruption holds the process until the reports are written. The outer one gives
         // threads a moment to leave LLVM, but does not wait for a long simulation.
         try (Interruption unused = new Interruption(() -> {});
-                Console console = new Console(commandLine().getErr());
+                Console console = newConsole();
                 Workshop workshop = options.open(console);
                 SweepProgress progress = new SweepProgress(console, rows);
                 Sweep sweep = new Sweep(workshop.bench(), workshop.workloads(programs), workshop.parallel(), progress);
@@ -188,15 +179,6 @@ public final class SweepCommand implements Callable<Integer> {
         return Candidate.variations(Request.readMachine(machines.get(0)), List.copyOf(parsed.values()));
     }
 
-    private static void save(List<Candidate> candidates, Path directory) {
-        try {
-            Files.createDirectories(directory);
-        } catch (IOException e) {
-            throw FileFaults.cannot("create", directory, e);
-        }
-        MachineOutput.writeAll(directory, candidates.stream().map(Candidate::files));
-    }
-
     private static void explain(SweepResults results, long rows, int remembered, Console console) {
         List<String> failures = new ArrayList<>();
         List<String> mismatches = new ArrayList<>();
@@ -226,13 +208,5 @@ public final class SweepCommand implements Callable<Integer> {
                 (rows - failures.size()) + " of " + rows + " ran"
                         + (mismatches.isEmpty() ? "" : ", " + mismatches.size() + " with another output")
                         + (remembered == 0 ? "" : "; " + remembered + " came from the cache")));
-    }
-
-    private CommandLine commandLine() {
-        return requireNonNull(command).commandLine();
-    }
-
-    private ParameterException wrong(String message) {
-        return new ParameterException(commandLine(), message);
     }
 }

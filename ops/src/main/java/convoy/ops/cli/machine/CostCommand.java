@@ -1,11 +1,10 @@
 package convoy.ops.cli.machine;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import convoy.common.machine.AdfReader;
 import convoy.hardware.cost.HardwareCost;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.compile.Request;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -13,14 +12,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code convoy machine cost}. */
 @Command(
@@ -29,11 +25,8 @@ import picocli.CommandLine.Spec;
         description = "Estimates the area and the critical path of a machine's processor on an FPGA.",
         footerHeading = "%nExample:%n",
         footer = "  convoy machine cost examples/machines/dsp.adf")
-public final class CostCommand implements Callable<Integer> {
+public final class CostCommand extends CommandPart implements Callable<Integer> {
     private static final String ROW = "%8s %11s %5s  %s%n";
-
-    @Spec
-    private @Nullable CommandSpec command;
 
     @Parameters(paramLabel = "M.adf", description = "The machine.")
     private Path file = Path.of("");
@@ -43,7 +36,7 @@ public final class CostCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        CommandLine commandLine = requireNonNull(command).commandLine();
+        CommandLine commandLine = commandLine();
         HardwareCost cost = HardwareCost.of(AdfReader.read(file), Request.operationsFor(file));
         if (!cost.omitted().isEmpty()) {
             commandLine

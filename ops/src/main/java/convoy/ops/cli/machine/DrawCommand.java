@@ -1,7 +1,6 @@
 package convoy.ops.cli.machine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import convoy.common.io.UserFiles;
 import convoy.common.machine.AdfReader;
@@ -13,6 +12,7 @@ import convoy.common.store.AtomicFile;
 import convoy.explore.draw.Drawing;
 import convoy.explore.measure.Activity;
 import convoy.explore.measure.ProfileText;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.cli.console.Overwriting;
 import convoy.ops.compile.Request;
 import java.io.OutputStream;
@@ -24,11 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code convoy machine draw}. */
 @Command(
@@ -38,9 +35,7 @@ import picocli.CommandLine.Spec;
                 "Draws a machine's units, sockets and buses as SVG, shaded by their use if a program or a profile is given.",
         footerHeading = "%nExamples:%n",
         footer = {"  convoy machine draw dsp.adf -o dsp.svg", "  convoy machine draw dsp.adf fir.tpef -o dsp.svg"})
-public final class DrawCommand implements Callable<Integer> {
-    @Spec
-    private @Nullable CommandSpec command;
+public final class DrawCommand extends CommandPart implements Callable<Integer> {
 
     @Parameters(index = "0", paramLabel = "M.adf", description = "The machine.")
     private Path file = Path.of("");
@@ -65,15 +60,14 @@ public final class DrawCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        CommandSpec spec = requireNonNull(command);
         if (program != null && saved != null) {
-            throw new ParameterException(spec.commandLine(), "give either a program or --profile, not both");
+            throw wrong("give either a program or --profile, not both");
         }
         if (maxCycles < 1) {
-            throw new ParameterException(spec.commandLine(), "--max-cycles must be at least 1");
+            throw wrong("--max-cycles must be at least 1");
         }
         if (output != null) {
-            Overwriting.refuse(spec, Stream.of(file, program, saved).filter(Objects::nonNull), output);
+            Overwriting.refuse(command(), Stream.of(file, program, saved).filter(Objects::nonNull), output);
         }
         Machine machine = AdfReader.read(file);
         Profile profile = profile(machine);
@@ -97,10 +91,7 @@ public final class DrawCommand implements Callable<Integer> {
         if (program == null) {
             return null;
         }
-        return new Simulator(
-                        machine,
-                        Request.operationsFor(file),
-                        TpefReader.read(program.toString(), UserFiles.read(program), machine))
+        return new Simulator(machine, Request.operationsFor(file), TpefReader.read(program, machine))
                 .output(OutputStream.nullOutputStream())
                 .maxCycles(maxCycles)
                 .profile(true)

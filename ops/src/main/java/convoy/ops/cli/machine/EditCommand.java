@@ -12,7 +12,6 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 /** {@code convoy machine edit}. */
@@ -38,7 +37,7 @@ public final class EditCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (!edits.any()) {
-            throw new ParameterException(edits.commandLine(), "name an edit, such as --add-operation rotl");
+            throw edits.wrong("name an edit, such as --add-operation rotl");
         }
         MachineFiles files = Request.readMachine(file);
         Machine before = Editable.machine(files);

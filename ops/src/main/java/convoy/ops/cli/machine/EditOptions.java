@@ -1,7 +1,5 @@
 package convoy.ops.cli.machine;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.backend.MachineCheck;
 import convoy.common.ConvoyException;
 import convoy.common.job.MachineFiles;
@@ -16,6 +14,7 @@ import convoy.explore.machine.Operations;
 import convoy.explore.machine.RegisterFiles;
 import convoy.explore.machine.Units;
 import convoy.explore.sweep.Range;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.compile.MachineOutput;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,24 +28,17 @@ import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** What {@code machine new} and {@code machine edit} both take: the edits, and where the result goes. */
-final class EditOptions {
+final class EditOptions extends CommandPart {
     private static final String NAME = "([^=.,:\\s]+)";
     private static final String NUMBER = "(\\d{1,9})";
     private static final Pattern OPERATION = Pattern.compile("(?:" + NAME + "\\.)?" + NAME + "(?::" + NUMBER + ")?");
     private static final Pattern ASSIGNMENT = Pattern.compile("([^=]+)=(.+)");
     private static final Pattern SIZE = Pattern.compile(NUMBER + "(?:x" + NUMBER + ")?");
-
-    @Spec(Spec.Target.MIXEE)
-    private @Nullable CommandSpec command;
 
     @Option(names = "-o", required = true, paramLabel = "OUT.adf", description = "Where to write the machine.")
     private Path output = Path.of("");
@@ -263,9 +255,5 @@ final class EditOptions {
         }
         range.check(machine, known);
         return range.apply(machine, known, range.values().get(0));
-    }
-
-    CommandLine commandLine() {
-        return requireNonNull(command).commandLine();
     }
 }

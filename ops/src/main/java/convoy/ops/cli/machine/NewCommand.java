@@ -13,7 +13,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 /** {@code convoy machine new}. */
 @Command(
@@ -66,7 +65,7 @@ public final class NewCommand implements Callable<Integer> {
 
     private void require(boolean condition, String message) {
         if (!condition) {
-            throw new ParameterException(edits.commandLine(), message);
+            throw edits.wrong(message);
         }
     }
 }

@@ -1,7 +1,5 @@
 package convoy.ops.cli.options;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.backend.Passes;
 import convoy.common.ConvoyException;
 import convoy.common.job.CodeOptions;
@@ -10,6 +8,7 @@ import convoy.common.job.MachineFiles;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.sim.Measure;
 import convoy.common.store.DiskCache;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.compile.Compiler;
 import convoy.ops.compile.Request;
 import convoy.ops.compile.Sources;
@@ -20,19 +19,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** What every command that compiles takes: all that decides the program but the machine, and the local resources. */
 @Command(preprocessor = CompilerDialect.class)
-public final class CompileOptions {
+public final class CompileOptions extends CommandPart {
     private static final int MAX_THREADS = 1024;
     private static final int MAX_EFFORT = 1000;
-
-    @Spec(Spec.Target.MIXEE)
-    private @Nullable CommandSpec command;
 
     @Mixin
     private final SourceOptions sources = new SourceOptions();
@@ -241,9 +234,5 @@ public final class CompileOptions {
             throw wrong(option + " needs a decimal or hexadecimal address, not '" + text + "'");
         }
         return text.matches("\\d+") ? Long.parseLong(text) : Long.decode(text);
-    }
-
-    private ParameterException wrong(String message) {
-        return new ParameterException(requireNonNull(command).commandLine(), message);
     }
 }

@@ -1,13 +1,12 @@
 package convoy.ops.cli.options;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.host.Confinement;
 import convoy.common.host.DiskFiles;
 import convoy.common.host.Host;
 import convoy.common.host.InputCollector;
 import convoy.common.host.PrivateFiles;
 import convoy.common.io.UserFiles;
+import convoy.ops.cli.console.CommandPart;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -20,23 +19,18 @@ import java.util.List;
 import java.util.Stack;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** The options that give a simulated program its input. */
-public final class InputOptions {
+public final class InputOptions extends CommandPart {
     public static final String ARGUMENT = "--arg";
     public static final String ARGUMENT_HELP = "Give the program an argument.";
     public static final String STDIN_HELP = "Give the program FILE as its standard input.";
     public static final String FILES_HELP = "Let the program reach DIR as well as the working directory.";
-
-    @Spec(Spec.Target.MIXEE)
-    private @Nullable CommandSpec command;
 
     @Option(names = ARGUMENT, paramLabel = "WORD", description = ARGUMENT_HELP, parameterConsumer = AnyWord.class)
     private List<String> arguments = new ArrayList<>();
@@ -66,11 +60,10 @@ public final class InputOptions {
 
     /** Adds the words that follow the program's file. Without {@code --}, they are more likely a mistake. */
     public void addArguments(List<String> words) {
-        CommandLine line = requireNonNull(command).commandLine();
-        List<String> all = line.getParseResult().expandedArgs();
+
+        List<String> all = commandLine().getParseResult().expandedArgs();
         if (!words.isEmpty() && (!all.contains("--") || all.indexOf("--") >= all.size() - words.size())) {
-            throw new ParameterException(
-                    line, "'" + words.get(0) + "' is no option; a program's arguments go after --");
+            throw wrong("'" + words.get(0) + "' is no option; a program's arguments go after --");
         }
         arguments.addAll(words);
     }
@@ -96,9 +89,7 @@ public final class InputOptions {
             return;
         }
         if (!runs) {
-            throw new ParameterException(
-                    requireNonNull(command).commandLine(),
-                    "a program's arguments, --stdin and --files go with " + neededOptions);
+            throw wrong("a program's arguments, --stdin and --files go with " + neededOptions);
         }
         confinement();
         input();

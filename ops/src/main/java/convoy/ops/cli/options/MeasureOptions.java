@@ -1,22 +1,15 @@
 package convoy.ops.cli.options;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.sim.Measure;
+import convoy.ops.cli.console.CommandPart;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** The options that narrow a run's figures to one function or range of lines. */
-public final class MeasureOptions {
+public final class MeasureOptions extends CommandPart {
     public static final String FUNCTION_HELP =
             "Count only the cycles within this function, which is then never inlined, or within the lines FILE:FIRST-LAST.";
     public static final String CALLS_HELP = "End the run when N calls of the measured function have returned.";
-
-    @Spec(Spec.Target.MIXEE)
-    private @Nullable CommandSpec command;
 
     @Option(names = "--measure", paramLabel = "FUNCTION", description = FUNCTION_HELP)
     private @Nullable String function;
@@ -37,9 +30,5 @@ public final class MeasureOptions {
             throw wrong("--calls counts the calls of a function, so it does not go with lines");
         }
         return measure;
-    }
-
-    private ParameterException wrong(String message) {
-        return new ParameterException(requireNonNull(command).commandLine(), message);
     }
 }

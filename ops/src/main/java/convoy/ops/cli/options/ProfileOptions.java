@@ -1,26 +1,20 @@
 package convoy.ops.cli.options;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.ConvoyException;
 import convoy.common.io.UserFiles;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.profile.ProfileFile;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.compile.Training;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** The options of {@code cc} and {@code submit} that give a job a profile. */
-public final class ProfileOptions {
-    @Spec(Spec.Target.MIXEE)
-    private @Nullable CommandSpec command;
+public final class ProfileOptions extends CommandPart {
 
     @Option(
             names = "--profile-use",
@@ -79,9 +73,5 @@ public final class ProfileOptions {
             warnings.accept(Diagnostic.warning("the profile " + file + " is ignored, because " + e.getMessage()));
             return job;
         }
-    }
-
-    private ParameterException wrong(String message) {
-        return new ParameterException(requireNonNull(command).commandLine(), message);
     }
 }

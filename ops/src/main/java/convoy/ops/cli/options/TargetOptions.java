@@ -1,21 +1,17 @@
 package convoy.ops.cli.options;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.job.MachineFiles;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.compile.Request;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.Spec;
 
 /** What {@code cc} and {@code submit} compile for: a TTA, or a native target. */
-public final class TargetOptions {
+public final class TargetOptions extends CommandPart {
     private static final List<String> FOR_TTA_ONLY = List.of(
             "--abi",
             "--init-sp",
@@ -26,9 +22,6 @@ public final class TargetOptions {
             "--run",
             "--little-endian",
             "--little-endian64");
-
-    @Spec(Spec.Target.MIXEE)
-    private @Nullable CommandSpec command;
 
     @Option(
             names = {"-a", "--adf-file"},
@@ -41,7 +34,7 @@ public final class TargetOptions {
 
     /** Refuses the options that do not fit the kind of target, before any work is done. */
     public void validate(CompileOptions options) {
-        ParseResult given = requireNonNull(command).commandLine().getParseResult();
+        ParseResult given = commandLine().getParseResult();
         if (!nativeOptions.isNative()) {
             if (nativeOptions.choosesProcessor()
                     || options.sources().clangFlags().stream()
@@ -77,9 +70,5 @@ public final class TargetOptions {
             throw wrong("name the machine with -a M.adf, or a native target with --target");
         }
         return adf != null ? Request.readMachine(adf) : MachineFiles.of(nativeOptions.target());
-    }
-
-    private ParameterException wrong(String message) {
-        return new ParameterException(requireNonNull(command).commandLine(), message);
     }
 }

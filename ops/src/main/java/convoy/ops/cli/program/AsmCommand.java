@@ -1,24 +1,20 @@
 package convoy.ops.cli.program;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.io.UserFiles;
 import convoy.common.machine.Machine;
 import convoy.common.program.Program;
 import convoy.common.program.asm.Assembler;
 import convoy.common.program.tpef.TpefWriter;
 import convoy.common.store.AtomicFile;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.cli.console.Overwriting;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code convoy asm}. */
 @Command(
@@ -27,9 +23,7 @@ import picocli.CommandLine.Spec;
         description = "Assembles a program written in OpenASIP's assembly language.",
         footerHeading = "%nExample:%n",
         footer = "  convoy asm -a examples/machines/dsp.adf -o program.tpef program.tceasm")
-public final class AsmCommand implements Runnable {
-    @Spec
-    private @Nullable CommandSpec command;
+public final class AsmCommand extends CommandPart implements Runnable {
 
     @Mixin
     private final MachineOption machineOption = new MachineOption();
@@ -46,7 +40,7 @@ public final class AsmCommand implements Runnable {
 
     @Override
     public void run() {
-        Overwriting.refuse(requireNonNull(command), Stream.of(source), output);
+        Overwriting.refuse(command(), Stream.of(source), output);
         Machine machine = machineOption.read();
         String text = new String(UserFiles.read(source), StandardCharsets.UTF_8);
         Program program =

@@ -1,6 +1,5 @@
 package convoy.ops.cli.program;
 
-import convoy.common.io.UserFiles;
 import convoy.common.machine.Machine;
 import convoy.common.program.asm.Disassembler;
 import convoy.common.program.tpef.TpefReader;
@@ -26,8 +25,7 @@ public final class DisasmCommand implements Runnable {
     @Override
     public void run() {
         Machine machine = machineOption.read();
-        System.out.print(
-                Disassembler.disassemble(TpefReader.read(file.toString(), UserFiles.read(file), machine), machine));
+        System.out.print(Disassembler.disassemble(TpefReader.read(file, machine), machine));
         System.out.flush();
     }
 }

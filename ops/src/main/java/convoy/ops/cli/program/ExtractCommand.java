@@ -1,7 +1,5 @@
 package convoy.ops.cli.program;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import convoy.common.ConvoyException;
@@ -14,6 +12,7 @@ import convoy.common.llvm.LlvmModule;
 import convoy.common.llvm.Selection;
 import convoy.common.llvm.Symbol;
 import convoy.common.store.AtomicFile;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.cli.console.Console;
 import convoy.ops.cli.console.Overwriting;
 import java.nio.charset.StandardCharsets;
@@ -24,14 +23,10 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code convoy extract}. */
 @Command(
@@ -46,14 +41,11 @@ import picocli.CommandLine.Spec;
             "  convoy extract --rfunc '^debug_' --delete -o rest.bc program.o",
             "  convoy extract --bb 'fir:for.cond;for.body' -S -o - program.o"
         })
-public final class ExtractCommand implements Callable<Integer> {
+public final class ExtractCommand extends CommandPart implements Callable<Integer> {
     /** A counted repetition is expanded when it is compiled, so nested ones multiply. */
     private static final long MAX_REPETITIONS = 100_000;
 
     private static final int MAX_PATTERN_LENGTH = 10_000;
-
-    @Spec
-    private @Nullable CommandSpec command;
 
     @Option(
             names = {"--func", "-func"},
@@ -128,7 +120,7 @@ public final class ExtractCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Selection selection = selection();
-        Overwriting.refuse(requireNonNull(command), Stream.of(input), output);
+        Overwriting.refuse(command(), Stream.of(input), output);
         String name = input.toString();
         if (name.endsWith(".c") || Clang.isCpp(name)) {
             throw new ConvoyException(name + ": this is source code; make bitcode of it with 'convoy cc -c'");
@@ -145,7 +137,7 @@ public final class ExtractCommand implements Callable<Integer> {
     }
 
     private byte[] extract(String name, byte[] bitcode, Selection selection) {
-        try (Console console = new Console(requireNonNull(command).commandLine().getErr());
+        try (Console console = newConsole();
                 LlvmModule module = LlvmModule.parse(name, bitcode)) {
             Extractor extractor = new Extractor(module, console::print).keepConstants(keepConstants);
             if (delete) {
@@ -204,9 +196,5 @@ public final class ExtractCommand implements Callable<Integer> {
             throw wrong("--bb takes FUNCTION:BLOCK[;BLOCK], not '" + spelling + "'");
         }
         return new Selection.Blocks(spelling.substring(0, colon), blocks);
-    }
-
-    private ParameterException wrong(String message) {
-        return new ParameterException(requireNonNull(command).commandLine(), message);
     }
 }

@@ -1,7 +1,5 @@
 package convoy.ops.cli.program;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.ConvoyException;
 import convoy.common.io.UserFiles;
 import convoy.common.machine.Machine;
@@ -18,9 +16,8 @@ import convoy.hardware.encoding.InstructionFormat;
 import convoy.hardware.image.Compression;
 import convoy.hardware.image.ImageFiles;
 import convoy.hardware.image.ImageFormat;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.cli.console.Overwriting;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,11 +30,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code convoy image}. */
 @Command(
@@ -46,11 +40,8 @@ import picocli.CommandLine.Spec;
         description = "Writes a program's instruction and data memory images, as OpenASIP's generatebits does.",
         footerHeading = "%nExample:%n",
         footer = "  convoy image -a examples/machines/dsp.adf program.tpef -o images --format hex")
-public final class ImageCommand implements Runnable {
+public final class ImageCommand extends CommandPart implements Runnable {
     private static final int MAX_DATA_WIDTH = 4096;
-
-    @Spec
-    private @Nullable CommandSpec command;
 
     @Mixin
     private final MachineOption machineOption = new MachineOption();
@@ -132,27 +123,21 @@ public final class ImageCommand implements Runnable {
         }
         for (String name : files.keySet()) {
             Overwriting.refuse(
-                    requireNonNull(command),
-                    Stream.concat(programFiles.stream(), Stream.ofNullable(bem)),
-                    directory.resolve(name));
+                    command(), Stream.concat(programFiles.stream(), Stream.ofNullable(bem)), directory.resolve(name));
         }
-        try {
-            Files.createDirectories(directory);
-        } catch (IOException e) {
-            throw FileFaults.cannot("create", directory, e);
-        }
+        FileFaults.createDirectories(directory);
         files.forEach((name, content) -> AtomicFile.write(directory.resolve(name), content));
     }
 
     private void checkOptions() {
         if (programFiles.isEmpty() && !writeBem) {
-            throw mistake("Name a program, or give --write-bem");
+            throw wrong("Name a program, or give --write-bem");
         }
         if (dataWidth < 1 || dataWidth > MAX_DATA_WIDTH) {
-            throw mistake("--data-width must be from 1 to " + MAX_DATA_WIDTH);
+            throw wrong("--data-width must be from 1 to " + MAX_DATA_WIDTH);
         }
         if (!entity.matches("[A-Za-z][A-Za-z0-9_]*") || entity.endsWith("_") || entity.contains("__")) {
-            throw mistake("--entity must be a VHDL identifier, not '" + entity + "'");
+            throw wrong("--entity must be a VHDL identifier, not '" + entity + "'");
         }
     }
 
@@ -160,8 +145,7 @@ public final class ImageCommand implements Runnable {
         Path origin = bem == null ? machineOption.path() : bem;
         try {
             for (String ambiguity : Ambiguities.of(InstructionFormat.of(machine, encoding))) {
-                requireNonNull(command)
-                        .commandLine()
+                commandLine()
                         .getErr()
                         .println(origin + ": warning: " + ambiguity
                                 + ", so no processor can decode this encoding; give each of them a socket of its own");
@@ -174,9 +158,9 @@ public final class ImageCommand implements Runnable {
     private SortedMap<String, Program> programs(Machine machine) {
         SortedMap<String, Program> programs = new TreeMap<>();
         for (Path file : programFiles) {
-            Program program = TpefReader.read(file.toString(), UserFiles.read(file), machine);
+            Program program = TpefReader.read(file, machine);
             if (programs.put(name(file), program) != null) {
-                throw mistake("Two programs are named " + name(file) + ", and so would their images be");
+                throw wrong("Two programs are named " + name(file) + ", and so would their images be");
             }
         }
         return programs;
@@ -189,11 +173,11 @@ public final class ImageCommand implements Runnable {
             return starts;
         }
         if (dataStart.size() % 2 != 0) {
-            throw mistake("--data-start takes one address, or pairs of a space and an address");
+            throw wrong("--data-start takes one address, or pairs of a space and an address");
         }
         for (int i = 0; i < dataStart.size(); i += 2) {
             if (machine.addressSpace(dataStart.get(i)).isEmpty()) {
-                throw mistake("--data-start: the machine has no address space '" + dataStart.get(i) + "'");
+                throw wrong("--data-start: the machine has no address space '" + dataStart.get(i) + "'");
             }
             starts.put(dataStart.get(i), address(dataStart.get(i + 1)));
         }
@@ -202,16 +186,12 @@ public final class ImageCommand implements Runnable {
 
     private long address(String text) {
         if (!text.matches("\\d{1,18}|0[xX]\\p{XDigit}{1,15}")) {
-            throw mistake("--data-start: '" + text + "' is not an address");
+            throw wrong("--data-start: '" + text + "' is not an address");
         }
         return text.matches("\\d+") ? Long.parseLong(text) : Long.decode(text);
     }
 
     private static String name(Path file) {
         return String.valueOf(file.getFileName());
-    }
-
-    private ParameterException mistake(String message) {
-        return new ParameterException(requireNonNull(command).commandLine(), message);
     }
 }

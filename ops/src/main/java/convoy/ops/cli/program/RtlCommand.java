@@ -1,6 +1,5 @@
 package convoy.ops.cli.program;
 
-import convoy.common.io.UserFiles;
 import convoy.common.machine.Machine;
 import convoy.common.program.Program;
 import convoy.common.program.tpef.TpefReader;
@@ -45,7 +44,7 @@ public final class RtlCommand implements Runnable {
     @Override
     public void run() {
         Machine machine = machineOption.read();
-        Program program = file == null ? null : TpefReader.read(file.toString(), UserFiles.read(file), machine);
+        Program program = file == null ? null : TpefReader.read(file, machine);
         Core core = Core.of(machine, machineOption.operations());
         RtlDirectory.write(
                 directory, RtlFiles.of(core, UserModules.read(core, modules.directories(machineOption)), program));

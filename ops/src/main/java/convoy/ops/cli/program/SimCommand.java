@@ -1,8 +1,5 @@
 package convoy.ops.cli.program;
 
-import static java.util.Objects.requireNonNull;
-
-import convoy.common.io.UserFiles;
 import convoy.common.job.Diagnostic;
 import convoy.common.machine.Machine;
 import convoy.common.profile.JumpCounts;
@@ -15,6 +12,7 @@ import convoy.common.sim.SimulationResult;
 import convoy.common.sim.Simulator;
 import convoy.common.store.AtomicFile;
 import convoy.common.store.FileFaults;
+import convoy.ops.cli.console.CommandPart;
 import convoy.ops.cli.console.Console;
 import convoy.ops.cli.console.Interruption;
 import convoy.ops.cli.console.Overwriting;
@@ -33,11 +31,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code convoy sim}. */
 @Command(
@@ -50,9 +45,7 @@ import picocli.CommandLine.Spec;
             "  convoy sim -a examples/machines/dsp.adf program.tpef --profile",
             "  convoy sim -a examples/machines/dsp.adf decode.tpef -- in.mp3 out.raw"
         })
-public final class SimCommand implements Callable<Integer> {
-    @Spec
-    private @Nullable CommandSpec command;
+public final class SimCommand extends CommandPart implements Callable<Integer> {
 
     @Mixin
     private final MachineOption machineOption = new MachineOption();
@@ -93,17 +86,16 @@ public final class SimCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         if (maxCycles < 1) {
-            throw new ParameterException(requireNonNull(command).commandLine(), "--max-cycles must be at least 1");
+            throw wrong("--max-cycles must be at least 1");
         }
         input.addArguments(arguments);
         if (profileOut != null) {
-            Overwriting.refuse(requireNonNull(command), Stream.of(file, machineOption.path()), profileOut);
+            Overwriting.refuse(command(), Stream.of(file, machineOption.path()), profileOut);
         }
         profiling.validate(
-                requireNonNull(command),
-                Stream.concat(input.inputs(), Stream.of(file, machineOption.path(), profileOut, busTrace)));
+                command(), Stream.concat(input.inputs(), Stream.of(file, machineOption.path(), profileOut, busTrace)));
         Machine machine = machineOption.read();
-        Program program = TpefReader.read(file.toString(), UserFiles.read(file), machine);
+        Program program = TpefReader.read(file, machine);
         Simulator simulator = new Simulator(machine, machineOption.operations(), program)
                 .output(new BufferedOutputStream(System.out))
                 .errors(new BufferedOutputStream(System.err))
@@ -139,7 +131,7 @@ public final class SimCommand implements Callable<Integer> {
                 }
                 profiling.report(machine, program, file, machineOption.path(), e.profile(), e.summary());
             } finally {
-                PrintWriter errors = requireNonNull(command).commandLine().getErr();
+                PrintWriter errors = commandLine().getErr();
                 errors.println(Console.format(Diagnostic.of("sim", e)));
                 errors.flush();
             }
