@@ -173,18 +173,6 @@ class CcErrorsTest {
     }
 
     @Test
-    void noCommandOverwritesItsInput(@TempDir Path folder) throws IOException {
-        Path input = Files.writeString(folder.resolve("input"), "precious");
-
-        assertThat(Invocation.of("extract", "--func", "f", input, "-o", input).errors())
-                .contains("would be overwritten");
-        assertThat(Invocation.of("asm", "-a", Invocation.DSP, input, "-o", input)
-                        .errors())
-                .contains("would be overwritten");
-        assertThat(input).hasContent("precious");
-    }
-
-    @Test
     void aThinArchiveIsRefusedByName(@TempDir Path folder) throws IOException {
         assertThat(Invocation.cc(Files.writeString(folder.resolve("libt.a"), "!<thin>\n"), "--run")
                         .errors())

@@ -96,7 +96,8 @@ public final class SweepCommand extends CommandPart implements Callable<Integer>
         List<ProgramRequest> programs = options.programs();
         options.checkOutputs(
                 machines,
-                Stream.concat(Stream.ofNullable(csv), Stream.ofNullable(html)).toList());
+                Stream.concat(Stream.ofNullable(csvFile()), Stream.ofNullable(html))
+                        .toList());
         List<Candidate> candidates = candidates();
         if (saved != null) {
             FileFaults.createDirectories(saved);
@@ -138,11 +139,17 @@ public final class SweepCommand extends CommandPart implements Callable<Integer>
                 : Objects.requireNonNullElse(trials, Math.max(LEAST_DEFAULT_TRIALS, rows / ROWS_PER_DEFAULT_TRIAL));
     }
 
+    /** Null also if the CSV goes to standard output. */
+    private @Nullable Path csvFile() {
+        return csv == null || csv.toString().equals("-") ? null : csv;
+    }
+
     private void write(SweepResults results, String note) {
-        boolean csvIsOutput = csv != null && csv.toString().equals("-");
-        if (csv != null && !csvIsOutput) {
-            AtomicFile.write(csv, CsvReport.of(results));
+        Path csvFile = csvFile();
+        if (csvFile != null) {
+            AtomicFile.write(csvFile, CsvReport.of(results));
         }
+        boolean csvIsOutput = csv != null && csvFile == null;
         if (html != null) {
             AtomicFile.write(html, HtmlReport.of(results, "Convoy sweep", note));
         }

@@ -66,9 +66,7 @@ public final class DrawCommand extends CommandPart implements Callable<Integer> 
         if (maxCycles < 1) {
             throw wrong("--max-cycles must be at least 1");
         }
-        if (output != null) {
-            Overwriting.refuse(command(), Stream.of(file, program, saved).filter(Objects::nonNull), output);
-        }
+        Overwriting.refuse(command(), Stream.of(file, program, saved).filter(Objects::nonNull), output);
         Machine machine = AdfReader.read(file);
         Profile profile = profile(machine);
         String title = file.getFileName()

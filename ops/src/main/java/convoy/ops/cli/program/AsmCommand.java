@@ -40,7 +40,7 @@ public final class AsmCommand extends CommandPart implements Runnable {
 
     @Override
     public void run() {
-        Overwriting.refuse(command(), Stream.of(source), output);
+        Overwriting.refuse(command(), Stream.of(source, machineOption.path()), output);
         Machine machine = machineOption.read();
         String text = new String(UserFiles.read(source), StandardCharsets.UTF_8);
         Program program =

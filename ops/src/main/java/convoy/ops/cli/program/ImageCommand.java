@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -123,7 +124,11 @@ public final class ImageCommand extends CommandPart implements Runnable {
         }
         for (String name : files.keySet()) {
             Overwriting.refuse(
-                    command(), Stream.concat(programFiles.stream(), Stream.ofNullable(bem)), directory.resolve(name));
+                    command(),
+                    Stream.concat(
+                            programFiles.stream(),
+                            Stream.of(machineOption.path(), bem).filter(Objects::nonNull)),
+                    directory.resolve(name));
         }
         FileFaults.createDirectories(directory);
         files.forEach((name, content) -> AtomicFile.write(directory.resolve(name), content));

@@ -89,11 +89,9 @@ public final class SimCommand extends CommandPart implements Callable<Integer> {
             throw wrong("--max-cycles must be at least 1");
         }
         input.addArguments(arguments);
-        if (profileOut != null) {
-            Overwriting.refuse(command(), Stream.of(file, machineOption.path()), profileOut);
-        }
-        profiling.validate(
-                command(), Stream.concat(input.inputs(), Stream.of(file, machineOption.path(), profileOut, busTrace)));
+        Overwriting.refuse(command(), inputs(), profileOut);
+        Overwriting.refuse(command(), inputs(), busTrace);
+        profiling.validate(command(), Stream.concat(inputs(), Stream.of(profileOut, busTrace)));
         Machine machine = machineOption.read();
         Program program = TpefReader.read(file, machine);
         Simulator simulator = new Simulator(machine, machineOption.operations(), program)
@@ -105,6 +103,10 @@ public final class SimCommand extends CommandPart implements Callable<Integer> {
         try (Interruption interruption = new Interruption(simulator::interrupt)) {
             return runAndReport(simulator, machine, program, interruption);
         }
+    }
+
+    private Stream<Path> inputs() {
+        return Stream.concat(input.inputs(), Stream.of(file, machineOption.path()));
     }
 
     /** A failure is printed here, since after Ctrl-C the process ends as soon as this returns. */
