@@ -2,6 +2,7 @@ package convoy.backend.lower;
 
 import static java.util.Objects.requireNonNull;
 
+import convoy.backend.analysis.Loops;
 import convoy.backend.mir.Block;
 import convoy.backend.mir.Builder;
 import convoy.backend.mir.InstructionInfo;
@@ -85,6 +86,24 @@ public final class Lowering {
         }
         blocks.forEach(this::connectPhis);
         function.tidy();
+        markRolledLoops();
+    }
+
+    /** LLVM has a loop's hints on its back edges. They move to the header, which outlives changes to the body. */
+    private void markRolledLoops() {
+        Loops loops = null;
+        for (Map.Entry<Integer, Block> latch : blocks.entrySet()) {
+            List<IrValue> instructions = irFunction.blocks().get(latch.getKey());
+            IrValue end = instructions.get(instructions.size() - 1);
+            boolean hinted = (end.opcode() == IrOpcode.BR || end.opcode() == IrOpcode.SWITCH)
+                    && end.detail(IrDetail.Branch.class).keepsRolled();
+            if (hinted && function.blocks.contains(latch.getValue())) {
+                loops = loops == null ? new Loops(function) : loops;
+                Block header = loops.of(latch.getValue()).header;
+                // The hint of a loop that is gone may be left on a branch of the loop around it.
+                header.keepsRolled |= Arrays.stream(end.blocks()).anyMatch(target -> blocks.get(target) == header);
+            }
+        }
     }
 
     private Block block(int index) {

@@ -37,6 +37,9 @@ public final class Block {
     /** Whether those iterations run side by side, in an order that needs few registers. */
     public boolean interleaved;
 
+    /** Whether the block is the header of a loop that the source forbids to unroll. */
+    public boolean keepsRolled;
+
     /** Whether the block is a loop that only runs the trips which its fast version leaves to it. */
     public boolean remainder;
 

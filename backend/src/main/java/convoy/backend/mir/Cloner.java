@@ -93,6 +93,7 @@ public final class Cloner {
         copy.trips = original.trips;
         copy.counted = original.counted;
         copy.unrolled = original.unrolled;
+        copy.keepsRolled = original.keepsRolled;
         copy.remainder = original.remainder;
         copy.interleaved = original.interleaved;
         original.forEachNode(node -> {

@@ -70,6 +70,7 @@ public final class LoopUnrolling {
         for (Loop loop : loops.innerFirst) {
             List<Node> nodes = loop.header.nodes;
             if (loop.blocks.size() > 1
+                    || loop.header.keepsRolled
                     || loop.header.frequency < MIN_ITERATIONS
                     || function.isCold(loop.header)
                     || nodes.stream().anyMatch(costModel::becomesCall)) {

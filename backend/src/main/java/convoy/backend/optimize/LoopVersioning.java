@@ -92,7 +92,7 @@ public final class LoopVersioning {
             if (count == null || isShort(loop, count, sums)) {
                 continue;
             }
-            int factor = count.distance.isConstant()
+            int factor = count.distance.isConstant() || body.keepsRolled
                     ? 1
                     : Math.max(1, Integer.highestOneBit(Math.min(limit / size, MAX_FACTOR)));
             OverlapCheck overlap = new OverlapCheck(function, body, sums, factors.size());

@@ -51,6 +51,7 @@ public final class UnrollAndJam {
             Block body = loop.header;
             int size = costModel.size(body.nodes);
             if (loop.blocks.size() > 1
+                    || body.keepsRolled
                     || body.unrolled > 1
                     || body.frequency < MIN_ITERATIONS
                     || function.isCold(body)

@@ -57,7 +57,11 @@ public final class UnrollSearches {
         List<Runnable> changes = new ArrayList<>();
         for (Loop loop : SimplifyCfg.withPreheaders(function).innerFirst) {
             Block latch = loop.latch();
-            if (latch == null || loop.blocks.size() == 1 || !isChain(loop) || function.isCold(loop.header)) {
+            if (latch == null
+                    || loop.blocks.size() == 1
+                    || loop.header.keepsRolled
+                    || !isChain(loop)
+                    || function.isCold(loop.header)) {
                 continue;
             }
             Inductions sums = new Inductions(function, loop);

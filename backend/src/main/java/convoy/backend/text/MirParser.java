@@ -136,6 +136,7 @@ public final class MirParser {
         block.unrolled = in.takeInt("unrolled", 1);
         block.remainder = in.takeFlag("remainder");
         block.interleaved = in.takeFlag("interleaved");
+        block.keepsRolled = in.takeFlag("keeps_rolled");
         block.counted = in.takeFlag("counted");
         block.label = in.has("label") ? declarations.label(in.take("label")) : null;
     }

@@ -89,6 +89,7 @@ public final class MirPrinter {
                     .put("unrolled", block.unrolled, 1)
                     .flag("interleaved", block.interleaved)
                     .flag("remainder", block.remainder)
+                    .flag("keeps_rolled", block.keepsRolled)
                     .flag("counted", block.counted)
                     .put("label", block.label == null ? "" : block.label.number(), "");
             text.append(block).append(':').append(out).append('\n');

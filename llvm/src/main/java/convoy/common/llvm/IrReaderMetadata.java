@@ -14,7 +14,7 @@ import org.bytedeco.llvm.LLVM.LLVMContextRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the metadata that the backend uses: alias facts and branch weights. */
+/** Reads the metadata that the backend uses: alias facts, branch weights and hints on loops. */
 final class IrReaderMetadata {
     private static final int[] NO_TYPE = {};
 
@@ -103,12 +103,13 @@ final class IrReaderMetadata {
                 .filter(operand -> LLVMIsAConstantInt(operand) != null)
                 .mapToLong(operand -> LLVMConstIntGetZExtValue(operand))
                 .toArray();
-        List<Integer> parallelGroups = operands(LLVMGetMetadata(terminator, loopKind)).stream()
+        LLVMValueRef loop = LLVMGetMetadata(terminator, loopKind);
+        List<Integer> parallelGroups = operands(loop).stream()
                 .filter(hint -> MetadataNodes.tag(hint).equals(ParallelLoops.ACCESSES))
                 .flatMap(hint -> operands(hint).stream().skip(1))
                 .map(this::number)
                 .toList();
-        return new IrDetail.Branch(weights, parallelGroups, sites.site(terminator));
+        return new IrDetail.Branch(weights, parallelGroups, UnrollHints.keepsRolled(loop), sites.site(terminator));
     }
 
     private int number(LLVMValueRef node) {

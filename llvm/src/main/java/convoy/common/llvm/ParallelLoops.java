@@ -39,7 +39,9 @@ public final class ParallelLoops {
         Stream<LLVMValueRef> kept = MetadataNodes.operands(loop).stream()
                 .skip(1)
                 .filter(hint -> !MetadataNodes.tag(hint).matches("llvm\\.loop\\.(vectorize|interleave|unroll)\\..*"));
-        return nodes.distinct(Stream.concat(kept, Stream.of(nodes.tagged("llvm.loop.unroll.disable")))
-                .toList());
+        Stream<String> added = UnrollHints.keepsRolled(loop)
+                ? Stream.of(UnrollHints.DISABLE)
+                : Stream.of(UnrollHints.DISABLE, UnrollHints.LEFT_TO_BACKEND);
+        return nodes.distinct(Stream.concat(kept, added.map(nodes::tagged)).toList());
     }
 }

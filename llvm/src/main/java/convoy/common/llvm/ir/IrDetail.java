@@ -92,11 +92,13 @@ public sealed interface IrDetail {
      *
      * @param weights the profile weight of each target; empty when there is none
      * @param parallelGroups the access groups that carry no dependence around the loop that it closes
+     * @param keepsRolled whether that loop must not be unrolled
      * @param site its name in profiles, if it has a choice
      */
     record Branch(
             long[] weights,
             List<Integer> parallelGroups,
+            boolean keepsRolled,
             @Nullable BranchSite site) implements IrDetail {}
 
     record Unsupported(String text) implements IrDetail {}
