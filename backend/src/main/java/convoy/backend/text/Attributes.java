@@ -73,11 +73,13 @@ final class Attributes {
                 : putList("line", line.frames().stream().map(Attributes::frame).toList());
     }
 
-    /** {@code file:line}, and then {@code :function:scope} as far as they are known. */
+    /** {@code file:line}, and then {@code :function:scope:symbol} as far as they are known. */
     private static String frame(Move.SourceLine line) {
+        boolean scoped = line.scope() != 0 || !line.symbol().isEmpty();
         return Escapes.escape(line.file(), "/-") + ":" + line.line()
-                + (line.function().isEmpty() && line.scope() == 0 ? "" : ":" + Escapes.escape(line.function(), ""))
-                + (line.scope() == 0 ? "" : ":" + line.scope());
+                + (scoped || !line.function().isEmpty() ? ":" + Escapes.escape(line.function(), "") : "")
+                + (scoped ? ":" + line.scope() : "")
+                + (line.symbol().isEmpty() ? "" : ":" + Escapes.escape(line.symbol(), ""));
     }
 
     boolean has(String key) {
@@ -124,15 +126,16 @@ final class Attributes {
         for (int i = frames.size() - 1; i >= 0; i--) {
             String frame = frames.get(i);
             List<String> parts = split(frame, ":");
-            if (parts.size() < 2 || parts.size() > 4) {
-                throw new IllegalArgumentException("'" + frame + "' is not file:line[:function[:scope]]");
+            if (parts.size() < 2 || parts.size() > 5) {
+                throw new IllegalArgumentException("'" + frame + "' is not file:line[:function[:scope[:symbol]]]");
             }
             line = new Move.SourceLine(
                     Escapes.unescape(parts.get(0)),
                     Integer.parseInt(parts.get(1)),
                     parts.size() > 2 ? Escapes.unescape(parts.get(2)) : "",
                     parts.size() > 3 ? Integer.parseInt(parts.get(3)) : 0,
-                    line);
+                    line,
+                    parts.size() > 4 ? Escapes.unescape(parts.get(4)) : "");
         }
         return line;
     }

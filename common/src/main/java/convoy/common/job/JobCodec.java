@@ -96,7 +96,7 @@ public final class JobCodec {
                 .add(46, Instruction.LongImmediate.class)
                 .add(47, Move.class)
                 .add(48, Move.SourceLine.class)
-                .added(Move.SourceLine.class, "function", "scope", "inlinedAt")
+                .added(Move.SourceLine.class, "function", "scope", "inlinedAt", "symbol")
                 .add(49, Terminal.Register.class)
                 .add(50, Terminal.ImmediateRegister.class)
                 .add(51, Terminal.UnitPort.class)

@@ -1,5 +1,6 @@
 package convoy.common.program;
 
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** How people name a function, as against its symbol. */
@@ -14,9 +15,15 @@ public final class FunctionNames {
                 .orElse(symbol);
     }
 
+    /** As {@link #readable}, with template arguments and parameters, as in {@code Fir<16>::run(short const*)}. */
+    public static Optional<String> signature(String symbol) {
+        String stem = stem(symbol);
+        return MangledSignature.of(stem).map(signature -> signature + symbol.substring(stem.length()));
+    }
+
     /**
-     * Whether a name that the user gave means this symbol. It may be the symbol, or the name in the source, with any of
-     * its innermost scopes. A function of the C library also means the variant that the linker chose for it.
+     * Whether a name that the user gave means this symbol. It may be the symbol, its signature, or the name in the
+     * source, with any of its innermost scopes. A function of the C library also means the variant that the linker chose for it.
      */
     public static boolean means(String name, String symbol) {
         String stem = stem(symbol);
@@ -25,13 +32,14 @@ public final class FunctionNames {
                 || name.equals(stem)
                 || name.equals(qualified)
                 || name.equals(readable(symbol))
+                || (name.contains("(") && MangledSignature.of(stem).equals(Optional.of(name)))
                 || qualified.endsWith("::" + name)
                 || Stream.of(LibraryVariant.values())
                         .anyMatch(variant -> variant.of(name).equals(symbol));
     }
 
     /** Without what follows a dot: the file of a local symbol, or the number of a copy that the optimizer made. */
-    private static String stem(String symbol) {
+    public static String stem(String symbol) {
         int dot = symbol.indexOf('.');
         return dot <= 0 ? symbol : symbol.substring(0, dot);
     }

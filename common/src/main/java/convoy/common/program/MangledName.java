@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 final class MangledName {
     private static final int MAX_NESTING = 16;
 
-    private static final Map<String, String> OPERATORS = Arrays.stream("""
+    static final Map<String, String> OPERATORS = Arrays.stream("""
             nw_new na_new[] dl_delete da_delete[] ps+ ng- ad& de* co~ pl+ mi- ml* dv/ rm% an& or| eo^ aS= pL+= mI-= mL*= \
             dV/= rM%= aN&= oR|= eO^= ls<< rs>> lS<<= rS>>= eq== ne!= lt< gt> le<= ge>= ss<=> nt! aa&& oo|| pp++ mm-- cm, \
             pm->* pt-> cl() ix[]""".split(" "))

@@ -25,18 +25,25 @@ public record Move(
      * @param function the source's name for the function that has the line; empty if only the line is known
      * @param scope the number of the innermost lexical block in its object's debug information, or 0
      * @param inlinedAt the call that the function was inlined at, if it was
+     * @param symbol the function's mangled name, which tells overloads apart; empty in C
      */
     public record SourceLine(
             String file,
             int line,
             String function,
             int scope,
-            @Nullable SourceLine inlinedAt) {
+            @Nullable SourceLine inlinedAt,
+            String symbol) {
         /** The most frames that a line has. Of a longer chain, the innermost and the outermost are kept. */
         public static final int MAX_FRAMES = 64;
 
         public SourceLine(String file, int line) {
             this(file, line, "", 0, null);
+        }
+
+        /** In a function whose name is not mangled. */
+        public SourceLine(String file, int line, String function, int scope, @Nullable SourceLine inlinedAt) {
+            this(file, line, function, scope, inlinedAt, "");
         }
 
         /** This line and then the calls that it was inlined at. The last lies in the procedure itself. */

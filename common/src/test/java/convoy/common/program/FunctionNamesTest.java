@@ -2,6 +2,7 @@ package convoy.common.program;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,6 +33,31 @@ class FunctionNamesTest {
             """)
     void symbolsReadAsTheSourceNamesThem(String symbol, String name) {
         assertThat(FunctionNames.readable(symbol)).isEqualTo(name);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            _Z6kernelPKsi                  ; kernel(short const*, int)
+            _ZL4stepv.in.a.cpp             ; step().in.a.cpp
+            _ZNK3dsp3FirIsLi16EE3runERKS1_ ; dsp::Fir<short, 16>::run(dsp::Fir<short, 16> const&) const
+            _ZN3BoxIiEC2EOS0_              ; Box<int>::Box(Box<int>&&)
+            _Z3maxIiET_S0_S0_              ; max<int>(T, T)
+            _Z1fPFviERA4_A2_cM1AKFivES4_   ; f(void (*)(int), char (&)[4][2], int (A::*)() const, A)
+            _ZZ4mainENKUlsE0_clEs          ; main::{lambda(short)#2}::operator()(short) const
+            _ZN1VcviEv                     ; V::operator int()
+            _Z1fIiEDTplfp_fp_ET_           ;
+            _Z1fS5_                        ;
+            _ZN1aI                         ;
+            main                           ;
+            """)
+    void aSignatureHasTheTypes(String symbol, @Nullable String signature) {
+        assertThat(FunctionNames.signature(symbol).orElse(null)).isEqualTo(signature);
+    }
+
+    @Test
+    void aSignatureMeansOneOverload() {
+        assertThat(FunctionNames.means("f(int)", "_Z1fi")).isTrue();
+        assertThat(FunctionNames.means("f(int)", "_Z1fc")).isFalse();
     }
 
     @Test

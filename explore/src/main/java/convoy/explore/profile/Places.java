@@ -2,7 +2,6 @@ package convoy.explore.profile;
 
 import static java.util.Objects.requireNonNull;
 
-import convoy.common.program.FunctionNames;
 import convoy.common.program.Move;
 import convoy.common.program.Program;
 import convoy.common.program.Terminal;
@@ -16,7 +15,7 @@ import java.util.stream.Stream;
 
 /** Tells what an address stands for in the source: a chain of frames, from its procedure to the innermost inlined call. */
 final class Places {
-    /** The file is empty if there is no debug information. Overloads, and instances of a template, are one function. */
+    /** The file is empty if there is no debug information. */
     record Function(String name, String file) {}
 
     /** Line 0 is none. */
@@ -31,6 +30,8 @@ final class Places {
 
     record Frame(Function function, Line line) {}
 
+    final Overloads overloads;
+
     private final Program program;
     private final TreeMap<Integer, String> symbols = new TreeMap<>(Map.of(0, "(unnamed)"));
     private final Map<Integer, Function> functions = new HashMap<>();
@@ -38,6 +39,7 @@ final class Places {
 
     Places(Program program) {
         this.program = program;
+        overloads = new Overloads(program);
         program.procedures().forEach(procedure -> symbols.put(procedure.address(), procedure.name()));
     }
 
@@ -58,9 +60,9 @@ final class Places {
                         .map(move -> requireNonNull(move.line()).frames())
                         .map(frames -> frames.get(frames.size() - 1))
                         .filter(outermost -> !outermost.function().isEmpty())
-                        .map(outermost -> new Function(outermost.function(), outermost.file()))
+                        .map(outermost -> new Function(overloads.nameOf(outermost), outermost.file()))
                         .findFirst()
-                        .orElseGet(() -> new Function(FunctionNames.readable(symbolAt(entry)), "")));
+                        .orElseGet(() -> new Function(overloads.nameOfProcedure(symbolAt(entry)), "")));
     }
 
     /** Divides an instruction's cycles evenly among its moves, since they may come from several lines. Nothing is lost. */
@@ -116,7 +118,7 @@ final class Places {
         for (int i = outward.size() - 1; i >= 0; i--) {
             Move.SourceLine line = outward.get(i);
             chain.add(new Frame(
-                    chain.isEmpty() ? functionAt(address) : new Function(line.function(), line.file()),
+                    chain.isEmpty() ? functionAt(address) : new Function(overloads.nameOf(line), line.file()),
                     new Line(line.file(), line.line())));
         }
         return chain;

@@ -1,6 +1,5 @@
 package convoy.explore.profile;
 
-import convoy.common.program.FunctionNames;
 import convoy.common.sim.Profile;
 import convoy.explore.profile.CallProfile.Call;
 import convoy.explore.profile.CallProfile.FunctionCost;
@@ -28,7 +27,8 @@ public final class TextProfile {
         writer.table(
                 "cycles by function",
                 usage.procedures().stream()
-                        .map(row -> new Profile.Count(FunctionNames.readable(row.name()), row.count()))
+                        .map(row ->
+                                new Profile.Count(profile.places.overloads.nameOfProcedure(row.name()), row.count()))
                         .toList());
         writer.callGraph();
         writer.table(

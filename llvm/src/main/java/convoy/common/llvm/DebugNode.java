@@ -22,6 +22,9 @@ record DebugNode(LLVMContextRef context, LLVMMetadataRef ref) {
     static final int VARIABLE_NAME = 1;
     static final int STATIC_MEMBER = 6;
 
+    /** An operand of a subprogram. */
+    static final int LINKAGE_NAME = 3;
+
     private static final Pattern STRING = Pattern.compile("\"[^\"]*\"");
     private static final Pattern FIELD = Pattern.compile("(\\w+): ([^,)]*)");
 

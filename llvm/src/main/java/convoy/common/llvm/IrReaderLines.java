@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the source lines of instructions, with the calls that they were inlined at. */
 final class IrReaderLines {
-    private record Scope(String file, String function, int firstLine, int number) {}
+    private record Scope(String file, String function, String symbol, int firstLine, int number) {}
 
     final DebugScopes scopes = new DebugScopes();
 
@@ -54,7 +54,7 @@ final class IrReaderLines {
             int number = LLVM.LLVMDILocationGetLine(chain.get(i));
             number = number > 0 ? number : scope.firstLine;
             if (number > 0 && !scope.file.isEmpty()) {
-                line = new Move.SourceLine(scope.file, number, scope.function, scope.number, line);
+                line = new Move.SourceLine(scope.file, number, scope.function, scope.number, line, scope.symbol);
             }
         }
         return line;
@@ -66,6 +66,7 @@ final class IrReaderLines {
             return new Scope(
                     node.file(),
                     function.qualifiedName(),
+                    function.text(DebugNode.LINKAGE_NAME),
                     LLVM.LLVMDISubprogramGetLine(function.ref()),
                     scopes.number(node));
         });
