@@ -3,6 +3,7 @@ package convoy.common.job;
 import convoy.common.profile.ExecutionProfile;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,20 +68,6 @@ public record CodeOptions(
             List<Step> disabled,
             List<String> llvmOptions,
             Product product) {
-        this(level, effort, inlineThreshold, unrollThreshold, remarks, disabled, llvmOptions, product, List.of());
-    }
-
-    /** Without a profile. */
-    public CodeOptions(
-            OptimizationLevel level,
-            int effort,
-            int inlineThreshold,
-            int unrollThreshold,
-            boolean remarks,
-            List<Step> disabled,
-            List<String> llvmOptions,
-            Product product,
-            List<String> disabledPasses) {
         this(
                 level,
                 effort,
@@ -90,7 +77,7 @@ public record CodeOptions(
                 disabled,
                 llvmOptions,
                 product,
-                disabledPasses,
+                List.of(),
                 null,
                 false);
     }
@@ -108,63 +95,25 @@ public record CodeOptions(
     }
 
     public CodeOptions with(OptimizationLevel other) {
-        return new CodeOptions(
-                other,
-                effort,
-                inlineThreshold,
-                unrollThreshold,
-                remarks,
-                disabled,
-                llvmOptions,
-                product,
-                disabledPasses,
-                profile,
-                training);
+        return changed(copy -> copy.level = other);
     }
 
     public CodeOptions with(Product other) {
-        return new CodeOptions(
-                level,
-                effort,
-                inlineThreshold,
-                unrollThreshold,
-                remarks,
-                disabled,
-                llvmOptions,
-                other,
-                disabledPasses,
-                profile,
-                training);
+        return changed(copy -> copy.product = other);
     }
 
     public CodeOptions withProfile(@Nullable ExecutionProfile other) {
-        return new CodeOptions(
-                level,
-                effort,
-                inlineThreshold,
-                unrollThreshold,
-                remarks,
-                disabled,
-                llvmOptions,
-                product,
-                disabledPasses,
-                other,
-                false);
+        return changed(copy -> {
+            copy.profile = other;
+            copy.training = false;
+        });
     }
 
     public CodeOptions forTraining() {
-        return new CodeOptions(
-                level,
-                effort,
-                inlineThreshold,
-                unrollThreshold,
-                remarks,
-                disabled,
-                llvmOptions,
-                product,
-                disabledPasses,
-                null,
-                true);
+        return changed(copy -> {
+            copy.profile = null;
+            copy.training = true;
+        });
     }
 
     public CodeOptions without(Collection<Step> steps) {
@@ -172,18 +121,7 @@ public record CodeOptions(
                 .distinct()
                 .sorted()
                 .toList();
-        return new CodeOptions(
-                level,
-                effort,
-                inlineThreshold,
-                unrollThreshold,
-                remarks,
-                all,
-                llvmOptions,
-                product,
-                disabledPasses,
-                profile,
-                training);
+        return changed(copy -> copy.disabled = all);
     }
 
     /** Their order does not matter, so it does not get into cache keys. */
@@ -192,34 +130,43 @@ public record CodeOptions(
                 .distinct()
                 .sorted()
                 .toList();
-        return new CodeOptions(
-                level,
-                effort,
-                inlineThreshold,
-                unrollThreshold,
-                remarks,
-                disabled,
-                llvmOptions,
-                product,
-                all,
-                profile,
-                training);
+        return changed(copy -> copy.disabledPasses = all);
     }
 
     /** Adds to those that are there. */
     public CodeOptions withLlvmOptions(List<String> more) {
         List<String> all = Stream.concat(llvmOptions.stream(), more.stream()).toList();
+        return changed(copy -> copy.llvmOptions = all);
+    }
+
+    private CodeOptions changed(Consumer<Copy> change) {
+        Copy copy = new Copy();
+        change.accept(copy);
         return new CodeOptions(
-                level,
+                copy.level,
                 effort,
                 inlineThreshold,
                 unrollThreshold,
                 remarks,
-                disabled,
-                all,
-                product,
-                disabledPasses,
-                profile,
-                training);
+                copy.disabled,
+                copy.llvmOptions,
+                copy.product,
+                copy.disabledPasses,
+                copy.profile,
+                copy.training);
+    }
+
+    /** The components that a copy can differ in. */
+    private final class Copy {
+        OptimizationLevel level = level();
+        List<Step> disabled = disabled();
+        List<String> llvmOptions = llvmOptions();
+        Product product = product();
+        List<String> disabledPasses = disabledPasses();
+
+        @Nullable
+        ExecutionProfile profile = profile();
+
+        boolean training = training();
     }
 }

@@ -3,6 +3,7 @@ package convoy.common.job;
 import convoy.common.sim.Measure;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,113 +71,70 @@ public record LinkOptions(
 
     /** As {@code --abi}: sources get these types, and objects must have them. */
     public LinkOptions withWideTypes(boolean wide) {
-        return new LinkOptions(
-                partitions,
-                wide,
-                keep,
-                initialStackPointer,
-                dataStarts,
-                map,
-                internalize,
-                saveTemporaries,
-                false,
-                criticalPath,
-                measure);
+        return changed(copy -> {
+            copy.wideTypes = wide;
+            copy.abiFromObjects = false;
+        });
     }
 
     public LinkOptions withPartitions(int count) {
-        return new LinkOptions(
-                count,
-                wideTypes,
-                keep,
-                initialStackPointer,
-                dataStarts,
-                map,
-                internalize,
-                saveTemporaries,
-                abiFromObjects,
-                criticalPath,
-                measure);
+        return changed(copy -> copy.partitions = count);
     }
 
     /** Adds to those that are there. */
     public LinkOptions keeping(Collection<String> symbols) {
         List<String> all =
                 Stream.concat(keep.stream(), symbols.stream()).distinct().toList();
-        return new LinkOptions(
-                partitions,
-                wideTypes,
-                all,
-                initialStackPointer,
-                dataStarts,
-                map,
-                internalize,
-                saveTemporaries,
-                abiFromObjects,
-                criticalPath,
-                measure);
+        return changed(copy -> copy.keep = all);
     }
 
     public LinkOptions withInternalize(boolean on) {
-        return new LinkOptions(
-                partitions,
-                wideTypes,
-                keep,
-                initialStackPointer,
-                dataStarts,
-                map,
-                on,
-                saveTemporaries,
-                abiFromObjects,
-                criticalPath,
-                measure);
+        return changed(copy -> copy.internalize = on);
     }
 
     public LinkOptions withTemporaries(boolean on) {
-        return new LinkOptions(
-                partitions,
-                wideTypes,
-                keep,
-                initialStackPointer,
-                dataStarts,
-                map,
-                internalize,
-                on,
-                abiFromObjects,
-                criticalPath,
-                measure);
+        return changed(copy -> copy.saveTemporaries = on);
     }
 
     public LinkOptions withCriticalPath(boolean on) {
-        return new LinkOptions(
-                partitions,
-                wideTypes,
-                keep,
-                initialStackPointer,
-                dataStarts,
-                map,
-                internalize,
-                saveTemporaries,
-                abiFromObjects,
-                on,
-                measure);
+        return changed(copy -> copy.criticalPath = on);
     }
 
     public LinkOptions measuring(@Nullable Measure part) {
-        return new LinkOptions(
-                partitions,
-                wideTypes,
-                keep,
-                initialStackPointer,
-                dataStarts,
-                map,
-                internalize,
-                saveTemporaries,
-                abiFromObjects,
-                criticalPath,
-                part);
+        return changed(copy -> copy.measure = part);
     }
 
     /** The lowest address for global data in the named address space, or in every one if the name is empty. */
     public record DataStart(String space, long address) {}
+
+    private LinkOptions changed(Consumer<Copy> change) {
+        Copy copy = new Copy();
+        change.accept(copy);
+        return new LinkOptions(
+                copy.partitions,
+                copy.wideTypes,
+                copy.keep,
+                initialStackPointer,
+                dataStarts,
+                map,
+                copy.internalize,
+                copy.saveTemporaries,
+                copy.abiFromObjects,
+                copy.criticalPath,
+                copy.measure);
+    }
+
+    /** The components that a copy can differ in. */
+    private final class Copy {
+        int partitions = partitions();
+        boolean wideTypes = wideTypes();
+        List<String> keep = keep();
+        boolean internalize = internalize();
+        boolean saveTemporaries = saveTemporaries();
+        boolean abiFromObjects = abiFromObjects();
+        boolean criticalPath = criticalPath();
+
+        @Nullable
+        Measure measure = measure();
+    }
 }
