@@ -1,5 +1,7 @@
 package convoy.ops.debug;
 
+import static convoy.ops.debug.Requests.breakpoints;
+import static convoy.ops.debug.Requests.required;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.program.Move;
@@ -12,21 +14,31 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.eclipse.lsp4j.debug.Breakpoint;
 import org.eclipse.lsp4j.debug.BreakpointNotVerifiedReason;
 import org.eclipse.lsp4j.debug.DataBreakpoint;
 import org.eclipse.lsp4j.debug.DataBreakpointAccessType;
+import org.eclipse.lsp4j.debug.DataBreakpointInfoArguments;
+import org.eclipse.lsp4j.debug.DataBreakpointInfoResponse;
+import org.eclipse.lsp4j.debug.FunctionBreakpoint;
+import org.eclipse.lsp4j.debug.InstructionBreakpoint;
+import org.eclipse.lsp4j.debug.SetBreakpointsArguments;
+import org.eclipse.lsp4j.debug.SetBreakpointsResponse;
+import org.eclipse.lsp4j.debug.SetDataBreakpointsArguments;
+import org.eclipse.lsp4j.debug.SetDataBreakpointsResponse;
+import org.eclipse.lsp4j.debug.SetFunctionBreakpointsArguments;
+import org.eclipse.lsp4j.debug.SetFunctionBreakpointsResponse;
+import org.eclipse.lsp4j.debug.SetInstructionBreakpointsArguments;
+import org.eclipse.lsp4j.debug.SetInstructionBreakpointsResponse;
+import org.eclipse.lsp4j.debug.Source;
+import org.eclipse.lsp4j.debug.SourceBreakpoint;
 import org.jspecify.annotations.Nullable;
 
 /** The breakpoints that the editor has asked for. It may ask before there is a program to place them in. */
 final class BreakpointTable {
     private static final String FUNCTIONS = "functions";
     private static final String INSTRUCTIONS = "instructions";
-
-    /** A line, a function's name or an address, with the condition for stopping there. */
-    record Wanted<T>(T place, @Nullable String condition) {}
 
     /** {@code problem} is what to say if it has no place. */
     private record Request(int id, Function<Session, StopPoint> place, String problem) {}
@@ -39,12 +51,12 @@ final class BreakpointTable {
     /** By their position, which is the protocol's id of the data. */
     private final List<Watchpoint> watchable = new ArrayList<>();
 
-    private final IntUnaryOperator toEditorsLine;
+    private final Numbering numbering;
     private @Nullable Session session;
     private int lastId;
 
-    BreakpointTable(IntUnaryOperator toEditorsLine) {
-        this.toEditorsLine = toEditorsLine;
+    BreakpointTable(Numbering numbering) {
+        this.numbering = numbering;
     }
 
     /** Places what has been asked for so far. */
@@ -55,48 +67,65 @@ final class BreakpointTable {
                 .toList();
     }
 
-    Breakpoint[] setLines(String path, List<Wanted<Integer>> lines) {
-        return set(
+    SetBreakpointsResponse setLines(SetBreakpointsArguments request) {
+        Source source = required(request.getSource(), "source");
+        String path = required(source.getPath() != null ? source.getPath() : source.getName(), "source's path");
+        SetBreakpointsResponse response = new SetBreakpointsResponse();
+        response.setBreakpoints(set(
                 "file " + path,
-                lines.stream()
-                        .map(
-                                line -> request(
-                                        line,
-                                        (id, in) ->
-                                                StopPoint.atLine(id, in.index, in.sources.namesOf(path), line.place),
-                                        "the program has no code for this line or a later one of its file; was that compiled with -g?"))
-                        .toList());
+                breakpoints(request.getBreakpoints())
+                        .map(each -> atLine(path, each))
+                        .toList()));
+        return response;
     }
 
-    Breakpoint[] setFunctions(List<Wanted<String>> names) {
-        return set(
+    private Request atLine(String path, SourceBreakpoint wanted) {
+        int line = numbering.fromEditor(wanted.getLine());
+        return request(
+                wanted.getCondition(),
+                (id, in) -> StopPoint.atLine(id, in.index, in.sources.namesOf(path), line),
+                "the program has no code for this line or a later one of its file; was that compiled with -g?");
+    }
+
+    SetFunctionBreakpointsResponse setFunctions(SetFunctionBreakpointsArguments request) {
+        SetFunctionBreakpointsResponse response = new SetFunctionBreakpointsResponse();
+        response.setBreakpoints(set(
                 FUNCTIONS,
-                names.stream()
-                        .map(name -> request(
-                                name,
-                                (id, in) -> StopPoint.atFunction(id, in.index, name.place.strip()),
-                                "the program has no function '" + name.place + "'"))
-                        .toList());
+                breakpoints(request.getBreakpoints()).map(this::atFunction).toList()));
+        return response;
     }
 
-    Breakpoint[] setInstructions(List<Wanted<Long>> addresses) {
-        return set(
+    private Request atFunction(FunctionBreakpoint wanted) {
+        String name = required(wanted.getName(), "name");
+        return request(
+                wanted.getCondition(),
+                (id, in) -> StopPoint.atFunction(id, in.index, name.strip()),
+                "the program has no function '" + name + "'");
+    }
+
+    SetInstructionBreakpointsResponse setInstructions(SetInstructionBreakpointsArguments request) {
+        SetInstructionBreakpointsResponse response = new SetInstructionBreakpointsResponse();
+        response.setBreakpoints(set(
                 INSTRUCTIONS,
-                addresses.stream()
-                        .map(address -> request(
-                                address,
-                                (id, in) -> StopPoint.atAddress(id, in.index, address.place),
-                                "the program has no instruction " + address.place))
-                        .toList());
+                breakpoints(request.getBreakpoints()).map(this::atAddress).toList()));
+        return response;
     }
 
-    private Request request(Wanted<?> wanted, BiFunction<Integer, Session, StopPoint> place, String problem) {
+    private Request atAddress(InstructionBreakpoint wanted) {
+        long address = Requests.address(wanted.getInstructionReference(), wanted.getOffset());
+        return request(
+                wanted.getCondition(),
+                (id, in) -> StopPoint.atAddress(id, in.index, address),
+                "the program has no instruction " + address);
+    }
+
+    private Request request(@Nullable String condition, BiFunction<Integer, Session, StopPoint> place, String problem) {
         int id = ++lastId;
         return new Request(
                 id,
                 in -> {
                     StopPoint breakpoint = place.apply(id, in);
-                    breakpoint.condition = Objects.requireNonNullElse(wanted.condition, "");
+                    breakpoint.condition = Objects.requireNonNullElse(condition, "");
                     return breakpoint;
                 },
                 problem);
@@ -108,7 +137,7 @@ final class BreakpointTable {
         Session launched = session;
         if (launched != null) {
             requests.forEach(request -> placed.put(request.id, request.place.apply(launched)));
-            launched.execution.setBreakpoints(List.copyOf(new TreeMap<>(placed).values()));
+            launched.control.setBreakpoints(List.copyOf(new TreeMap<>(placed).values()));
         }
         return requests.stream().map(this::answer).toArray(Breakpoint[]::new);
     }
@@ -128,7 +157,7 @@ final class BreakpointTable {
         Move.SourceLine line = breakpoint.shownAt;
         if (line != null) {
             answer.setSource(session.sources.source(line.file()));
-            answer.setLine(toEditorsLine.applyAsInt(line.line()));
+            answer.setLine(numbering.toEditor(line.line()));
         }
         return answer;
     }
@@ -141,16 +170,39 @@ final class BreakpointTable {
         return answer;
     }
 
-    /** The id by which the editor can set the watchpoint. */
-    String offer(Watchpoint watchpoint) {
-        watchable.add(watchpoint);
-        return Integer.toString(watchable.size() - 1);
+    /** Gives the id by which the editor can set a watchpoint, or says why it cannot. */
+    DataBreakpointInfoResponse offer(DataBreakpointInfoArguments request, VariableTree variables) {
+        String name = required(request.getName(), "name");
+        Value value = Boolean.TRUE.equals(request.getAsAddress())
+                ? new Value.Stored(
+                        Type.integer(),
+                        Addresses.space(variables.stop.values.index, name),
+                        Addresses.number(name),
+                        true)
+                : variables
+                        .find(request.getVariablesReference(), name, request.getFrameId())
+                        .orElse(null);
+        DataBreakpointInfoResponse response = new DataBreakpointInfoResponse();
+        response.setDescription(name + " is not in memory");
+        if (value instanceof Value.Stored stored) {
+            long size = request.getBytes() != null
+                    ? request.getBytes()
+                    : Boolean.TRUE.equals(request.getAsAddress()) ? 1 : stored.size();
+            response.setDescription("a watchpoint covers 1 to " + Watchpoint.MAX_BYTES + " bytes");
+            if (size > 0 && size <= Watchpoint.MAX_BYTES) {
+                response.setDataId(Integer.toString(watchable.size()));
+                watchable.add(requireNonNull(session).control.watch(name, stored, (int) size));
+                response.setDescription(name);
+                response.setAccessTypes(new DataBreakpointAccessType[] {DataBreakpointAccessType.WRITE});
+            }
+        }
+        return response;
     }
 
-    Breakpoint[] setWatchpoints(List<DataBreakpoint> requests) {
+    SetDataBreakpointsResponse setWatchpoints(SetDataBreakpointsArguments all) {
         Map<Integer, Watchpoint> watchpoints = new HashMap<>();
         List<Breakpoint> answers = new ArrayList<>();
-        for (DataBreakpoint request : requests) {
+        for (DataBreakpoint request : breakpoints(all.getBreakpoints()).toList()) {
             String data = String.valueOf(request.getDataId());
             int id = ++lastId;
             if (!data.matches("\\d{1,9}") || Integer.parseInt(data) >= watchable.size()) {
@@ -165,8 +217,10 @@ final class BreakpointTable {
             }
         }
         if (session != null) {
-            session.execution.setWatchpoints(watchpoints);
+            session.control.setWatchpoints(watchpoints);
         }
-        return answers.toArray(Breakpoint[]::new);
+        SetDataBreakpointsResponse response = new SetDataBreakpointsResponse();
+        response.setBreakpoints(answers.toArray(Breakpoint[]::new));
+        return response;
     }
 }

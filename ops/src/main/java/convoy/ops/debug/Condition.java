@@ -8,17 +8,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Evaluates a breakpoint's condition: comparisons of {@link Expression}s, joined by {@code &&} and {@code ||}. */
+/** Evaluates a breakpoint's condition: comparisons of expressions, joined by {@code &&} and {@code ||}. */
 final class Condition {
     private static final Pattern COMPARISON = Pattern.compile("[=!<>]=|<|(?<!-)>");
     private static final Pattern DECIMAL = Pattern.compile("-?\\d+\\.\\d*(e[-+]?\\d{1,4})?");
 
     private final Values values;
-    private final Names names;
+    private final VisibleVariables names;
 
-    Condition(Values values, Frame frame) {
+    Condition(Values values, SourceFrame frame) {
         this.values = values;
-        names = new Names(values, frame);
+        names = new VisibleVariables(values, frame);
     }
 
     /** Throws {@link ConvoyException} or {@link Unavailable} if it cannot be told. */
@@ -48,7 +48,7 @@ final class Condition {
         if (DECIMAL.matcher(text.strip()).matches()) {
             return new BigDecimal(text.strip());
         }
-        Value value = Expression.evaluate(text, values, names);
+        Value value = ExpressionParser.evaluate(text, values, names);
         Type type = value.type().bare();
         return switch (type.kind()) {
             case SIGNED, UNSIGNED, SIGNED_CHAR, UNSIGNED_CHAR, BOOLEAN, ENUM, POINTER ->

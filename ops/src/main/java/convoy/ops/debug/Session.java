@@ -27,13 +27,13 @@ import org.eclipse.lsp4j.debug.TerminatedEventArguments;
 import org.eclipse.lsp4j.debug.services.IDebugProtocolClient;
 
 /** One launched program: its simulation on a thread of its own, and the events that it sends to the editor. */
-final class Session implements Execution.Listener {
+final class Session implements RunControl.Listener {
     /** The protocol wants every program to have a thread. */
     static final int THREAD = 1;
 
     final ProgramIndex index;
     final SourceFiles sources;
-    final Execution execution;
+    final RunControl control;
 
     private final IDebugProtocolClient client;
     private final Launch launch;
@@ -49,14 +49,14 @@ final class Session implements Execution.Listener {
         Program program = TpefReader.read(launch.program(), machine);
         index = new ProgramIndex(machine, program);
         sources = new SourceFiles(index, launch.sourceDirectories());
-        execution = new Execution(index, launch.stopOnEntry() && !launch.noDebug() ? entry(index) : null, this);
+        control = new RunControl(index, launch.stopOnEntry() && !launch.noDebug() ? entry(index) : null, this);
         simulator = new Simulator(
                         machine, OperationSearchPath.standard(launch.cwd()).loadFor(launch.machine()), program)
                 .output(output)
                 .errors(errors)
                 .host(launch.host());
         if (!launch.noDebug()) {
-            simulator.monitor(execution);
+            simulator.monitor(control);
         }
         thread.setDaemon(true);
     }
@@ -75,7 +75,7 @@ final class Session implements Execution.Listener {
 
     /** Ends the simulation, which closes the program's files. */
     void end() {
-        execution.abandon();
+        control.abandon();
         simulator.interrupt();
         try {
             thread.join();
@@ -89,7 +89,7 @@ final class Session implements Execution.Listener {
             ExitedEventArguments exited = new ExitedEventArguments();
             exited.setExitCode(simulate());
             client.exited(exited);
-        } catch (Execution.Abandoned e) {
+        } catch (RunControl.Abandoned e) {
             flush();
         } finally {
             client.terminated(new TerminatedEventArguments());
@@ -102,7 +102,7 @@ final class Session implements Execution.Listener {
             flush();
             note("The program ended with status " + result.exitStatus() + " after " + result.cycles() + " cycles.");
             return result.exitStatus();
-        } catch (Execution.Abandoned e) {
+        } catch (RunControl.Abandoned e) {
             throw e;
         } catch (RuntimeException e) {
             flush();
@@ -110,7 +110,7 @@ final class Session implements Execution.Listener {
                     OutputEventArgumentsCategory.STDERR,
                     Diagnostic.of("convoy debug", e).message() + "\n");
             if (e instanceof SimulationException failure && !launch.noDebug()) {
-                execution.holdAfterError(failure.summary());
+                control.holdAfterError(failure.summary());
             }
             return 1;
         }

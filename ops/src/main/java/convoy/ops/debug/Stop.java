@@ -22,7 +22,7 @@ final class Stop {
     final Move.@Nullable SourceLine line;
     private final ProgramIndex index;
     private final boolean beginning;
-    private final List<Frame> frames = new ArrayList<>();
+    private final List<SourceFrame> frames = new ArrayList<>();
 
     /** {@code beginning} says whether none of the line has run yet. */
     Stop(Cause cause, MachineState state, Values values, Move.@Nullable SourceLine line, boolean beginning) {
@@ -35,14 +35,14 @@ final class Stop {
     }
 
     /** Innermost first. */
-    List<Frame> frames() {
+    List<SourceFrame> frames() {
         CallStack stack = state.stack();
         if (frames.isEmpty()) {
             for (int depth = stack.depth(); depth > Math.max(0, stack.depth() - MAX_CALLS); depth--) {
                 CallStack.Frame call = stack.frame(depth - 1);
                 Move.SourceLine at = frames.isEmpty() ? line : lineOfCall(call.address());
                 do {
-                    frames.add(new Frame(call, depth, at, beginning && frames.isEmpty()));
+                    frames.add(new SourceFrame(call, depth, at, beginning && frames.isEmpty()));
                     at = at == null ? null : at.inlinedAt();
                 } while (at != null);
             }

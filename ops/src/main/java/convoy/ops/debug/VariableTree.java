@@ -1,5 +1,7 @@
 package convoy.ops.debug;
 
+import static convoy.ops.debug.Requests.required;
+
 import convoy.common.ConvoyException;
 import convoy.common.debug.SourceType.Kind;
 import java.util.ArrayList;
@@ -11,6 +13,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.eclipse.lsp4j.debug.EvaluateArguments;
+import org.eclipse.lsp4j.debug.EvaluateResponse;
 import org.eclipse.lsp4j.debug.Scope;
 import org.eclipse.lsp4j.debug.ScopePresentationHint;
 import org.eclipse.lsp4j.debug.ValueFormat;
@@ -55,15 +59,15 @@ final class VariableTree {
     }
 
     /** Frames are numbered from 1. Without a number, it is the innermost. */
-    private Names names(@Nullable Integer frame) {
+    private VisibleVariables names(@Nullable Integer frame) {
         if (frame != null && (frame < 1 || frame > stop.frames().size())) {
             throw new ConvoyException("there is no frame " + frame + " at this stop");
         }
-        return new Names(values, stop.frames().get(frame == null ? 0 : frame - 1));
+        return new VisibleVariables(values, stop.frames().get(frame == null ? 0 : frame - 1));
     }
 
     List<Scope> scopes(int frame) {
-        Names names = names(frame);
+        VisibleVariables names = names(frame);
         return List.of(
                 scope("Locals", ScopePresentationHint.LOCALS, new OfValues(names::locals, null)),
                 scope("Globals", null, new OfValues(names::globals, null)),
@@ -129,14 +133,14 @@ final class VariableTree {
                 .toList();
     }
 
-    static boolean isHexadecimal(@Nullable ValueFormat format) {
+    private static boolean isHexadecimal(@Nullable ValueFormat format) {
         return format != null && Boolean.TRUE.equals(format.getHex());
     }
 
     /** The value that a branch lists under a name, or without a branch that of an expression. Registers are none. */
     Optional<Value> find(@Nullable Integer reference, String name, @Nullable Integer frame) {
         if (reference == null || reference == 0) {
-            return Optional.of(Expression.evaluate(name, values, names(frame)));
+            return Optional.of(ExpressionParser.evaluate(name, values, names(frame)));
         }
         if (!(branch(reference) instanceof OfValues list)) {
             return Optional.empty();
@@ -150,15 +154,29 @@ final class VariableTree {
                 .findFirst();
     }
 
+    EvaluateResponse evaluate(EvaluateArguments request) {
+        Variable result = evaluate(
+                required(request.getExpression(), "expression"),
+                request.getFrameId(),
+                isHexadecimal(request.getFormat()));
+        EvaluateResponse response = new EvaluateResponse();
+        response.setResult(result.getValue());
+        response.setType(result.getType());
+        response.setVariablesReference(result.getVariablesReference());
+        response.setIndexedVariables(result.getIndexedVariables());
+        response.setMemoryReference(result.getMemoryReference());
+        return response;
+    }
+
     /** An expression of C, or {@code $} and a name from the scope of the registers. */
-    Variable evaluate(String text, @Nullable Integer frame, boolean hexadecimal) {
+    private Variable evaluate(String text, @Nullable Integer frame, boolean hexadecimal) {
         if (text.strip().startsWith("$")) {
             return plain(
                     text,
                     new ProcessorView(values.index, stop.state, hexadecimal)
                             .find(text.strip().substring(1)));
         }
-        return variable(text, Expression.evaluate(text, values, names(frame)), hexadecimal);
+        return variable(text, ExpressionParser.evaluate(text, values, names(frame)), hexadecimal);
     }
 
     private Variable variable(String name, Value given, boolean hexadecimal) {

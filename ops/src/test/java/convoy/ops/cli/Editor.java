@@ -3,7 +3,7 @@ package convoy.ops.cli;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import convoy.ops.debug.DebugAdapter;
+import convoy.ops.debug.DebugServer;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.channels.Channels;
@@ -65,7 +65,7 @@ final class Editor implements IDebugProtocolClient, AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
     Editor() throws IOException {
-        threads.execute(() -> DebugAdapter.serve(
+        threads.execute(() -> DebugServer.serve(
                 Channels.newInputStream(requests.source()), Channels.newOutputStream(answers.sink())));
         Launcher<IDebugProtocolServer> launcher = DSPLauncher.createClientLauncher(
                 this,

@@ -1,6 +1,6 @@
 package convoy.ops.cli.program;
 
-import convoy.ops.debug.DebugAdapter;
+import convoy.ops.debug.DebugServer;
 import java.io.PrintStream;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
@@ -28,7 +28,7 @@ public final class DebugCommand implements Runnable {
         // The Java behaviour of a custom operation may print, which would break the protocol's framing.
         System.setOut(System.err);
         try {
-            DebugAdapter.serve(System.in, protocol);
+            DebugServer.serve(System.in, protocol);
         } finally {
             System.setOut(protocol);
         }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param depth of the procedure in the call stack, where 1 is the outermost
  * @param beginning whether none of its line has run yet
  */
-record Frame(CallStack.Frame call, int depth, Move.@Nullable SourceLine line, boolean beginning) {
+record SourceFrame(CallStack.Frame call, int depth, Move.@Nullable SourceLine line, boolean beginning) {
     String name() {
         return line == null || line.function().isEmpty()
                 ? FunctionNames.readable(call.procedure().name())

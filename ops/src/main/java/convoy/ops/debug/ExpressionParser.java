@@ -13,26 +13,26 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Evaluates the part of C that names an object: variables, numbers, parentheses and {@code . -> [] * &}. */
-final class Expression {
+final class ExpressionParser {
     private static final int MAX_LENGTH = 1000;
     private static final Pattern TOKEN = Pattern.compile("->|[\\p{L}\\w$]+(::[\\p{L}\\w$]+)*+|\\S");
 
     private final Values values;
-    private final Names names;
+    private final VisibleVariables names;
     private final Deque<String> tokens;
 
-    private Expression(Values values, Names names, String text) {
+    private ExpressionParser(Values values, VisibleVariables names, String text) {
         this.values = values;
         this.names = names;
         tokens =
                 TOKEN.matcher(text).results().map(MatchResult::group).collect(Collectors.toCollection(ArrayDeque::new));
     }
 
-    static Value evaluate(String text, Values values, Names names) {
+    static Value evaluate(String text, Values values, VisibleVariables names) {
         if (text.length() > MAX_LENGTH) {
             throw new ConvoyException("an expression may have " + MAX_LENGTH + " characters at most");
         }
-        Expression parser = new Expression(values, names, text);
+        ExpressionParser parser = new ExpressionParser(values, names, text);
         Value value = parser.unary();
         if (!parser.tokens.isEmpty()) {
             throw unexpected(parser.tokens.element());

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The variables that one frame sees, by the rules of C. */
-final class Names {
+final class VisibleVariables {
     private static final String OPTIMIZED = "optimized out; compile with -O0 to see locals";
 
     /** Clang keeps the length of a variable-length array in a local of such a name. */
@@ -31,13 +31,13 @@ final class Names {
 
     private final Values values;
     private final ProgramIndex index;
-    private final Frame frame;
+    private final SourceFrame frame;
     private final @Nullable Routine routine;
 
     /** From the innermost outward. */
     private final List<Integer> scopes;
 
-    Names(Values values, Frame frame) {
+    VisibleVariables(Values values, SourceFrame frame) {
         this.values = values;
         this.index = values.index;
         this.frame = frame;
@@ -109,7 +109,8 @@ final class Names {
     private Optional<Value> local(String name) {
         List<Declared> all = declared();
         return last(all, name)
-                .or(() -> last(all, "this").flatMap(self -> Expression.member(values, values.pointee(self), name)));
+                .or(() ->
+                        last(all, "this").flatMap(self -> ExpressionParser.member(values, values.pointee(self), name)));
     }
 
     private static Optional<Value> last(List<Declared> all, String name) {
@@ -206,7 +207,7 @@ final class Names {
             return new Value.Missing(type, "not assigned yet");
         }
         return Values.orMissing(type, () -> {
-            long address = Frame.base(layout, frame.call().stackPointer())
+            long address = SourceFrame.base(layout, frame.call().stackPointer())
                     + slots.get(0).offset();
             for (int i = 0; i < slots.get(0).indirections(); i++) {
                 address = values.number(

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Decides before each cycle whether the program stops, and holds it there. The simulator's thread calls the methods of
  * {@link Monitor}. Any thread may call the others.
  */
-final class Execution implements Monitor {
+final class RunControl implements Monitor {
     /** Unwinds the simulator when the session ends. */
     static final class Abandoned extends RuntimeException {
         private static final long serialVersionUID = 1;
@@ -61,7 +61,7 @@ final class Execution implements Monitor {
 
     // These change only on the simulator's thread, or while it is held.
     private @Nullable MachineState state;
-    private @Nullable Step step;
+    private @Nullable Stepping step;
     private @Nullable StopPoint entry;
     private long lastStop = -1;
     private int previous;
@@ -70,7 +70,7 @@ final class Execution implements Monitor {
     private final Map<Integer, byte[]> overwritten = new TreeMap<>();
 
     /** {@code entry} is where to stop once before any breakpoint, if anywhere. */
-    Execution(ProgramIndex index, @Nullable StopPoint entry, Listener listener) {
+    RunControl(ProgramIndex index, @Nullable StopPoint entry, Listener listener) {
         this.index = index;
         this.entry = entry;
         this.listener = listener;
@@ -98,7 +98,7 @@ final class Execution implements Monitor {
             DebugProcedure.Frame layout = routine == null ? null : routine.frame;
             if (layout != null
                     && value.address() < call.stackPointer()
-                    && value.address() >= Frame.base(layout, call.stackPointer())) {
+                    && value.address() >= SourceFrame.base(layout, call.stackPointer())) {
                 depth = i;
             }
         }
@@ -119,7 +119,7 @@ final class Execution implements Monitor {
     }
 
     /** Without a step, it runs up to a breakpoint. */
-    synchronized void resume(@Nullable Step next) {
+    synchronized void resume(@Nullable Stepping next) {
         step = next;
         stop = null;
         notifyAll();
@@ -198,7 +198,8 @@ final class Execution implements Monitor {
         Routine routine = called && index.rowsAt(pc) != null ? index.routineAt(pc) : null;
         DebugProcedure.Frame layout = routine == null ? null : routine.frame;
         if (layout != null) {
-            unassigned.set(Frame.base(layout, state().stack().frame(depth - 1).stackPointer()), layout.size(), true);
+            unassigned.set(
+                    SourceFrame.base(layout, state().stack().frame(depth - 1).stackPointer()), layout.size(), true);
         }
         if (step != null) {
             step.follow(depth);
@@ -272,7 +273,7 @@ final class Execution implements Monitor {
                 shown = shown != null ? shown : line;
             }
         }
-        Step current = step;
+        Stepping current = step;
         boolean stepEnds = current != null
                 && !moves.isEmpty()
                 && moves.stream().allMatch(move -> current.endsAt(requireNonNull(move.line()), depth));
@@ -316,7 +317,7 @@ final class Execution implements Monitor {
             return true;
         }
         CallStack stack = state().stack();
-        Frame frame = new Frame(stack.frame(stack.depth() - 1), stack.depth(), line, beginning);
+        SourceFrame frame = new SourceFrame(stack.frame(stack.depth() - 1), stack.depth(), line, beginning);
         try {
             return new Condition(new Values(index, state(), unassigned), frame).holds(breakpoint.condition);
         } catch (ConvoyException | Unavailable e) {

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A step under way, and the rule for where it ends. */
-final class Step {
+final class Stepping {
     enum Direction {
         INTO,
         OVER,
@@ -27,7 +27,7 @@ final class Step {
 
     private boolean returned;
 
-    Step(Direction direction, boolean byCycle, long cycle, int depth, Move.@Nullable SourceLine line) {
+    Stepping(Direction direction, boolean byCycle, long cycle, int depth, Move.@Nullable SourceLine line) {
         this.direction = direction;
         this.byCycle = byCycle && direction != Direction.OUT;
         this.cycle = cycle;
