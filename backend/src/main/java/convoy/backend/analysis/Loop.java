@@ -54,8 +54,4 @@ public final class Loop {
     public boolean hasCall() {
         return blocks.stream().anyMatch(block -> block.nodes.stream().anyMatch(node -> node.op == Op.CALL));
     }
-
-    public int size() {
-        return blocks.stream().mapToInt(block -> block.nodes.size() + 1).sum();
-    }
 }

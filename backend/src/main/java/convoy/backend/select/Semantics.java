@@ -29,10 +29,6 @@ public final class Semantics {
     private final boolean unfolds;
     private final UnaryOperator<MachineOp> effects;
 
-    public Semantics(Builder build, InstructionInfo machine) {
-        this(build, machine, UnaryOperator.identity());
-    }
-
     /** {@code effects} adds to each machine operation of an expansion what the whole is known to do. */
     public Semantics(Builder build, InstructionInfo machine, UnaryOperator<MachineOp> effects) {
         this(build, machine, false, effects);

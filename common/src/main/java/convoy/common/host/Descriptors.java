@@ -89,9 +89,7 @@ final class Descriptors implements Closeable {
 
     void write(long number, byte[] bytes) throws IOException {
         if (number == OUTPUT || number == ERRORS) {
-            for (byte next : bytes) {
-                (number == OUTPUT ? output : errors).write(next);
-            }
+            (number == OUTPUT ? output : errors).write(bytes);
             return;
         }
         Open sink = get(number);

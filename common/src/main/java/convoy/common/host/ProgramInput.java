@@ -1,5 +1,6 @@
 package convoy.common.host;
 
+import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -43,6 +44,11 @@ public record ProgramInput(List<String> arguments, byte[] standardInput, List<Lo
     /** Whether it holds nothing at all, so that a job need not carry it. */
     public boolean isEmpty() {
         return arguments.isEmpty() && standardInput.length == 0 && lookups.isEmpty();
+    }
+
+    /** For one run on these arguments and this standard input. */
+    public Host host(ProgramFiles programFiles) {
+        return new Host(arguments, new ByteArrayInputStream(standardInput), programFiles);
     }
 
     /** Its methods throw {@link Incomplete} for anything else than what is here. */

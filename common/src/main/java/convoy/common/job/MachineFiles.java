@@ -5,6 +5,8 @@ import convoy.common.ConvoyException;
 import convoy.common.machine.AdfReader;
 import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Machine;
+import convoy.common.machine.MachineIndex;
+import convoy.common.machine.UnitOperation;
 import convoy.common.operation.OperationSet;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -52,6 +54,15 @@ public record MachineFiles(
 
     public Machine machine() {
         return parse().machine;
+    }
+
+    /** Those of the machine's operations that are not built in. */
+    public OperationSet ownOperations() {
+        return operations.neededFor(new MachineIndex(machine())
+                .units().stream()
+                        .flatMap(unit -> unit.operations().stream())
+                        .map(UnitOperation::name)
+                        .toList());
     }
 
     private Parsed parse() {

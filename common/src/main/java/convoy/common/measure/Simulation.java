@@ -11,9 +11,7 @@ import convoy.common.host.ProgramInput;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import convoy.common.program.Instruction;
-import convoy.common.program.Move;
 import convoy.common.program.Program;
-import convoy.common.program.Terminal;
 import convoy.common.program.tpef.TpefReader;
 import convoy.common.sim.Measure;
 import convoy.common.sim.Measurement;
@@ -21,7 +19,6 @@ import convoy.common.sim.OperationBehaviour;
 import convoy.common.sim.Profile;
 import convoy.common.sim.SimulationResult;
 import convoy.common.sim.Simulator;
-import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -51,11 +48,7 @@ public final class Simulation {
         this.operations = operations;
         program = TpefReader.read("the program", tpef, machine);
         for (Instruction instruction : program.instructions()) {
-            for (Move move : instruction.moves()) {
-                if (move.destination() instanceof Terminal.UnitPort port && port.operation() != null) {
-                    noteTrigger(port.operation());
-                }
-            }
+            instruction.moves().forEach(move -> move.operation().ifPresent(this::noteTrigger));
         }
     }
 
@@ -85,7 +78,7 @@ public final class Simulation {
     /** Runs on the input's arguments and standard input, and on a copy of the files. */
     public Outcome run(long maxCycles, @Nullable Measure measure, ProgramInput input, Originals originals) {
         PrivateFiles files = new PrivateFiles(originals);
-        Host host = new Host(input.arguments(), new ByteArrayInputStream(input.standardInput()), files);
+        Host host = input.host(files);
         DigestOutputStream errors = hasher();
         DigestOutputStream printed = hasher();
         DigestOutputStream streamed = hasher();

@@ -3,6 +3,7 @@ package convoy.common.program;
 import convoy.common.machine.Guard;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +59,11 @@ public record Move(
 
     public Move(int bus, @Nullable Guard guard, Terminal source, Terminal destination) {
         this(bus, guard, source, destination, false, null);
+    }
+
+    /** The operation that the destination names, if it names one. */
+    public Optional<String> operation() {
+        return destination instanceof Terminal.UnitPort port ? Optional.ofNullable(port.operation()) : Optional.empty();
     }
 
     public Move withLine(@Nullable SourceLine newLine) {

@@ -27,7 +27,7 @@ final class Backtrace {
                 i = end;
             }
             Run run = callers.get(i);
-            lines.addAll(procedures.frames(run.address(), Procedures::isJumpOrCall));
+            lines.addAll(procedures.frames(run.address(), Transfers::isJumpOrCall));
             if (run.frames() > 1) {
                 lines.add("... the same call, " + run.frames() + " deep");
             }

@@ -15,13 +15,12 @@ import org.jspecify.annotations.Nullable;
 final class Behaviours {
     private record Store(long address, int units, long value) {}
 
-    private final ClassLoader loader;
     private final Processor processor;
     private final boolean littleEndian;
     private final Map<String, List<OperationBehaviour>> byUnit = new HashMap<>();
 
-    Behaviours(ClassLoader loader, Processor processor, boolean littleEndian) {
-        this.loader = loader;
+    Behaviours(Processor processor, boolean littleEndian) {
+
         this.processor = processor;
         this.littleEndian = littleEndian;
     }
@@ -31,9 +30,11 @@ final class Behaviours {
             return byUnit
                     .computeIfAbsent(
                             unit,
-                            key -> ServiceLoader.load(OperationBehaviour.class, loader).stream()
-                                    .map(ServiceLoader.Provider::get)
-                                    .toList())
+                            key ->
+                                    ServiceLoader.load(OperationBehaviour.class, Behaviours.class.getClassLoader())
+                                            .stream()
+                                            .map(ServiceLoader.Provider::get)
+                                            .toList())
                     .stream()
                     .filter(behaviour -> behaviour.operations().contains(operation))
                     .findFirst();

@@ -109,11 +109,11 @@ public final class CallStack {
         for (Move move : instruction.moves()) {
             if (move.destination() instanceof Terminal.UnitPort target
                     && target.unit().equals(control)) {
-                if (Procedures.isCall(move)) {
+                if (Transfers.isCall(move)) {
                     mark(address + delaySlots, LAST_SLOT_OF_CALL);
                     mark(address + delaySlots + 1, RETURN_POINT);
                 }
-                if (Procedures.isReturn(environment.index(), environment.operations(), move)) {
+                if (Transfers.isReturn(environment.index(), environment.operations(), move)) {
                     mark(address + delaySlots, LAST_SLOT_OF_RETURN);
                 }
             }

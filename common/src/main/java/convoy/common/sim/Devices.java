@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The base operations that reach outside the processor: output, byte streams, clocks, switches and buses. */
@@ -88,7 +87,7 @@ final class Devices implements AutoCloseable {
     private InputStream streamIn(String unit) throws IOException {
         InputStream stream = streamsIn.get(unit);
         if (stream == null) {
-            Path file = Path.of(setting("TTASIM_STREAM_IN_FILE", unit + ".in"));
+            Path file = DeviceSettings.streamIn(unit);
             if (!Files.exists(file)) {
                 throw new IOException("there is no file " + file);
             }
@@ -97,10 +96,6 @@ final class Devices implements AutoCloseable {
             open.add(stream);
         }
         return stream;
-    }
-
-    private static String setting(String variable, String fallback) {
-        return Objects.requireNonNullElse(System.getenv(variable), fallback);
     }
 
     @Override
@@ -127,8 +122,7 @@ final class Devices implements AutoCloseable {
         @Override
         public long run(long value) throws IOException {
             if (stream == null) {
-                stream = new BufferedOutputStream(
-                        Files.newOutputStream(Path.of(setting("TTASIM_STREAM_OUT_FILE", unit + ".out"))));
+                stream = new BufferedOutputStream(Files.newOutputStream(DeviceSettings.streamOut(unit)));
                 open.add(stream);
             }
             stream.write((int) value);
@@ -137,17 +131,9 @@ final class Devices implements AutoCloseable {
     }
 
     private final class Clock {
-        private final long megahertz;
+        private final long megahertz = DeviceSettings.megahertz();
         private long startCycle;
         private long microseconds;
-
-        Clock() {
-            String text = setting("TCE_RTIMER_CLOCK", "100");
-            if (!text.matches("[1-9][0-9]{0,8}")) {
-                throw new ConvoyException("TCE_RTIMER_CLOCK must be a whole number of megahertz, not '" + text + "'");
-            }
-            megahertz = Long.parseLong(text);
-        }
 
         long elapsed(long keepRunning, long unusedB, long unusedC) {
             startCycle = (int) keepRunning == 0 ? processor.cycle : startCycle;

@@ -1,7 +1,6 @@
 package convoy.common.sim;
 
 import convoy.common.program.Move;
-import convoy.common.program.Terminal;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,9 +61,6 @@ public final class Fault extends RuntimeException {
 
     /** Whether the move triggers an operation that fails in this way. */
     boolean pointsTo(Move move) {
-        return operations != null
-                && move.destination() instanceof Terminal.UnitPort port
-                && port.operation() != null
-                && operations.test(port.operation());
+        return operations != null && move.operation().filter(operations).isPresent();
     }
 }

@@ -2,6 +2,7 @@ package convoy.common.sim;
 
 import convoy.common.program.FunctionNames;
 import convoy.common.program.Move;
+import convoy.common.program.ProcedureMap;
 import convoy.common.program.Program;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -16,7 +17,7 @@ final class InlinedCopies {
 
     /** Why the calls of the procedures at these entries may not be all of the function's. */
     static Optional<String> doubt(Measure measure, Program program, BitSet entries) {
-        Procedures procedures = new Procedures(program);
+        ProcedureMap procedures = new ProcedureMap(program);
         Set<String> ownNames = new HashSet<>();
         Map<String, String> hosts = new TreeMap<>();
         Set<Integer> inlinable = Set.copyOf(program.inlinable());

@@ -3,6 +3,7 @@ package convoy.common.sim;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.program.Move;
+import convoy.common.program.ProcedureMap;
 import convoy.common.program.Program;
 import convoy.common.program.Terminal;
 import java.util.BitSet;
@@ -31,7 +32,7 @@ record LineRange(String file, int first, int last) {
      * does not bring that loop in. An instruction without lines goes with the one before it.
      */
     BitSet instructions(Program program) {
-        Procedures procedures = new Procedures(program);
+        ProcedureMap procedures = new ProcedureMap(program);
         BitSet inside = new BitSet();
         for (int address = 0; address < program.instructions().size(); address++) {
             List<Move> lined = program.instructions().get(address).moves().stream()

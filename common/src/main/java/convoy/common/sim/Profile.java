@@ -30,14 +30,7 @@ public record Profile(
         return input ? bus + " -> " + socket : socket + " -> " + bus;
     }
 
-    /** A report for people, with each count also as a share of all cycles. */
-    public String report() {
-        return table("cycles by function", procedures, cycles)
-                + table("cycles by source line", lines, cycles)
-                + machineReport();
-    }
-
-    /** The part of the report that tells the use of the machine. */
+    /** The use of the machine for people, with each count also as a share of all cycles. */
     public String machineReport() {
         return table("moves by bus", buses, cycles)
                 + table("triggers by unit", units, cycles)

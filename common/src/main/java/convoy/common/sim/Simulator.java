@@ -1,7 +1,5 @@
 package convoy.common.sim;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.ConvoyException;
 import convoy.common.host.Host;
 import convoy.common.machine.ControlUnit;
@@ -48,7 +46,7 @@ public final class Simulator {
     private @Nullable Measurement measurement;
     private @Nullable Monitor monitor;
     private final AtomicBoolean interrupted = new AtomicBoolean();
-    private ClassLoader behaviourLoader = requireNonNull(Simulator.class.getClassLoader());
+
     private int translationThreshold = HOT_ENTRIES;
 
     public Simulator(Machine machine, OperationSet operations, Program program) {
@@ -94,7 +92,7 @@ public final class Simulator {
 
     /** For each instruction, whether a run ends after it. A run also ends on reaching the address past the last. */
     public static boolean[] exits(Machine machine, OperationSet operations, Program program) {
-        return new Procedures(program).exits(new MachineIndex(machine), operations);
+        return Transfers.exits(new MachineIndex(machine), operations, program);
     }
 
     /** A run that needs more cycles than this fails. */
@@ -137,12 +135,6 @@ public final class Simulator {
         interrupted.set(true);
     }
 
-    /** Where to look for {@link OperationBehaviour} services. */
-    public Simulator behaviours(ClassLoader loader) {
-        behaviourLoader = loader;
-        return this;
-    }
-
     /** Translates code once it has been entered this often; a negative number means never. */
     Simulator translateAfter(int entries) {
         translationThreshold = entries;
@@ -165,7 +157,7 @@ public final class Simulator {
         Procedures procedures = new Procedures(program);
         StandardStreams streams = new StandardStreams(program, output, errors == null ? output : errors);
         try (Devices devices = new Devices(processor, streams, streamOutput)) {
-            Behaviours behaviours = new Behaviours(behaviourLoader, processor, machine.littleEndian());
+            Behaviours behaviours = new Behaviours(processor, machine.littleEndian());
             return run(
                     new Environment(
                             index,
@@ -219,7 +211,7 @@ public final class Simulator {
         Processor processor = environment.processor();
         processor.reset(environment.slots().count(), longestDelay);
 
-        boolean[] exits = procedures.exits(environment.index(), operations);
+        boolean[] exits = Transfers.exits(environment.index(), operations, program);
         Supplier<Translator> translator = () -> new Translator(environment, code, exits, longestDelay);
         Engine engine = new Engine(processor, stack, code, exits, translator, translationThreshold, jumps);
         if (monitor != null && state != null) {

@@ -1,5 +1,6 @@
 package convoy.common.sim;
 
+import convoy.common.program.ProcedureMap;
 import convoy.common.program.Program;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,12 +26,7 @@ final class StandardStreams {
         this.errors = new Lines(errors);
         for (Program.CodeLabel procedure : program.procedures()) {
             if (ERROR_PRINTERS.contains(procedure.name())) {
-                int end = program.procedures().stream()
-                        .mapToInt(Program.CodeLabel::address)
-                        .filter(address -> address > procedure.address())
-                        .min()
-                        .orElse(Math.max(
-                                procedure.address(), program.instructions().size()));
+                int end = Math.max(procedure.address(), new ProcedureMap(program).end(procedure.address()));
                 printsErrors.set(procedure.address(), end);
             }
         }

@@ -27,9 +27,7 @@ public final class Guards {
                 .findFirst()
                 .orElse(null);
         if (file == null) {
-            return count == 0
-                    ? machine
-                    : RegisterFiles.add(machine, Draft.freeName("bool", new Draft(machine).componentNames()), count, 1);
+            return count == 0 ? machine : RegisterFiles.add(machine, Units.freeName(machine, "bool"), count, 1);
         }
         return count == 0
                 ? RegisterFiles.remove(machine, file.name())

@@ -39,8 +39,7 @@ public final class Operations {
         if (kind == OperationKind.CONTROL && machine.controlUnit() != null) {
             return addTo(machine, known, machine.controlUnit().unit().name(), wanted);
         }
-        return Units.add(
-                machine, known, Draft.freeName(kind.unit(), new Draft(machine).componentNames()), List.of(wanted));
+        return Units.add(machine, known, Units.freeName(machine, kind.unit()), List.of(wanted));
     }
 
     /** Adds it to a function unit or the control unit, with the ports that the unit lacks for it. */

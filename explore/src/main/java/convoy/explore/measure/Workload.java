@@ -11,10 +11,6 @@ import convoy.common.operation.OperationSet;
  * @param maxCycles a run that takes longer fails
  */
 public record Workload(String name, Source source, long maxCycles, InputCollector input) {
-    /** A program that is given no input. */
-    public Workload(String name, Source source, long maxCycles) {
-        this(name, source, maxCycles, InputCollector.empty());
-    }
 
     /**
      * The program for machines that have this one's ABI. Their new operations only add macros that the sources do not

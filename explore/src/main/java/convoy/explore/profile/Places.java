@@ -3,14 +3,13 @@ package convoy.explore.profile;
 import static java.util.Objects.requireNonNull;
 
 import convoy.common.program.Move;
+import convoy.common.program.ProcedureMap;
 import convoy.common.program.Program;
-import convoy.common.program.Terminal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Tells what an address stands for in the source: a chain of frames, from its procedure to the innermost inlined call. */
@@ -33,22 +32,22 @@ final class Places {
     final Overloads overloads;
 
     private final Program program;
-    private final TreeMap<Integer, String> symbols = new TreeMap<>(Map.of(0, "(unnamed)"));
+    private final ProcedureMap procedures;
     private final Map<Integer, Function> functions = new HashMap<>();
     private final Map<Integer, List<List<Frame>>> chains = new HashMap<>();
 
     Places(Program program) {
         this.program = program;
         overloads = new Overloads(program);
-        program.procedures().forEach(procedure -> symbols.put(procedure.address(), procedure.name()));
+        procedures = new ProcedureMap(program);
     }
 
     String symbolAt(int address) {
-        return requireNonNull(symbols.get(entryOf(address)));
+        return procedures.at(address).name();
     }
 
     int entryOf(int address) {
-        return requireNonNull(symbols.floorKey(address));
+        return procedures.at(address).address();
     }
 
     /** That of the procedure. */
@@ -81,9 +80,9 @@ final class Places {
     /** The chain of the call or jump at an address. */
     List<Frame> ofCall(int address) {
         return lined(address).stream()
-                .filter(move -> move.destination() instanceof Terminal.UnitPort port
-                        && port.operation() != null
-                        && Stream.of("call", "jump").anyMatch(port.operation()::startsWith))
+                .filter(move -> move.operation()
+                        .filter(name -> name.startsWith("call") || name.startsWith("jump"))
+                        .isPresent())
                 .findFirst()
                 .map(move -> chain(address, move))
                 .orElseGet(() -> chainsAt(address).get(0));

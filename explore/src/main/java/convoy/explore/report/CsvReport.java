@@ -22,7 +22,7 @@ public final class CsvReport {
     /** A spreadsheet would run a cell that starts so, whether it is quoted or not. */
     private static final Pattern FORMULA = Pattern.compile("[\\t\\r\\n]|\\s*[-=+@]");
 
-    /** These come last, so that the older columns keep their places. */
+    /** These come last, so that the columns of 0.1.0 keep their places. */
     private static final List<String> HARDWARE =
             List.of("luts", "flip_flops", "dsps", "delay_ns", "instruction_memory_bits", "time_ns");
 

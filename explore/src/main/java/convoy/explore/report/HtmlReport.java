@@ -4,14 +4,12 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import convoy.common.job.MachineFiles;
 import convoy.common.machine.Machine;
-import convoy.common.machine.UnitOperation;
 import convoy.common.operation.Operation;
 import convoy.common.operation.OperationSet;
 import convoy.common.operation.OppWriter;
 import convoy.explore.draw.Drawing;
 import convoy.explore.machine.Cost;
 import convoy.explore.machine.Operations;
-import convoy.explore.machine.Ports;
 import convoy.explore.measure.Activity;
 import convoy.explore.sweep.Front;
 import convoy.explore.sweep.Relief;
@@ -146,11 +144,7 @@ public final class HtmlReport {
                 .toList();
         String title = files.name().substring(files.name().lastIndexOf('/') + 1);
         String drawing = Drawing.of(title, machine, runs.isEmpty() ? null : Activity.mean(machine, runs));
-        OperationSet own = files.operations()
-                .neededFor(Ports.units(machine).stream()
-                        .flatMap(unit -> unit.operations().stream())
-                        .map(UnitOperation::name)
-                        .toList());
+        OperationSet own = files.ownOperations();
         writeStrings(
                 "operations",
                 own.custom().stream()

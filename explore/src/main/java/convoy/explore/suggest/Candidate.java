@@ -51,8 +51,4 @@ record Candidate(List<Operation> operations, Map<Graph, String> graphs) {
     String name() {
         return operations.stream().map(Operation::name).collect(Collectors.joining(", "));
     }
-
-    boolean isFused() {
-        return OperationSet.BASE.find(operations.get(0).name()).isEmpty();
-    }
 }

@@ -5,6 +5,7 @@ import convoy.common.machine.Machine;
 import convoy.common.program.Notation;
 import convoy.common.program.Program;
 import convoy.common.sim.CycleListener;
+import convoy.common.sim.DeviceSettings;
 import convoy.common.sim.Simulator;
 import convoy.hardware.encoding.InstructionEncoder;
 import convoy.hardware.rtl.Core;
@@ -70,8 +71,7 @@ final class Comparison implements CycleListener, AutoCloseable {
         List<Device> devices = core.nets().devices();
         for (int i = 0; i < devices.size(); i++) {
             if (devices.get(i).kind().equals("stream_in")) {
-                Path file = Path.of(System.getenv()
-                        .getOrDefault("TTASIM_STREAM_IN_FILE", devices.get(i).unit() + ".in"));
+                Path file = DeviceSettings.streamIn(devices.get(i).unit());
                 if (Files.exists(file) && !Files.isRegularFile(file)) {
                     throw new ConvoyException(
                             file + " must be a plain file, as both the simulator and the Verilog read it");

@@ -8,6 +8,7 @@ import convoy.common.machine.AddressSpace;
 import convoy.common.machine.Machine;
 import convoy.common.operation.OperationSet;
 import convoy.common.program.Program;
+import convoy.common.sim.DeviceSettings;
 import convoy.common.sim.SimulationException;
 import convoy.common.sim.Simulator;
 import convoy.common.store.Cache;
@@ -106,8 +107,11 @@ public final class RtlModel implements AutoCloseable {
 
     /** The simulator refuses a bad setting, if a program uses a clock. */
     private static int megahertz() {
-        String setting = System.getenv().getOrDefault("TCE_RTIMER_CLOCK", "");
-        return setting.matches("[1-9][0-9]{0,8}") ? Integer.parseInt(setting) : Core.DEFAULT_MEGAHERTZ;
+        try {
+            return DeviceSettings.megahertz();
+        } catch (ConvoyException badSetting) {
+            return Core.DEFAULT_MEGAHERTZ;
+        }
     }
 
     /**

@@ -123,10 +123,6 @@ public final class Clang {
     }
 
     /** Prepares Clang's raw module for linking. */
-    public void finish(LlvmModule module, OptimizationLevel level) {
-        finish(module, level, List.of());
-    }
-
     public void finish(LlvmModule module, OptimizationLevel level, List<String> flags) {
         RegisterVariables.constrainOperands(module);
         platform.finish(module, flags);

@@ -1,8 +1,6 @@
 package convoy.ops.compile;
 
 import convoy.common.job.MachineFiles;
-import convoy.common.machine.MachineIndex;
-import convoy.common.machine.UnitOperation;
 import convoy.common.operation.OperationSearchPath;
 import convoy.common.operation.OperationSet;
 import convoy.common.operation.OppWriter;
@@ -33,7 +31,7 @@ public final class MachineOutput {
     /** {@code provided} spares a large sweep a listing of its directory for each machine. */
     private static void write(Path adf, MachineFiles files, Set<OperationSet> provided) {
         if (!files.operations().custom().isEmpty()) {
-            OperationSet needed = operationsOf(files);
+            OperationSet needed = files.ownOperations();
             if (provided.add(needed)
                     && !defines(OperationSearchPath.standard(), needed)
                     && !defines(new OperationSearchPath(List.of(adf.resolveSibling(""))), needed)) {
@@ -41,16 +39,6 @@ public final class MachineOutput {
             }
         }
         AtomicFile.write(adf, files.adf());
-    }
-
-    /** Those of the machine's operations that are not built in. */
-    public static OperationSet operationsOf(MachineFiles files) {
-        return files.operations()
-                .neededFor(new MachineIndex(files.machine())
-                        .units().stream()
-                                .flatMap(unit -> unit.operations().stream())
-                                .map(UnitOperation::name)
-                                .toList());
     }
 
     private static boolean defines(OperationSearchPath path, OperationSet needed) {

@@ -1,6 +1,5 @@
 package convoy.ops.debug;
 
-
 import convoy.common.ConvoyException;
 import convoy.common.job.Diagnostic;
 import java.io.InputStream;

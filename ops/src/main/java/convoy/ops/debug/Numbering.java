@@ -1,6 +1,5 @@
 package convoy.ops.debug;
 
-
 import org.eclipse.lsp4j.debug.InitializeRequestArguments;
 
 /** Whether the editor counts lines and columns from 1, as the program's debug information does, or from 0. */

@@ -1,7 +1,5 @@
 package convoy.ops.debug;
 
-import static java.util.Objects.requireNonNull;
-
 import convoy.common.ConvoyException;
 import convoy.common.debug.DebugInfo;
 import convoy.common.debug.DebugProcedure;
@@ -16,6 +14,7 @@ import convoy.common.machine.Machine;
 import convoy.common.machine.MachineIndex;
 import convoy.common.machine.Port;
 import convoy.common.program.Move;
+import convoy.common.program.ProcedureMap;
 import convoy.common.program.Program;
 import convoy.common.program.Terminal;
 import java.util.ArrayList;
@@ -25,7 +24,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -48,7 +46,7 @@ final class ProgramIndex {
 
     private final MachineIndex components;
     private final DebugInfo info;
-    private final TreeMap<Integer, Program.CodeLabel> procedures = new TreeMap<>();
+    private final ProcedureMap procedures;
     private final Map<Integer, Routine> routines = new TreeMap<>();
     private final Set<Integer> foreign;
     private final Map<GlobalKey, Global> globals = new LinkedHashMap<>();
@@ -67,8 +65,7 @@ final class ProgramIndex {
         info = DebugInfo.decode(program.debugInfo());
         foreign = Set.copyOf(info.foreign());
         rows = new ArrayList<>(Collections.nCopies(length(), null));
-        procedures.put(0, new Program.CodeLabel("(unnamed)", 0));
-        program.procedures().forEach(procedure -> procedures.put(procedure.address(), procedure));
+        procedures = new ProcedureMap(program);
         info.units().forEach(this::add);
         Set<String> accessed = program.instructions().stream()
                 .flatMap(instruction -> instruction.moves().stream())
@@ -109,7 +106,7 @@ final class ProgramIndex {
     private void add(Routine routine) {
         routines.put(routine.address, routine);
         if (routine.frame != null) {
-            int end = Objects.requireNonNullElse(procedures.higherKey(routine.address), length());
+            int end = procedures.end(routine.address);
             Map<Integer, List<Row>> byOffset = routine.rows().stream().collect(Collectors.groupingBy(Row::offset));
             for (int address = routine.address; address < end; address++) {
                 rows.set(address, byOffset.getOrDefault(address - routine.address, List.of()));
@@ -135,7 +132,7 @@ final class ProgramIndex {
     }
 
     Program.CodeLabel procedureAt(int address) {
-        return requireNonNull(procedures.floorEntry(address)).getValue();
+        return procedures.at(address);
     }
 
     @Nullable

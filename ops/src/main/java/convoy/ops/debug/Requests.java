@@ -1,6 +1,5 @@
 package convoy.ops.debug;
 
-
 import convoy.common.ConvoyException;
 import java.util.Objects;
 import java.util.stream.Stream;

@@ -5,7 +5,6 @@ import convoy.common.frontend.Abi;
 import convoy.common.host.Host;
 import convoy.common.host.InputCollector;
 import convoy.common.host.PrivateFiles;
-import convoy.common.host.ProgramInput;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.Job;
 import convoy.common.job.JobResult;
@@ -20,7 +19,6 @@ import convoy.explore.measure.Toolchain;
 import convoy.explore.measure.Workload;
 import convoy.ops.compile.Compiler;
 import convoy.ops.compile.Training;
-import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -64,9 +62,7 @@ public final class CompilerToolchain implements Toolchain {
 
     @Override
     public DataFlow dataFlow(Job job, long maxCycles, InputCollector input) throws InterruptedException {
-        ProgramInput given = input.pack();
-        Host host =
-                new Host(given.arguments(), new ByteArrayInputStream(given.standardInput()), new PrivateFiles(input));
+        Host host = input.pack().host(new PrivateFiles(input));
         // A training build is slower than the real one. If that takes it to the limit, the counts so far will do.
         ExecutionProfile profile = Training.train(job, runner::run, maxCycles, host, unused -> {})
                 .codeOptions()

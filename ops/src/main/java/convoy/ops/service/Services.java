@@ -124,10 +124,6 @@ public final class Services implements AutoCloseable {
         }
     }
 
-    public boolean isReady() {
-        return obstacles().isEmpty();
-    }
-
     /** Waits until this process's coordinators, if it has any, lead all shards between them, or the time is up. */
     public void awaitLeaders(Duration patience) throws InterruptedException {
         long deadline = System.nanoTime() + patience.toNanos();

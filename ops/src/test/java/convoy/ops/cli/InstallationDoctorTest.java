@@ -93,10 +93,12 @@ class InstallationDoctorTest {
         services.awaitLeaders(Duration.ofSeconds(60));
         addWorker(services, "other");
         assertThat(doctor()).contains("no worker of build simple is running, only of other");
-        assertThat(services.isReady()).as("while no job waits").isTrue();
+        assertThat(services.obstacles()).as("while no job waits").isEmpty();
         ConvoyClient client = own(ConvoyClient.connect(servers.kafka()));
         client.submit(SimpleSteps.job("a"), Submission.named("waiting"));
-        Lab.await("the coordinator to miss its workers", () -> !services.isReady());
+        Lab.await(
+                "the coordinator to miss its workers",
+                () -> !services.obstacles().isEmpty());
         assertThat(services.obstacles().toString()).contains("no worker of build simple");
 
         addWorker(services, SimpleSteps.BUILD);
@@ -114,7 +116,7 @@ class InstallationDoctorTest {
                         "probe job: ok",
                         "no problem found");
         assertThat(healthy.status()).isZero();
-        assertThat(services.isReady()).isTrue();
+        assertThat(services.obstacles()).isEmpty();
         assertThat(Invocation.of("status", at, "--kafka-config", file)
                         .succeeded()
                         .errors())

@@ -110,9 +110,9 @@ class WorkerFailureTest extends ClusterFixture {
         coordinator();
         Services leaving = worker(2);
         JobId id = submit("hold");
-        eventually(() -> compiled.contains("hold") && leaving.isReady());
+        eventually(() -> compiled.contains("hold") && leaving.obstacles().isEmpty());
         Thread drain = ServiceThreads.start("drain", leaving::drain);
-        eventually(() -> !leaving.isReady());
+        eventually(() -> !leaving.obstacles().isEmpty());
         JobId later = submit("later");
         eventually(() -> client.status(later).note().contains("no worker"));
         assertThat(drain.isAlive()).isTrue();

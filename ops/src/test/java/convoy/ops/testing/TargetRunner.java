@@ -72,7 +72,7 @@ public final class TargetRunner implements AutoCloseable {
 
     public static Request request(Path adf, List<String> arguments) {
         return CommandLine.populateCommand(new CompileOptions(), arguments.toArray(String[]::new))
-                .request(adf);
+                .request(Request.readMachine(adf));
     }
 
     public JobResult compile(Request request) throws InterruptedException {

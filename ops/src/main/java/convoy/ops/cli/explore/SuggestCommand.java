@@ -15,7 +15,6 @@ import convoy.explore.suggest.Formula;
 import convoy.explore.suggest.Suggester;
 import convoy.ops.cli.console.CommandPart;
 import convoy.ops.cli.console.Console;
-import convoy.ops.compile.MachineOutput;
 import convoy.ops.compile.Request;
 import convoy.ops.explore.ProgramRequest;
 import java.nio.file.Files;
@@ -135,7 +134,7 @@ public final class SuggestCommand extends CommandPart implements Callable<Intege
 
     /** The user's own operations go into the file too, so that the directory stands by itself. */
     private void write(Subject subject, Path into) {
-        OperationSet needed = MachineOutput.operationsOf(subject.files());
+        OperationSet needed = subject.files().ownOperations();
         if (!needed.custom().isEmpty()) {
             AtomicFile.write(OperationSearchPath.fileBeside(output(into)), OppWriter.write(needed));
         }

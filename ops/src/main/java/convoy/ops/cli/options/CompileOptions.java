@@ -139,11 +139,6 @@ public final class CompileOptions extends CommandPart {
         }
     }
 
-    /** Reads the machine, and gathers the options for it. */
-    public Request request(Path machine) {
-        return request(Request.readMachine(machine));
-    }
-
     /** Gathers the options for a machine that is at hand. */
     public Request request(MachineFiles machine) {
         return request(machine, false);
