@@ -19,7 +19,7 @@ public final class Buses {
     /** Adds a bus that reaches every socket, with all the machine's guards and its widest short immediate. */
     public static Machine add(Machine machine, String name) {
         Draft draft = new Draft(machine);
-        Names.requireFree(name, draft.slotNames());
+        PartNames.requireFree(name, draft.slotNames());
         Bus all = machine.buses().stream()
                 .reduce(Buses::merged)
                 .orElseGet(() -> plain(name, machine.wordBits(), Integer.SIZE));
@@ -43,8 +43,8 @@ public final class Buses {
     /** Adds a bus with the connections, guards and short immediate of another. */
     public static Machine addCopy(Machine machine, String name, String model) {
         Draft draft = new Draft(machine);
-        Names.requireFree(name, draft.slotNames());
-        Bus bus = Names.find(model, machine.buses(), Bus::name, "bus");
+        PartNames.requireFree(name, draft.slotNames());
+        Bus bus = PartNames.find(model, machine.buses(), Bus::name, "bus");
         draft.buses.add(Draft.copy(bus, name, bus.guards()));
         Ports.socketsOn(machine, model).forEach(socket -> draft.connect(socket, List.of(name)));
         return draft.finish();
@@ -52,7 +52,7 @@ public final class Buses {
 
     /** Merges the bus into the one that is most like it. */
     public static Machine remove(Machine machine, String name) {
-        Bus gone = Names.find(name, machine.buses(), Bus::name, "bus");
+        Bus gone = PartNames.find(name, machine.buses(), Bus::name, "bus");
         Set<String> sockets = Ports.socketsOn(machine, name);
         Bus heir = machine.buses().stream()
                 .filter(bus -> !bus.equals(gone))

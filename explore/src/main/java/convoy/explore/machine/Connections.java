@@ -21,16 +21,18 @@ public final class Connections {
 
     /** The connections that would join a socket, or the sockets of a port written as {@code UNIT.PORT}, to a bus. */
     public static List<Connection> between(Machine machine, String place, String bus) {
-        Names.find(bus, machine.buses(), Bus::name, "bus");
+        PartNames.find(bus, machine.buses(), Bus::name, "bus");
         if (!place.contains(".")) {
             return List.of(new Connection(
-                    Names.find(place, machine.sockets(), Socket::name, "socket").name(), bus));
+                    PartNames.find(place, machine.sockets(), Socket::name, "socket")
+                            .name(),
+                    bus));
         }
         String[] names = place.split("\\.", 2);
-        List<Port> ports = Names.find(
+        List<Port> ports = PartNames.find(
                         names[0], Ports.byOwner(machine).entrySet(), Map.Entry::getKey, "unit or register file")
                 .getValue();
-        Port port = Names.find(names[1], ports, Port::name, "port");
+        Port port = PartNames.find(names[1], ports, Port::name, "port");
         if (Ports.sockets(port).findAny().isEmpty()) {
             throw new ConvoyException("the port " + place + " has no socket");
         }

@@ -36,7 +36,7 @@ public final class Guards {
 
     /** Makes guards, true and false, of a file's registers from {@code first} on. Only buses that have guards get them, if any has. */
     static Machine offer(Machine machine, String file, int first) {
-        int size = Names.find(file, machine.registerFiles(), RegisterFile::name, "register file")
+        int size = PartNames.find(file, machine.registerFiles(), RegisterFile::name, "register file")
                 .size();
         List<Guard> added = IntStream.range(first, size)
                 .boxed()

@@ -71,7 +71,7 @@ public final class Immediates {
      */
     public static Machine addLong(Machine machine, String name, int registers, List<String> slots, int bitsEach) {
         Draft draft = new Draft(machine);
-        Names.requireFree(name, draft.componentNames());
+        PartNames.requireFree(name, draft.componentNames());
         int word = machine.wordBits();
         Port port = draft.newPort(name, "r1", Socket.Direction.OUTPUT, word, draft.busesCarrying(word));
         draft.immediateUnits.add(new ImmediateUnit(name, registers, word, true, List.of(port)));

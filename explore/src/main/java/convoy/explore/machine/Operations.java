@@ -64,7 +64,7 @@ public final class Operations {
     public static Machine removeFrom(Machine machine, String unitName, String operation) {
         FunctionUnit unit = unit(machine, unitName);
         UnitOperation gone =
-                Names.find(operation.toLowerCase(Locale.ROOT), unit.operations(), UnitOperation::name, "operation");
+                PartNames.find(operation.toLowerCase(Locale.ROOT), unit.operations(), UnitOperation::name, "operation");
         List<UnitOperation> others =
                 unit.operations().stream().filter(each -> !each.equals(gone)).toList();
         FunctionUnit smaller = new FunctionUnit(unit.name(), unit.ports(), others, unit.addressSpace());
@@ -108,7 +108,7 @@ public final class Operations {
     }
 
     private static FunctionUnit unit(Machine machine, String name) {
-        return Names.find(name, new MachineIndex(machine).units(), FunctionUnit::name, "unit");
+        return PartNames.find(name, new MachineIndex(machine).units(), FunctionUnit::name, "unit");
     }
 
     /** Operations that share state must share a unit. */

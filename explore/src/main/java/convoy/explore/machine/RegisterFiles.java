@@ -22,7 +22,7 @@ public final class RegisterFiles {
      */
     public static Machine add(Machine machine, String name, int size, int width) {
         Draft draft = new Draft(machine);
-        Names.requireFree(name, draft.componentNames());
+        PartNames.requireFree(name, draft.componentNames());
         if (size < 1 || size > MAX_SIZE || width < 1 || width > machine.wordBits()) {
             throw new ConvoyException(
                     "a file has 1 to " + MAX_SIZE + " registers of 1 to " + machine.wordBits() + " bits");
@@ -43,7 +43,7 @@ public final class RegisterFiles {
 
     /** Removes a file and its guards. A bus on which it was the only file of its width is given another. */
     public static Machine remove(Machine machine, String name) {
-        RegisterFile file = Names.find(name, machine.registerFiles(), RegisterFile::name, "register file");
+        RegisterFile file = PartNames.find(name, machine.registerFiles(), RegisterFile::name, "register file");
         Draft draft = new Draft(machine);
         draft.files.remove(file);
         List<Port> others = portsOfWidth(draft, file.width());

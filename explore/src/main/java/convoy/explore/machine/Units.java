@@ -22,7 +22,7 @@ public final class Units {
 
     /** Adds a unit on the buses of the unit that is most like it, or else on those of an ALU. */
     public static Machine add(Machine machine, OperationSet known, String name, List<Operations.Wanted> operations) {
-        Names.requireFree(name, new Draft(machine).componentNames());
+        PartNames.requireFree(name, new Draft(machine).componentNames());
         if (operations.isEmpty()) {
             throw new ConvoyException("a unit needs at least one operation");
         }
@@ -51,7 +51,7 @@ public final class Units {
                         machine.functionUnits().stream().map(FunctionUnit::name),
                         machine.immediateUnits().stream().map(ImmediateUnit::name))
                 .toList();
-        Names.find(name, names, Function.identity(), "function unit or immediate unit");
+        PartNames.find(name, names, Function.identity(), "function unit or immediate unit");
         Draft draft = new Draft(machine);
         if (!draft.units.removeIf(unit -> unit.name().equals(name))) {
             Immediates.remove(draft, requireNonNull(new MachineIndex(machine).immediateUnit(name)));

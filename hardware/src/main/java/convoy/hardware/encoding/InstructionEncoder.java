@@ -14,7 +14,7 @@ import convoy.common.program.Instruction;
 import convoy.common.program.Move;
 import convoy.common.program.Notation;
 import convoy.common.program.Terminal;
-import convoy.common.program.legality.Templates;
+import convoy.common.program.legality.TemplateChoice;
 import convoy.common.program.legality.Wiring;
 import convoy.hardware.encoding.InstructionFormat.Choice;
 import convoy.hardware.encoding.InstructionFormat.Kind;
@@ -82,7 +82,7 @@ public final class InstructionEncoder {
     }
 
     public BitSet encode(Instruction instruction) {
-        Template template = Templates.of(index, instruction);
+        Template template = TemplateChoice.of(index, instruction);
         if (template == null) {
             throw new ConvoyException("no instruction template fits");
         }

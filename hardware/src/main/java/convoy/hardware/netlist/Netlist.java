@@ -75,7 +75,7 @@ public final class Netlist {
 
     /** A register that stage 0 reads. A reset clears it if asked. */
     public Signal register(String name, int width, boolean resets) {
-        Node node = new Node(pins.names().fresh(name), width, Node.Kind.SOURCE);
+        Node node = new Node(pins.identifiers().fresh(name), width, Node.Kind.SOURCE);
         registers.put(node, new Register(node, resets, new ArrayList<>()));
         return Signal.of(node);
     }
@@ -91,7 +91,7 @@ public final class Netlist {
 
     /** What a later stage holds in this very cycle, as an input of stage 0. */
     public Signal present(Signal value, int stage) {
-        Node node = new Node(pins.names().fresh("present"), value.width(), Node.Kind.SOURCE);
+        Node node = new Node(pins.identifiers().fresh("present"), value.width(), Node.Kind.SOURCE);
         views.put(node, new Tap(value, stage));
         return Signal.of(node);
     }
@@ -113,7 +113,7 @@ public final class Netlist {
 
     /** A wire that can be used now, and must be {@linkplain #define defined} later. */
     public Signal placeholder(String name, int width) {
-        Node node = new Node(pins.names().fresh(name), width, Node.Kind.LOGIC);
+        Node node = new Node(pins.identifiers().fresh(name), width, Node.Kind.LOGIC);
         node.glued = gluing;
         return Signal.of(node);
     }
@@ -139,7 +139,7 @@ public final class Netlist {
                 Stream.concat(Stream.of(start), first.all().values().stream()).toList();
         Wires state = new Wires();
         first.all().forEach((name, value) -> {
-            Node node = new Node(pins.names().fresh(prefix + "_" + name), value.width(), Node.Kind.LOOP);
+            Node node = new Node(pins.identifiers().fresh(prefix + "_" + name), value.width(), Node.Kind.LOOP);
             node.expression = new Expression("", needs);
             node.cycles = cycles;
             state.with(name, Signal.of(node));

@@ -96,7 +96,7 @@ public final class NetlistWriter {
         }
         return copies.computeIfAbsent(new Place(node, stage), unused -> {
             BitSet bits = node.carried.get(stage - node.stage - 1);
-            String name = netlist.pins.names().fresh(node.name + "_s" + stage);
+            String name = netlist.pins.identifiers().fresh(node.name + "_s" + stage);
             return new Node.Copy(name, bits.length() - 1, bits.nextSetBit(0));
         });
     }

@@ -8,7 +8,7 @@ import java.util.Set;
 
 /** The ports and the scope of a module that is being written. */
 public final class Pins {
-    private final Names names = new Names();
+    private final Identifiers identifiers = new Identifiers();
     private final List<Pin> pins = new ArrayList<>();
 
     /** Starts with {@code clk}, {@code reset} and {@code run}, the last joined to the given net. */
@@ -20,16 +20,16 @@ public final class Pins {
         return pins;
     }
 
-    public Names names() {
-        return names;
+    public Identifiers identifiers() {
+        return identifiers;
     }
 
     public String input(String name, Net net) {
-        return add(new Pin(names.fresh(name), false, net));
+        return add(new Pin(identifiers.fresh(name), false, net));
     }
 
     public String output(String name, Net net) {
-        return add(new Pin(names.fresh(name), true, net));
+        return add(new Pin(identifiers.fresh(name), true, net));
     }
 
     public List<Pin> list() {
@@ -54,7 +54,7 @@ public final class Pins {
         Map<String, Object> all = new HashMap<>(model);
         all.put("name", name);
         all.put("pins", pins);
-        String text = UnusedBits.list(Templates.fill(template, all), driven, names.fresh("unused"));
+        String text = UnusedBits.list(Templates.fill(template, all), driven, identifiers.fresh("unused"));
         return new VerilogModule(name, list(), LineBreaks.insert(text));
     }
 }

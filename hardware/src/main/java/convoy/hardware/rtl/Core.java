@@ -8,7 +8,7 @@ import convoy.common.machine.Machine;
 import convoy.common.machine.MachineIndex;
 import convoy.common.operation.OperationSet;
 import convoy.hardware.encoding.InstructionFormat;
-import convoy.hardware.netlist.Names;
+import convoy.hardware.netlist.Identifiers;
 import convoy.hardware.netlist.Net;
 import convoy.hardware.netlist.Pin;
 import convoy.hardware.netlist.Pins;
@@ -47,7 +47,7 @@ public final class Core {
     private final Nets nets;
     private final Fetch fetch;
     private final Interconnect interconnect;
-    private final Names moduleNames = new Names();
+    private final Identifiers moduleNames = new Identifiers();
     private final Map<String, MemoryShape> shapes = new LinkedHashMap<>();
     private final List<VerilogModule> parts = new ArrayList<>();
     private final List<UserModule> userModules = new ArrayList<>();
@@ -60,7 +60,7 @@ public final class Core {
             throw new ConvoyException("the machine's instructions have no bits; connect its units to a bus");
         }
         nets = new Nets(Fetch.pcBits(code));
-        List.of(RESERVED.split(" ", -1)).forEach(nets.names()::fresh);
+        List.of(RESERVED.split(" ", -1)).forEach(nets.identifiers()::fresh);
         fetch = Fetch.of(code, format.width(), nets);
         interconnect = new Interconnect(nets);
         parts.add(new Decoder(format, nets, fetch, interconnect).module("tta_decoder"));
@@ -132,7 +132,7 @@ public final class Core {
 
     /** An instance must not be called what a signal inside it is, so it gets a prefix that no port has. */
     private Instance instance(String module, List<Pin> pins) {
-        return new Instance(module, nets.names().fresh(module.replaceFirst("^(tta_)?", "u_")), pins);
+        return new Instance(module, nets.identifiers().fresh(module.replaceFirst("^(tta_)?", "u_")), pins);
     }
 
     void addDevices(Pins pins) {

@@ -1,6 +1,6 @@
 package convoy.hardware.rtl;
 
-import convoy.hardware.netlist.Names;
+import convoy.hardware.netlist.Identifiers;
 import convoy.hardware.netlist.Net;
 import convoy.hardware.netlist.Pins;
 import convoy.hardware.netlist.VerilogModule;
@@ -40,7 +40,7 @@ public final class Wrapper {
 
     private final Core core;
     private final Net host = new Net("host", 1);
-    private final Names moduleNames = new Names();
+    private final Identifiers moduleNames = new Identifiers();
     private final List<Memory> memories = new ArrayList<>();
     private final VerilogModule top;
 
@@ -109,12 +109,12 @@ public final class Wrapper {
         VerilogModule module = pins.module(
                 moduleNames.fresh("tta_ram_" + space),
                 "ram.v",
-                Map.of("shape", shape, "title", Names.quoted(space), "count", ports.size(), "size", size));
+                Map.of("shape", shape, "title", Identifiers.quoted(space), "count", ports.size(), "size", size));
         return new Memory(
                 shape,
                 module,
-                nets.names().fresh("u_ram_" + space),
-                nets.names().fresh(space.toUpperCase(Locale.ROOT) + "_WORDS"),
+                nets.identifiers().fresh("u_ram_" + space),
+                nets.identifiers().fresh(space.toUpperCase(Locale.ROOT) + "_WORDS"),
                 size,
                 load,
                 address,

@@ -1,7 +1,7 @@
 package convoy.hardware.unit;
 
 import convoy.common.machine.Guard;
-import convoy.hardware.netlist.Names;
+import convoy.hardware.netlist.Identifiers;
 import convoy.hardware.netlist.Net;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,7 +42,7 @@ public final class Nets {
     /** What starts a hardware loop. */
     public record Loop(Net start, Net iterations, Net length) {}
 
-    private final Names names = new Names();
+    private final Identifiers identifiers = new Identifiers();
     private final Map<Place, Sink> sinks = new LinkedHashMap<>();
     private final Map<Place, Source> sources = new LinkedHashMap<>();
     private final Map<Guard, GuardBit> guards = new LinkedHashMap<>();
@@ -55,19 +55,19 @@ public final class Nets {
     private @Nullable Loop loop;
 
     public Nets(int pcBits) {
-        List.of(Net.CLOCK, Net.RESET, Net.RUN).forEach(net -> names.fresh(net.name()));
+        List.of(Net.CLOCK, Net.RESET, Net.RUN).forEach(net -> identifiers.fresh(net.name()));
         pc = net(pcBits, "pc");
         jump = net(1, "jump");
         target = net(pcBits, "jump_target");
     }
 
-    public Names names() {
-        return names;
+    public Identifiers identifiers() {
+        return identifiers;
     }
 
     /** A new net, named after the words. */
     public Net net(int width, String... words) {
-        return new Net(names.fresh(String.join("_", words)), width);
+        return new Net(identifiers.fresh(String.join("_", words)), width);
     }
 
     public Map<Place, Sink> sinks() {

@@ -4,7 +4,7 @@ import convoy.common.machine.Guard;
 import convoy.common.machine.ImmediateUnit;
 import convoy.common.machine.RegisterFile;
 import convoy.hardware.encoding.Code;
-import convoy.hardware.netlist.Names;
+import convoy.hardware.netlist.Identifiers;
 import convoy.hardware.netlist.Net;
 import convoy.hardware.netlist.Pins;
 import convoy.hardware.netlist.VerilogModule;
@@ -73,7 +73,7 @@ public final class RegisterFileModule {
                         "what",
                         kind == Nets.UnitKind.REGISTER_FILE ? "register file" : "immediate unit",
                         "title",
-                        Names.quoted(file.name()),
+                        Identifiers.quoted(file.name()),
                         "file",
                         file,
                         "indexBits",

@@ -14,7 +14,7 @@ import convoy.common.operation.Dag;
 import convoy.common.operation.Operation;
 import convoy.common.operation.OperationSet;
 import convoy.hardware.netlist.Gates;
-import convoy.hardware.netlist.Names;
+import convoy.hardware.netlist.Identifiers;
 import convoy.hardware.netlist.Net;
 import convoy.hardware.netlist.Netlist;
 import convoy.hardware.netlist.Pins;
@@ -115,11 +115,11 @@ public final class UnitModule {
                 .toList();
         List<Signal> results;
         try {
-            Dag dag = Semantics.of(
+            Dag dag = BaseGraph.of(
                     definition, operations, inputs == 0 ? 0 : operands.get(0).width());
             dag.steps().forEach(step -> check(operation, step.operation()));
-            results = datapath.results(owner, dag, Semantics.isItself(definition, dag), operands);
-        } catch (Semantics.Unbuildable e) {
+            results = datapath.results(owner, dag, BaseGraph.isItself(definition, dag), operands);
+        } catch (BaseGraph.Unbuildable e) {
             if (definition.has(Operation.Property.CONTROL_FLOW)) {
                 throw refusal(operation, e.getMessage() + ", and a module of your own cannot jump");
             }
@@ -216,7 +216,7 @@ public final class UnitModule {
         netlist(shapes);
         boolean controls = index.isControlUnit(unit.name());
         List<String> description = new ArrayList<>();
-        description.add("The " + (controls ? "control" : "function") + " unit " + Names.quoted(unit.name())
+        description.add("The " + (controls ? "control" : "function") + " unit " + Identifiers.quoted(unit.name())
                 + ". Stage 0 is the cycle of the trigger.");
         opcodes.forEach((code, text) -> description.add("  Opcode " + code + ": " + text));
         return netlist.module(name, description);

@@ -56,7 +56,7 @@ final class HardwareRules {
         for (Instruction.LongImmediate immediate : instruction.immediates()) {
             ImmediateUnit unit =
                     requireNonNull(index.immediateUnit(immediate.destination().unit()));
-            int width = Templates.width(requireNonNull(Templates.of(index, instruction)), unit);
+            int width = TemplateChoice.width(requireNonNull(TemplateChoice.of(index, instruction)), unit);
             checkEncodable(immediate.value(), Math.min(width, unit.width()), problems);
         }
         if (moves.size() > 1) {

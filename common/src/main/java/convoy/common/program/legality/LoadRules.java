@@ -57,7 +57,7 @@ final class LoadRules {
         if (problems.size() > before) {
             return;
         }
-        if (Templates.of(index, instruction) == null) {
+        if (TemplateChoice.of(index, instruction) == null) {
             problems.add(
                     instruction.immediates().isEmpty()
                             ? "the machine has no instruction template without a long immediate"

@@ -98,7 +98,7 @@ public final class PruneCommand extends CommandPart implements Callable<Integer>
     private static String comparison(Pruner.Result result, List<ProgramRequest> programs) {
         Cost before = cost(result.original());
         Cost after = cost(result.pruned());
-        Comparison table = new Comparison()
+        BeforeAndAfter table = new BeforeAndAfter()
                 .add(before.connections(), after.connections(), "connections")
                 .add(before.buses(), after.buses(), "buses")
                 .add(before.ports(), after.ports(), "ports")

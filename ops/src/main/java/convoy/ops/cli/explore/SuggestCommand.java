@@ -164,7 +164,7 @@ public final class SuggestCommand extends CommandPart implements Callable<Intege
     private static String comparison(Suggester.Result result, List<ProgramRequest> programs) {
         Suggester.Measured before = result.start();
         Suggester.Measured after = result.end();
-        Comparison table = new Comparison()
+        BeforeAndAfter table = new BeforeAndAfter()
                 .add(before.cost().luts(), after.cost().luts(), "LUTs")
                 .add(before.cost().dsps(), after.cost().dsps(), "DSP blocks")
                 .add(before.cost().instructionBits(), after.cost().instructionBits(), "instruction bits");

@@ -7,11 +7,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Checks the names that an edit is given. */
-final class Names {
+final class PartNames {
     /** What OpenASIP's schema allows, less the colon, which its assembler does not. */
     private static final Pattern VALID = Pattern.compile("[a-zA-Z][0-9a-zA-Z_]{0,199}");
 
-    private Names() {}
+    private PartNames() {}
 
     static void requireFree(String name, Collection<String> taken) {
         if (!VALID.matcher(name).matches()) {

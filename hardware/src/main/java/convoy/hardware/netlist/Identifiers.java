@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Hands out the identifiers of one scope. They differ in more than letter case, since some become file names. */
-public final class Names {
+public final class Identifiers {
     private static final int MAX_LENGTH = 80;
 
     private static final Set<String> KEYWORDS =

@@ -11,8 +11,8 @@ import convoy.common.program.Move;
 import org.jspecify.annotations.Nullable;
 
 /** A program file does not name an instruction's template. This is the choice that OpenASIP's loader makes. */
-public final class Templates {
-    private Templates() {}
+public final class TemplateChoice {
+    private TemplateChoice() {}
 
     /** The first template that writes exactly these immediate units, is wide enough and has its slots free. */
     public static @Nullable Template of(MachineIndex index, Instruction instruction) {

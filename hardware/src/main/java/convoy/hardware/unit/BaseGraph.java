@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Reduces an operation to a graph of base operations that have logic, choosing among its graphs as the simulator does. */
-final class Semantics {
+final class BaseGraph {
     private static final int MAX_STEPS = 4096;
     private static final int MAX_NESTING = 64;
     private static final Pattern FOLLOWS_PORT = Pattern.compile("(add|sub|mul|div|neg|abs|(eq|ne|gt|ge|lt|le)u?)f");
@@ -34,13 +34,13 @@ final class Semantics {
     private final Set<String> effects = new HashSet<>();
     private int expansions;
 
-    private Semantics(OperationSet operations) {
+    private BaseGraph(OperationSet operations) {
         this.operations = operations;
     }
 
     /** @param firstWidth of the port that holds the first input */
     static Dag of(Operation operation, OperationSet operations, int firstWidth) throws Unbuildable {
-        Semantics semantics = new Semantics(operations);
+        BaseGraph semantics = new BaseGraph(operations);
         List<Dag.Argument> inputs = IntStream.range(0, operation.inputs().size())
                 .<Dag.Argument>mapToObj(Dag.Input::new)
                 .toList();
