@@ -26,6 +26,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The Verilog of a machine, without its memories. */
@@ -35,9 +36,9 @@ public final class Core {
     /** What {@code rtc} and {@code rtimer} take the clock's frequency to be, as in the simulator. */
     public static final int DEFAULT_MEGAHERTZ = 100;
 
-    /** Names that the templates of the wrapper, the test bench and the harness declare beside the core's ports. */
+    /** Names that the templates of the wrapper, the test bench and the harness declare beside the core's ports, and its own. */
     private static final String RESERVED = "code_load code_address code_data exit_address end_address core_stall"
-            + " code_words line_bits line_is_open u_core u_system";
+            + " code_words line_bits line_is_open u_core u_system " + NAME;
 
     /** For the template. */
     public record Instance(String module, String name, List<Pin> pins) {}
@@ -115,8 +116,11 @@ public final class Core {
         }
         addDevices(pins);
         List<Instance> instances = new ArrayList<>();
-        parts.forEach(part -> instances.add(instance(part.name(), part.pins())));
-        userModules.forEach(module -> instances.add(instance(module.name(), module.pins())));
+        parts.forEach(part -> instances.add(instance(part.name(), part.pins(), part.text())));
+        userModules.forEach(module -> instances.add(instance(
+                module.name(),
+                module.pins(),
+                module.pins().stream().map(Pin::name).collect(Collectors.joining(" ")))));
         Set<Net> wires = new LinkedHashSet<>();
         instances.forEach(each -> each.pins.stream().filter(Pin::output).forEach(pin -> wires.add(pin.net())));
         pins.list().forEach(pin -> wires.remove(pin.net()));
@@ -130,9 +134,13 @@ public final class Core {
         return pins.module(NAME, "core.v", Map.of("wires", List.copyOf(wires), "instances", instances), onlyDriven);
     }
 
-    /** An instance must not be called what a signal inside it is, so it gets a prefix that no port has. */
-    private Instance instance(String module, List<Pin> pins) {
-        return new Instance(module, nets.identifiers().fresh(module.replaceFirst("^(tta_)?", "u_")), pins);
+    /** An instance must not be called what a signal inside it is, and the ADF can give a signal any name. */
+    private Instance instance(String module, List<Pin> pins, String inside) {
+        String name;
+        do {
+            name = nets.identifiers().fresh(module.replaceFirst("^(tta_)?", "u_"));
+        } while (Pattern.compile("\\b" + name + "\\b").matcher(inside).find());
+        return new Instance(module, name, pins);
     }
 
     void addDevices(Pins pins) {
