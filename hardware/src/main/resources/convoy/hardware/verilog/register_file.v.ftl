@@ -35,12 +35,17 @@ module ${name} (
 </#list>
     end
 
+<#if file.zeroRegister>
+  // The reset clears register 0 through the first port, so that no read needs a mask.
+  wire ${range(indexBits)}first_index = reset ? ${indexBits}'d0 : ${writes[0].index};
+</#if>
   always @(posedge clk) begin
 <#list writes as write>
-    if (run && ${write.load}<#if file.zeroRegister> && ${write.index} != ${indexBits}'d0</#if>) begin
-      bank${write?index}[${write.index}] <= ${fit(write.data, write.width, file.width)};
+<#assign clears = file.zeroRegister && write?is_first index = clears?then("first_index", write.index)>
+    if (<#if clears>reset || </#if>run && ${write.load}<#if file.zeroRegister> && ${write.index} != ${indexBits}'d0</#if>) begin
+      bank${write?index}[${index}] <= <#if clears>reset ? ${file.width}'b0 : </#if>${fit(write.data, write.width, file.width)};
 <#if (writes?size > 1)>
-      latest[${write.index}] <= ${bankBits}'d${write?index};
+      latest[${index}] <= ${bankBits}'d${write?index};
 </#if>
     end
 </#list>
