@@ -33,7 +33,7 @@ public final class Counts {
     public double weighed(ToDoubleFunction<Term> weights) {
         double sum = 0;
         for (Term term : TERMS) {
-            sum += of(term) * weights.applyAsDouble(term);
+            sum += of(term) == 0 ? 0 : of(term) * weights.applyAsDouble(term);
         }
         return sum;
     }

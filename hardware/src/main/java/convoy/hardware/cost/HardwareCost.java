@@ -56,7 +56,11 @@ public record HardwareCost(
     }
 
     public int luts() {
-        return (int) Math.min(components.stream().mapToLong(Component::luts).sum(), Integer.MAX_VALUE);
+        long luts = 0;
+        for (Component component : components) {
+            luts += component.luts;
+        }
+        return (int) Math.min(luts, Integer.MAX_VALUE);
     }
 
     public int flipFlops() {

@@ -10,7 +10,15 @@ import java.util.List;
  * @param reads the ports that are on a bus, as are the {@code writes}
  * @param guardAges as {@link Control#guardAges} gives them
  */
-record Registers(Part.Kind kind, String name, int size, int width, int reads, int writes, List<Integer> guardAges) {
+record Registers(
+        Part.Kind kind,
+        String name,
+        int size,
+        int width,
+        int reads,
+        int writes,
+        boolean hasZero,
+        List<Integer> guardAges) {
     private static final int FEW = 2;
     /** Four LUTs make a RAM of 64 words of three bits, or 32 of six; or a third as many bits with three read ports. */
     private static final int SLICE_LUTS = 4;
@@ -42,6 +50,8 @@ record Registers(Part.Kind kind, String name, int size, int width, int reads, in
         int table = reads == 0 ? 0 : depth() * Code.indexWidth(writes);
         luts = luts.plus(Term.STORAGE_LUT, (double) SLICE_LUTS * slices() * rows() * writes)
                 .plusMux(Term.READ_MUX_LUT, Term.READ_MUX_INPUT, (double) reads * width, writes * rows())
+                // The reset clears a zero register through a write port.
+                .plus(Term.WRITE_MUX_LUT, hasZero ? width : 0)
                 .plus(Term.TABLE_WRITE, table == 0 ? 0 : (double) depth() * writes)
                 .plus(Term.TABLE_READ, (double) reads * table);
         return new Part(kind, name, luts, table + guardAges.size() + history, 0);

@@ -1,8 +1,9 @@
 package convoy.hardware.cost;
 
 import convoy.hardware.gates.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * A way through the processor within one cycle.
@@ -14,7 +15,9 @@ public record Route(Counts delay, List<String> names) {
     static final Route START = new Route(Counts.NONE.plus(Term.CLOCK_DELAY, 1), List.of());
 
     Route through(String name) {
-        return new Route(delay, Stream.concat(names.stream(), Stream.of(name)).toList());
+        List<String> longer = new ArrayList<>(names);
+        longer.add(name);
+        return new Route(delay, Collections.unmodifiableList(longer));
     }
 
     Route plus(Term term, double count) {

@@ -59,12 +59,14 @@ public record Structure(
                     file.width(),
                     connected(file.ports(), Port::outputSocket),
                     connected(file.ports(), Port::inputSocket),
+                    file.zeroRegister(),
                     control.guardAges(file.name()));
         }
 
         private Registers registers(ImmediateUnit unit) {
             int reads = connected(unit.ports(), Port::outputSocket);
-            return new Registers(Part.Kind.IMMEDIATE_UNIT, unit.name(), unit.size(), unit.width(), reads, 1, List.of());
+            return new Registers(
+                    Part.Kind.IMMEDIATE_UNIT, unit.name(), unit.size(), unit.width(), reads, 1, false, List.of());
         }
 
         private int connected(List<Port> ports, Function<Port, @Nullable String> socket) {

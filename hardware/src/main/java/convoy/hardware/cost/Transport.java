@@ -105,14 +105,19 @@ final class Transport {
         for (Bus bus : machine.buses()) {
             int width = Math.min(bus.width(), used.getOrDefault(bus.name(), 0));
             int immediate = bus.signExtendsImmediates() && bus.immediateWidth() > 0 ? width : bus.immediateWidth();
-            for (int bit = 0; bit < width; bit++) {
+            // The bits up to the next source's width all have the same inputs.
+            for (int bit = 0, next; bit < width; bit = next) {
                 int inputs = bit < immediate ? 1 : 0;
+                next = bit < immediate ? Math.min(width, immediate) : width;
                 for (End source : sources(bus)) {
-                    inputs += bit < source.width ? 1 : 0;
+                    if (bit < source.width) {
+                        inputs++;
+                        next = Math.min(next, source.width);
+                    }
                 }
                 // The zeros of all narrower sources are one more input.
                 inputs += inputs > 0 && inputs < inputs(bus) ? 1 : 0;
-                luts = luts.plusMux(Term.BUS_MUX_LUT, Term.BUS_MUX_INPUT, 1, inputs);
+                luts = luts.plusMux(Term.BUS_MUX_LUT, Term.BUS_MUX_INPUT, next - bit, inputs);
             }
         }
         return new Part(Part.Kind.INTERCONNECT, "", luts, 0, 0);
@@ -120,10 +125,11 @@ final class Transport {
 
     /** The longest route to each port that a move can write, given those to the selects and out of the ports. */
     Map<Place, Route> arrivals(Route controls, Function<Place, Route> departures) {
+        Map<Place, Route> departed = new HashMap<>();
         Map<String, Route> onBus = new HashMap<>();
         for (Bus bus : machine.buses()) {
             Route latest = sources(bus).stream()
-                    .map(source -> departures.apply(source.place))
+                    .map(source -> departed.computeIfAbsent(source.place, departures))
                     .reduce(controls, Route::orLonger);
             onBus.put(bus.name(), chosen(latest, inputs(bus)).through(bus.name()));
         }

@@ -42,7 +42,32 @@ record UnitLogic(Mapping mapping, List<String> omitted) {
      *
      * @param alone a machine of just that unit, in which a port has a socket if it is on a bus
      */
-    private record Key(Machine alone, OperationSet operations, int addressBits) {}
+    private record Key(Machine alone, OperationSet operations, int addressBits) {
+        /** Hashing every part takes as long as the rest of a machine's cost, and the operations tell most units apart. */
+        @Override
+        public int hashCode() {
+            int hash = 0;
+            for (UnitOperation operation : unit().operations()) {
+                hash = 31 * hash
+                        + operation.name().hashCode()
+                        + operation.writes().hashCode();
+            }
+            return hash;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key key
+                    && alone.equals(key.alone)
+                    && operations.equals(key.operations)
+                    && addressBits == key.addressBits;
+        }
+
+        FunctionUnit unit() {
+            ControlUnit control = alone.controlUnit();
+            return control == null ? alone.functionUnits().get(0) : control.unit();
+        }
+    }
 
     /** The machines of a search have most of their units in common. */
     private static final Map<Key, UnitLogic> KNOWN = new ConcurrentHashMap<>();
@@ -63,17 +88,21 @@ record UnitLogic(Mapping mapping, List<String> omitted) {
         List<AddressSpace> spaces = machine.addressSpaces().stream()
                 .filter(space -> space.name().equals(unit.addressSpace()))
                 .toList();
-        boolean onlyBase = unit.operations().stream()
-                .allMatch(each -> operations.find(each.name()).equals(OperationSet.BASE.find(each.name())));
         return of(new Key(
-                alone(machine.flags(), plain, own, spaces),
-                onlyBase ? OperationSet.BASE : operations,
-                own == null ? 1 : addressBits));
+                alone(machine.flags(), plain, own, spaces), usedBy(unit, operations), own == null ? 1 : addressBits));
     }
 
     /** A unit whose ports are on buses if they name a socket. */
     static UnitLogic of(FunctionUnit unit, List<AddressSpace> spaces, OperationSet operations) {
-        return of(new Key(alone(Set.of(Machine.Flag.LITTLE_ENDIAN), unit, null, spaces), operations, 1));
+        return of(new Key(alone(Set.of(Machine.Flag.LITTLE_ENDIAN), unit, null, spaces), usedBy(unit, operations), 1));
+    }
+
+    /** A unit stays the same when another gains an operation. */
+    private static OperationSet usedBy(FunctionUnit unit, OperationSet operations) {
+        return operations.custom().isEmpty()
+                ? OperationSet.BASE
+                : operations.neededFor(
+                        unit.operations().stream().map(UnitOperation::name).toList());
     }
 
     private static UnitLogic of(Key key) {

@@ -1,9 +1,10 @@
 package convoy.hardware.encoding;
 
 import convoy.common.machine.Bus;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A binary encoding map, as in OpenASIP's BEM files. Fields are listed from the most significant on. */
@@ -41,7 +42,7 @@ public record BinaryEncoding(List<PortTable> tables, List<Part> parts) {
     /** Tells apart the ports, operations and registers behind one socket. */
     public record PortTable(String name, int extraBits, List<PortCode> codes) {
         public int width() {
-            return extraBits + widest(codes.stream().mapToInt(each -> each.code.width() + each.indexWidth));
+            return extraBits + widest(codes, each -> each.code.width() + each.indexWidth);
         }
     }
 
@@ -63,7 +64,7 @@ public record BinaryEncoding(List<PortTable> tables, List<Part> parts) {
     public record TemplateTag(int extraBits, Map<String, Long> codes) implements Part {
         @Override
         public int width() {
-            return extraBits + widest(codes.values().stream().mapToInt(Code::length));
+            return extraBits + widest(codes.values(), Code::length);
         }
     }
 
@@ -87,7 +88,7 @@ public record BinaryEncoding(List<PortTable> tables, List<Part> parts) {
     public record GuardField(int extraBits, Map<Bus.Condition, Long> codes) implements SlotPart {
         @Override
         public int width() {
-            return extraBits + widest(codes.values().stream().mapToInt(Code::length));
+            return extraBits + widest(codes.values(), Code::length);
         }
     }
 
@@ -96,7 +97,7 @@ public record BinaryEncoding(List<PortTable> tables, List<Part> parts) {
             implements SlotPart {
         @Override
         public int width() {
-            return extraBits + widest(entries.stream().mapToInt(each -> each.code.width() + each.payload()));
+            return extraBits + widest(entries, each -> each.code.width() + each.payload());
         }
     }
 
@@ -112,7 +113,11 @@ public record BinaryEncoding(List<PortTable> tables, List<Part> parts) {
         }
     }
 
-    private static int widest(IntStream widths) {
-        return widths.max().orElse(0);
+    private static <T> int widest(Collection<T> choices, ToIntFunction<T> width) {
+        int widest = 0;
+        for (T choice : choices) {
+            widest = Math.max(widest, width.applyAsInt(choice));
+        }
+        return widest;
     }
 }

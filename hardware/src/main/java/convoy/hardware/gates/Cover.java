@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses for each gate the inputs of the LUT that would compute it, by priority cuts: a gate keeps only its few best
@@ -31,6 +32,7 @@ final class Cover {
     private final Cut[][] cuts;
 
     private final Comparator<Cut> order;
+    private final int[] merged = new int[LUT_INPUTS];
 
     /** Gates without readers are left out. */
     Cover(List<Gate> gates, int[] readers, boolean forDepth) {
@@ -59,7 +61,7 @@ final class Cover {
         }
         for (Cut cut : cuts[inputs[done] / 2]) {
             int[] union = union(leaves, cut.leaves);
-            if (union.length <= LUT_INPUTS) {
+            if (union != null) {
                 combine(inputs, done + 1, union, best);
             }
         }
@@ -85,18 +87,21 @@ final class Cover {
         }
     }
 
-    /** Both are sorted, and so is the result. */
-    private static int[] union(int[] a, int[] b) {
+    /** Both are sorted, and so is the result. Null if a LUT has too few inputs for it. */
+    private int @Nullable [] union(int[] a, int[] b) {
         if (a.length == 0 || b.length == 0) {
             return a.length == 0 ? b : a;
         }
-        int[] all = new int[a.length + b.length];
         int count = 0;
         for (int i = 0, j = 0; i < a.length || j < b.length; count++) {
-            all[count] = Math.min(i < a.length ? a[i] : Integer.MAX_VALUE, j < b.length ? b[j] : Integer.MAX_VALUE);
-            i += i < a.length && a[i] == all[count] ? 1 : 0;
-            j += j < b.length && b[j] == all[count] ? 1 : 0;
+            if (count == LUT_INPUTS) {
+                return null;
+            }
+            int least = Math.min(i < a.length ? a[i] : Integer.MAX_VALUE, j < b.length ? b[j] : Integer.MAX_VALUE);
+            merged[count] = least;
+            i += i < a.length && a[i] == least ? 1 : 0;
+            j += j < b.length && b[j] == least ? 1 : 0;
         }
-        return count == all.length ? all : Arrays.copyOf(all, count);
+        return Arrays.copyOf(merged, count);
     }
 }

@@ -23,7 +23,7 @@ record Expression(String format, List<Signal> operands) {
     }
 
     List<Node> inputs() {
-        return operands.stream().flatMap(Signal::nodes).distinct().toList();
+        return Signal.nodes(operands);
     }
 
     String text(Function<Signal, String> names) {

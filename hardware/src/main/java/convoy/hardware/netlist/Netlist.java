@@ -195,6 +195,6 @@ public final class Netlist {
     }
 
     private static Node node(Signal whole) {
-        return whole.nodes().findFirst().orElseThrow();
+        return Signal.nodes(List.of(whole)).get(0);
     }
 }

@@ -2,11 +2,13 @@ package convoy.hardware.netlist;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Some bits of a netlist's wires, or constants. Cutting, joining and extending them is only wiring. */
@@ -62,9 +64,11 @@ public final class Signal {
 
     /** Bits past the top are zeros. */
     public Signal bits(int high, int low) {
-        return new Signal(IntStream.rangeClosed(low, high)
-                .mapToObj(i -> i < bits.size() ? bits.get(i) : new Bit(null, 0))
-                .toList());
+        List<Bit> range = new ArrayList<>();
+        for (int i = low; i <= high; i++) {
+            range.add(i < bits.size() ? bits.get(i) : new Bit(null, 0));
+        }
+        return new Signal(range);
     }
 
     public Signal bit(int index) {
@@ -128,7 +132,12 @@ public final class Signal {
 
     /** The same bits, with every placeholder replaced by what it came to stand for. */
     Signal resolved() {
-        return new Signal(bits.stream().map(Signal::resolve).toList());
+        for (Bit bit : bits) {
+            if (bit.node != null && bit.node.alias != null) {
+                return new Signal(bits.stream().map(Signal::resolve).toList());
+            }
+        }
+        return this;
     }
 
     private static Bit resolve(Bit bit) {
@@ -136,8 +145,19 @@ public final class Signal {
         return alias == null ? bit : resolve(alias.bits.get(bit.index));
     }
 
-    Stream<Node> nodes() {
-        return bits.stream().flatMap(bit -> Stream.ofNullable(bit.node)).distinct();
+    /** The nodes that have a bit in any of them, each once. */
+    static List<Node> nodes(List<Signal> signals) {
+        Set<Node> nodes = new LinkedHashSet<>();
+        Node last = null;
+        for (Signal signal : signals) {
+            for (Bit bit : signal.bits) {
+                if (bit.node != null && !bit.node.equals(last)) {
+                    last = bit.node;
+                    nodes.add(last);
+                }
+            }
+        }
+        return List.copyOf(nodes);
     }
 
     /** Notes that a stage reads these bits. */
@@ -151,9 +171,12 @@ public final class Signal {
 
     /** As bits of a gate graph, given those of each node. */
     int[] gates(Function<Node, int[]> ofNode) {
-        return bits.stream()
-                .mapToInt(bit -> bit.node == null ? bit.index : ofNode.apply(bit.node)[bit.index])
-                .toArray();
+        int[] gates = new int[width()];
+        Arrays.setAll(gates, i -> {
+            Bit bit = bits.get(i);
+            return bit.node == null ? bit.index : ofNode.apply(bit.node)[bit.index];
+        });
+        return gates;
     }
 
     /** As a Verilog expression, given the copy of each node that is meant. */

@@ -72,7 +72,7 @@ final class Stages {
         Set<Node> seen = new HashSet<>();
         Deque<Visit> path = new ArrayDeque<>();
         Iterator<Node> roots =
-                signals.stream().flatMap(signal -> signal.resolved().nodes()).iterator();
+                Signal.nodes(signals.stream().map(Signal::resolved).toList()).iterator();
         while (roots.hasNext() || !path.isEmpty()) {
             Iterator<Node> next = path.isEmpty() ? roots : path.element().inputs;
             if (next.hasNext()) {

@@ -14,6 +14,7 @@ import convoy.common.testing.MachineBuilder;
 import convoy.common.testing.RandomMachines;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -76,6 +77,17 @@ class HardwareCostTest {
         assertThat(luts(full, Part.Kind.INTERCONNECT)).isGreaterThan(2 * luts(lean, Part.Kind.INTERCONNECT));
         assertThat(lean.delay()).isLessThan(ported.delay()).isLessThan(full.delay());
         assertThat(lean.criticalPath()).startsWith("rf").endsWith("alu");
+    }
+
+    @Test
+    void clearingAZeroRegisterTakesAboutALutForEachBit() {
+        Function<Boolean, Double> luts =
+                zero -> new Registers(Part.Kind.REGISTER_FILE, "rf", 8, 32, 2, 1, zero, List.of())
+                        .part()
+                        .luts()
+                        .weighed(Weights.FITTED);
+
+        assertThat(luts.apply(true) - luts.apply(false)).isCloseTo(35, withinPercentage(30));
     }
 
     @Test
