@@ -4,15 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import convoy.common.operation.Dag;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -124,22 +126,47 @@ final class Graph {
 
     /** Of an {@link #ordered} graph. That order can matter only if an input is read twice. */
     Graph withLeastNumbering() {
-        int inputs = inputs();
-        boolean repeats = text.chars().filter(letter -> letter == '$').count() > inputs;
-        return repeats && inputs <= Cuts.MAX_INPUTS ? least(List.of(), inputs) : this;
+        Map<Long, Integer> roles = new TreeMap<>();
+        boolean repeats = addRoles(0, roles) > roles.size();
+        return repeats && roles.size() <= Cuts.MAX_INPUTS ? least(List.of(), roles) : this;
     }
 
-    /** The first of the graphs whose inputs get these numbers, and then the others in any order. */
-    private Graph least(List<Integer> numbers, int inputs) {
-        if (numbers.size() == inputs) {
+    /**
+     * Sums for each input a hash of the ways to it, which no order or grouping of operands changes.
+     *
+     * @return how often inputs are read
+     */
+    private int addRoles(int way, Map<Long, Integer> roles) {
+        if (kind == Kind.INPUT) {
+            roles.merge(number, way, Integer::sum);
+            return 1;
+        }
+        boolean associative = ASSOCIATIVE.contains(stem());
+        boolean commutative = associative || COMMUTATIVE.contains(stem());
+        int reads = 0;
+        for (int i = 0; i < operands.size(); i++) {
+            Graph operand = operands.get(i);
+            boolean sameSum = associative && operand.operation.equals(operation);
+            reads += operand.addRoles(sameSum ? way : Objects.hash(way, operation, commutative ? 0 : i), roles);
+        }
+        return reads;
+    }
+
+    /** The least of the graphs that number these inputs first, and the rest by their roles. Only ties are permuted. */
+    private Graph least(List<Long> first, Map<Long, Integer> rest) {
+        if (rest.isEmpty()) {
             Map<Long, Graph> renamed = new HashMap<>();
-            numbers.forEach(each -> renamed.put((long) renamed.size(), input(each)));
+            first.forEach(each -> renamed.put(each, input(renamed.size())));
             return renumbered(renamed, new IdentityHashMap<>()).ordered();
         }
-        return IntStream.range(0, inputs)
-                .filter(next -> !numbers.contains(next))
-                .mapToObj(next ->
-                        least(Stream.concat(numbers.stream(), Stream.of(next)).toList(), inputs))
+        Integer role = Collections.min(rest.values());
+        return rest.keySet().stream()
+                .filter(next -> role.equals(rest.get(next)))
+                .map(next -> {
+                    Map<Long, Integer> others = new TreeMap<>(rest);
+                    others.remove(next);
+                    return least(Stream.concat(first.stream(), Stream.of(next)).toList(), others);
+                })
                 .min(Comparator.comparing(graph -> graph.text))
                 .orElseThrow();
     }

@@ -9,7 +9,11 @@ import convoy.common.operation.Operation;
 import convoy.common.operation.OperationSet;
 import convoy.common.operation.OppReader;
 import convoy.common.operation.OppWriter;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -33,6 +37,32 @@ class GraphTest {
                 .map(in -> step("xor", step("and", step("xor", in.get(0), in.get(1)), in.get(2)), in.get(1)));
 
         assertThat(choices.map(Graph::canonical).distinct()).hasSize(1);
+    }
+
+    @Test
+    void anyGraphHasOneFormHoweverItsInputsAreNumberedAndItsOperandsSwapped() {
+        Random random = new Random(1);
+        for (int round = 0; round < 300; round++) {
+            long shape = random.nextLong();
+            List<Integer> numbers = new ArrayList<>(List.of(0, 1, 2, 3));
+            Graph plain = drawn(4, new Random(shape), numbers, () -> false);
+            Collections.shuffle(numbers, random);
+
+            assertThat(drawn(4, new Random(shape), numbers, random::nextBoolean).canonical())
+                    .isEqualTo(plain.canonical());
+        }
+    }
+
+    private static Graph drawn(int depth, Random shape, List<Integer> numbers, BooleanSupplier swaps) {
+        if (depth == 0 || shape.nextInt(4) == 0) {
+            return input(numbers.get(shape.nextInt(numbers.size())));
+        }
+        String operation = List.of("add", "xor", "mul", "sub").get(shape.nextInt(4));
+        Graph left = drawn(depth - 1, shape, numbers, swaps);
+        Graph right = drawn(depth - 1, shape, numbers, swaps);
+        return !operation.equals("sub") && swaps.getAsBoolean()
+                ? step(operation, right, left)
+                : step(operation, left, right);
     }
 
     @Test
