@@ -44,8 +44,13 @@ record Blueprint(int buses, int alus, int memoryPorts, int files, int readPorts,
 
     @Override
     public String toString() {
-        return "build with " + buses + " buses, " + alus + " ALUs, " + memoryPorts + " memory ports, " + files + " x "
-                + readPorts + "r" + writePorts + "w, " + logicDelay + " ns of logic";
+        return "build with " + counted(buses, "bus", "buses") + ", " + counted(alus, "ALU", "ALUs") + ", "
+                + counted(memoryPorts, "memory port", "memory ports") + ", " + files + " x " + readPorts + "r"
+                + writePorts + "w, " + logicDelay + " ns of logic";
+    }
+
+    private static String counted(int count, String one, String several) {
+        return count + " " + (count == 1 ? one : several);
     }
 
     /** Every bus reaches every socket. */

@@ -39,7 +39,11 @@ final class Crossbar {
         }
 
         double use() {
-            return buses.stream().mapToDouble(bus -> traffic[bus]).sum();
+            double use = 0;
+            for (int bus = buses.nextSetBit(0); bus >= 0; bus = buses.nextSetBit(bus + 1)) {
+                use += traffic[bus];
+            }
+            return use;
         }
 
         /** Its moves go over the remaining buses. */
@@ -111,10 +115,11 @@ final class Crossbar {
 
     /** Moves per cycle. */
     double load(int bus) {
-        return taps.stream()
-                .filter(tap -> tap.isSink)
-                .mapToDouble(tap -> tap.traffic[bus])
-                .sum();
+        double load = 0;
+        for (Tap tap : taps) {
+            load += tap.isSink ? tap.traffic[bus] : 0;
+        }
+        return load;
     }
 
     /** For each bit of a multiplexer. */
@@ -123,40 +128,46 @@ final class Crossbar {
     }
 
     /**
-     * Counts the ways that a program may need, whether or not those that were measured did: from the registers to each
-     * port and back, from file to file, and from a constant to each file.
+     * Whether each way that a program may need would remain without a connection, whether or not those that were
+     * measured took it: from the registers to each port and back, from file to file, and from a constant to each file.
      */
-    int ways() {
-        List<BitSet> read = reads.stream().map(Crossbar::busesOf).toList();
-        List<BitSet> written = writes.stream().map(Crossbar::busesOf).toList();
-        int ways = 0;
-        for (BitSet to : written) {
-            ways += to.intersects(widestImmediates) ? 1 : 0;
-            for (BitSet from : read) {
-                ways += from.intersects(to) ? 1 : 0;
-            }
-        }
-        for (Tap tap : taps) {
-            for (BitSet file : tap.isSink ? read : written) {
-                ways += file.intersects(tap.buses) ? 1 : 0;
-            }
-        }
-        return ways;
-    }
-
-    /** Whether each of the {@link #ways} would remain without a connection. */
     boolean canSpare(Tap tap, int bus) {
-        int before = ways();
+        int before = waysAffectedBy(tap);
         tap.buses.clear(bus);
-        boolean spare = !tap.buses.isEmpty() && ways() == before;
+        boolean spare = !tap.buses.isEmpty() && waysAffectedBy(tap) == before;
         tap.buses.set(bus);
         return spare;
     }
 
-    private static BitSet busesOf(List<Tap> taps) {
+    private int waysAffectedBy(Tap tap) {
+        int ways = 0;
+        for (List<Tap> file : tap.isSink ? reads : writes) {
+            ways += reaches(file, tap.buses) ? 1 : 0;
+        }
+        for (List<Tap> file : tap.isSink ? writes : reads) {
+            ways += file.contains(tap) ? waysOfFile(file, tap.isSink) : 0;
+        }
+        return ways;
+    }
+
+    /** Into a file through its inputs, or out of it through its outputs. */
+    private int waysOfFile(List<Tap> file, boolean inputs) {
         BitSet buses = new BitSet();
-        taps.forEach(tap -> buses.or(tap.buses));
-        return buses;
+        file.forEach(tap -> buses.or(tap.buses));
+        int ways = inputs && buses.intersects(widestImmediates) ? 1 : 0;
+        for (Tap tap : taps) {
+            ways += tap.isSink != inputs && buses.intersects(tap.buses) ? 1 : 0;
+        }
+        return ways;
+    }
+
+    private static boolean reaches(List<Tap> file, BitSet buses) {
+        for (Tap tap : file) {
+            if (tap.buses.intersects(buses)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The machine with these connections. A bus that is left without a use goes. */

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Designer implements AutoCloseable {
     public static final int DEFAULT_TRIALS = 200;
-    public static final int DEFAULT_BATCH = 4;
+    public static final int DEFAULT_BATCH = 6;
 
     /** The share of the trials after which each stage ends. */
     private static final double OPERATIONS_END = 0.2;
@@ -42,8 +43,12 @@ public final class Designer implements AutoCloseable {
     private static final double NARROWING_END = 0.87;
 
     private static final Set<Mutation.Kind> ALL = EnumSet.allOf(Mutation.Kind.class);
+    private static final Set<Mutation.Kind> TIMING = EnumSet.of(Mutation.Kind.CONTROL, Mutation.Kind.LATENCY);
     private static final Set<Mutation.Kind> OPERATIONS =
             EnumSet.of(Mutation.Kind.NEW_OPERATION, Mutation.Kind.CONTROL, Mutation.Kind.LATENCY);
+
+    /** The share of the trials that keeps the workers busy each time that new operations are being found. */
+    private static final double MEANWHILE = 0.04;
 
     /** More new operations than this seldom fit beside the old ones. */
     private static final int MOST_AT_ONCE = 4;
@@ -180,12 +185,12 @@ public final class Designer implements AutoCloseable {
         Climber climber = new Climber(trials, survey, random);
         Builder builder = new Builder(trials, goal, random);
         builder.buildFirst(Mix.of(survey));
-        extend(climber, builder);
+        extend(climber, builder, propose(climber, TIMING));
         climber.climb(goal, OPERATIONS, after(OPERATIONS_END));
         builder.rebuild(after(REBUILDING_END));
-        propose(climber);
+        propose(climber, ALL);
         climber.climb(goal, ALL, after(FIRST_CLIMB_END));
-        extend(climber, builder);
+        extend(climber, builder, propose(climber, ALL));
         climber.climb(goal, ALL, after(SECOND_CLIMB_END));
         climber.climb(goal, EnumSet.of(Mutation.Kind.ENCODING), after(NARROWING_END));
         fillFront(climber, builder);
@@ -219,18 +224,24 @@ public final class Designer implements AutoCloseable {
         }
     }
 
-    /** Tries the new operations for the best machine in bulk, and leaves them to the climber one by one. */
-    private List<Mutation> propose(Climber climber) throws InterruptedException {
+    /**
+     * Tries the new operations for the best machine in bulk, and leaves them to the climber one by one.
+     *
+     * @param meanwhile the changes to try while they are being found
+     */
+    private List<Mutation> propose(Climber climber, Set<Mutation.Kind> meanwhile) throws InterruptedException {
         DesignPoint best = trials.best(goal);
         if (trials.areSpent() || best.equals(proposedFor)) {
             return List.of();
         }
         proposedFor = best;
-        List<Mutation> proposals = Threads.await(evaluator.submit(() -> NewOperations.of(best, bench, programs)));
+        Future<List<Mutation>> finding = evaluator.submit(() -> NewOperations.of(best, bench, programs));
+        climber.climb(goal, meanwhile, trials.started() + after(MEANWHILE));
+        List<Mutation> proposals = Threads.await(finding);
         climber.propose(proposals);
         for (int count = Math.min(proposals.size(), MOST_AT_ONCE); count > 0; count /= 2) {
             trials.awaitRoom();
-            climber.tryChanges(best, proposals.subList(0, count), goal);
+            climber.tryChanges(trials.best(goal), proposals.subList(0, count), goal);
         }
         return proposals;
     }
@@ -239,10 +250,9 @@ public final class Designer implements AutoCloseable {
      * New operations may make others idle, so that a machine built for them fits where the old one with them does not.
      * A trial beyond the limit shows their mix.
      */
-    private void extend(Climber climber, Builder builder) throws InterruptedException {
-        DesignPoint plain = trials.best(goal);
-        List<Mutation> proposals = propose(climber);
+    private void extend(Climber climber, Builder builder, List<Mutation> proposals) throws InterruptedException {
         trials.awaitRoom();
+        DesignPoint plain = trials.best(goal);
         Optional<Sketch> extended = climber.changed(plain, proposals);
         if (extended.isPresent()) {
             List<DesignPoint> measured = new ArrayList<>();

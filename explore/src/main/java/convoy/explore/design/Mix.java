@@ -3,6 +3,7 @@ package convoy.explore.design;
 import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.UnitOperation;
 import convoy.common.operation.Dag;
+import convoy.common.operation.Operation;
 import convoy.explore.machine.OperationKind;
 import convoy.explore.machine.Ports;
 import convoy.hardware.cost.OperationCost;
@@ -27,8 +28,10 @@ record Mix(Sketch origin, Map<String, Double> shares) {
     private static final int EMULATED_FLOAT_CYCLES = 35;
     private static final int EMULATED_PRODUCT_CYCLES = 12;
 
-    /** An operation must save this share of the cycles for each share of the LUTs. */
-    private static final double LEAST_RETURN = 0.3;
+    /** The LUTs that choose one more result in a unit, and those of one more port. */
+    private static final int RESULT_LUTS = 12;
+
+    private static final int PORT_LUTS = 25;
 
     /** The share of a machine's LUTs that may go to multipliers, dividers and floating point. */
     private static final double COSTLY_SHARE = 0.55;
@@ -82,18 +85,26 @@ record Mix(Sketch origin, Map<String, Double> shares) {
         return new Mix(origin, fewer);
     }
 
-    /** Leaves out the operations that are not worth their place in a machine of so many LUTs. */
-    Mix affordable(int luts) {
+    /**
+     * Leaves out the operations that are not worth their place in a machine of so many LUTs.
+     *
+     * @param leastReturn the share of the cycles that each must save for each share of the LUTs
+     */
+    Mix affordable(int luts, double leastReturn) {
         List<String> optional = new ArrayList<>(operations(kind -> kind != OperationKind.CONTROL));
         optional.removeAll(Palette.of(origin.machine()).essential());
-        optional.sort(Comparator.comparingDouble(name -> -saving(name) / luts(name)));
+        record Offer(String name, double saving, double luts) {}
+        List<Offer> offers = optional.stream()
+                .map(name -> new Offer(name, saving(name), luts(name)))
+                .sorted(Comparator.comparingDouble(offer -> -offer.saving / offer.luts))
+                .toList();
         List<String> dropped = new ArrayList<>();
         double room = COSTLY_SHARE * luts;
-        for (String name : optional) {
-            if (luts(name) > room || saving(name) < LEAST_RETURN * luts(name) / luts) {
-                dropped.add(name);
+        for (Offer offer : offers) {
+            if (offer.luts > room || offer.saving < leastReturn * offer.luts / luts) {
+                dropped.add(offer.name);
             } else {
-                room -= luts(name);
+                room -= offer.luts;
             }
         }
         Map<String, Double> kept = new LinkedHashMap<>(without(dropped).shares);
@@ -109,7 +120,7 @@ record Mix(Sketch origin, Map<String, Double> shares) {
     /** How often the operation would run in place of these fused ones. */
     private double shareAsStep(String operation, Collection<String> fused) {
         return fused.stream()
-                .filter(name -> origin.stepsOf(List.of(name)).contains(operation))
+                .filter(name -> origin.isStep(operation, name))
                 .mapToDouble(this::share)
                 .sum();
     }
@@ -128,15 +139,20 @@ record Mix(Sketch origin, Map<String, Double> shares) {
         };
     }
 
-    /** Operations of a unit share much of their logic, so each is charged only a part of a unit of its own. */
+    /** Base operations share much of their logic, so each is charged only a part of a unit of its own. */
     private double luts(String operation) {
         OperationKind kind = origin.kind(operation);
         if (!kind.isPipelined()) {
             return kind == OperationKind.DIVIDE ? 200 : 700;
         }
-        int alone = OperationCost.of(origin.definition(operation), origin.known(), 1)
+        Operation definition = origin.definition(operation);
+        int alone = OperationCost.of(definition, origin.known(), 1)
                 .map(OperationCost::luts)
                 .orElse(0);
-        return 1 + alone * (kind == OperationKind.FLOAT ? 0.7 : 0.3);
+        boolean sharesLittle =
+                kind == OperationKind.FLOAT || !definition.semantics().isEmpty();
+        return RESULT_LUTS
+                + PORT_LUTS * Math.max(0, definition.inputs().size() - 2)
+                + alone * (sharesLittle ? 0.7 : 0.3);
     }
 }

@@ -1,12 +1,14 @@
 package convoy.explore.design;
 
 import convoy.common.ConvoyException;
+import convoy.explore.design.Trimming.Trimmed;
 import convoy.hardware.cost.HardwareCost;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +24,7 @@ final class Neighbourhood {
     private static final int SIFTED = 4;
 
     private static final int MAX_DRAWS = 24;
+    private static final int REMEMBERED = 512;
 
     /** The compiler's heuristics vary by about this share, so a neighbour that looks no worse than that may still win. */
     private static final double NOISE = 0.015;
@@ -50,6 +53,33 @@ final class Neighbourhood {
             return mutations.stream().map(Mutation::description).collect(Collectors.joining("; "));
         }
     }
+
+    /** All that a neighbour is made from. */
+    private record Recipe(DesignPoint parent, List<Mutation> mutations, int maxLuts, boolean keepsUnused) {
+        Optional<Trimmed> follow() {
+            Sketch sketch = parent.sketch();
+            try {
+                for (Mutation mutation : mutations) {
+                    sketch = Wiring.connectNew(mutation.edit().apply(sketch), sketch.machine(), parent);
+                }
+            } catch (ConvoyException doesNotApply) {
+                return Optional.empty();
+            }
+            if (sketch.machine().equals(parent.machine())) {
+                return Optional.empty();
+            }
+            sketch = keepsUnused ? sketch : Trimming.withoutUnusedOperations(sketch, parent);
+            return Optional.of(Trimming.toLuts(sketch, Wiring.trafficOf(parent), maxLuts));
+        }
+    }
+
+    /** Most draws repeat an earlier one. Some edits are random, so what is forgotten must not depend on timing. */
+    private final Map<Recipe, Optional<Trimmed>> recent = new LinkedHashMap<>() {
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<Recipe, Optional<Trimmed>> eldest) {
+            return size() > REMEMBERED;
+        }
+    };
 
     private final Random random;
     private final Map<String, Double> trust = new HashMap<>();
@@ -83,25 +113,17 @@ final class Neighbourhood {
 
     /** Empty if a mutation does not apply, or the result cannot be brought within the goal's LUTs. */
     Optional<Neighbour> make(DesignPoint parent, List<Mutation> mutations, Goal goal) {
-        Sketch sketch = parent.sketch();
-        double promise = 0;
-        try {
-            for (Mutation mutation : mutations) {
-                sketch = Wiring.connectNew(mutation.edit().apply(sketch), sketch.machine(), parent);
-                promise += mutation.promise() * (mutation.promise() > 0 ? trust(mutation) : 1);
-            }
-        } catch (ConvoyException doesNotApply) {
+        Trimmed trimmed = recent.computeIfAbsent(
+                        new Recipe(parent, mutations, goal.lutLimit(), needingUnused.contains(parent)), Recipe::follow)
+                .orElse(null);
+        if (trimmed == null) {
             return Optional.empty();
         }
-        if (sketch.machine().equals(parent.machine())) {
-            return Optional.empty();
+        double promise = -trimmed.slowdown();
+        for (Mutation mutation : mutations) {
+            promise += mutation.promise() * (mutation.promise() > 0 ? trust(mutation) : 1);
         }
-        sketch = needingUnused.contains(parent) ? sketch : Trimming.withoutUnusedOperations(sketch, parent);
-        if (goal.maxLuts() != null) {
-            Trimming.Trimmed trimmed = Trimming.toLuts(sketch, Wiring.trafficOf(parent), goal.maxLuts());
-            sketch = trimmed.sketch();
-            promise -= trimmed.slowdown();
-        }
+        Sketch sketch = trimmed.sketch();
         HardwareCost cost = sketch.cost();
         if (!cost.omitted().isEmpty()
                 || goal.wouldMiss(parent, -promise - NOISE)

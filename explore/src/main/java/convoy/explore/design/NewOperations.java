@@ -21,10 +21,9 @@ final class NewOperations {
     }
 
     private static Mutation adding(Proposal proposal) {
-        return new Mutation(
-                Mutation.Kind.NEW_OPERATION,
-                "add " + proposal.name(),
-                proposal.saving(),
-                sketch -> Sketch.of(proposal.addTo(sketch.files(FILE))));
+        return new Mutation(Mutation.Kind.NEW_OPERATION, "add " + proposal.name(), proposal.saving(), sketch -> {
+            Proposal.Extended grown = proposal.addTo(sketch.machine(), sketch.known(), sketch.cost());
+            return new Sketch(grown.machine(), grown.known());
+        });
     }
 }

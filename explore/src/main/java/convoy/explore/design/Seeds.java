@@ -6,13 +6,26 @@ import convoy.common.operation.OperationSet;
 import convoy.explore.machine.NewMachine;
 import convoy.explore.machine.OperationKind;
 import convoy.explore.machine.Operations;
+import convoy.hardware.cost.HardwareCost;
+import convoy.hardware.cost.Part;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Whole machines for a mix of operations, each as large as so many LUTs allow. */
 public final class Seeds {
     private static final int MAX_BUSES = 10;
+
+    /** Trimming more than this share of the interconnect leaves nearly all moves to one bus. */
+    private static final double MOST_TRIMMED = 0.5;
+
+    /**
+     * The share of the cycles that another bus saves for each share of the LUTs, in a machine of four buses or more, of
+     * three, of two and of one. An operation has to do as well.
+     */
+    private static final List<Double> RETURNS_OF_BUSES = List.of(0.3, 1.0, 3.0, 10.0);
 
     /**
      * A machine's proportions, whatever its size.
@@ -39,6 +52,15 @@ public final class Seeds {
                     reads,
                     banked ? 1 : writes,
                     logicDelay);
+        }
+
+        /** What should be left of a machine. In a small one the units outweigh the connections. */
+        double trimmedLuts(HardwareCost cost) {
+            int interconnect = cost.components().stream()
+                    .filter(component -> component.kind() == Part.Kind.INTERCONNECT)
+                    .mapToInt(HardwareCost.Component::luts)
+                    .sum();
+            return cost.luts() - Math.min(trimming * cost.luts(), MOST_TRIMMED * interconnect);
         }
 
         /** One like it. */
@@ -101,33 +123,46 @@ public final class Seeds {
 
     /** It has more than those LUTs only if even one bus is too much. */
     static Seed sized(Mix wanted, Style style, int luts, int maxBuses) {
-        Mix mix = wanted.affordable(luts);
+        Mix mix = wanted;
+        for (int step = 0; step < RETURNS_OF_BUSES.size(); step++) {
+            mix = wanted.affordable(luts, RETURNS_OF_BUSES.get(step));
+            Seed seed = withMostBuses(mix, style, luts, maxBuses);
+            int enough = Math.min(maxBuses, RETURNS_OF_BUSES.size() - step);
+            if (seed.sketch.cost().luts() <= luts
+                    && seed.sketch.machine().buses().size() >= enough) {
+                return seed;
+            }
+        }
+        Palette palette = Palette.of(wanted.origin().machine());
+        UnaryOperator<Mix> withoutShifter =
+                each -> each.without(palette.shifts()).with(palette.fixedShifts());
+        Mix plain = Mix.even(wanted.origin(), palette.essential());
+        return Stream.of(withoutShifter.apply(mix), plain)
+                .map(poorer -> withMostBuses(poorer, style, luts, maxBuses))
+                .filter(seed -> seed.sketch.cost().luts() <= luts)
+                .findFirst()
+                .orElseGet(() -> withMostBuses(withoutShifter.apply(plain), style, luts, maxBuses));
+    }
+
+    private static Seed withMostBuses(Mix mix, Style style, int luts, int maxBuses) {
         int fitting = 1;
+        Sketch wired = null;
         for (int tooMany = Math.min(maxBuses, MAX_BUSES) + 1; tooMany - fitting > 1; ) {
             int buses = (fitting + tooMany) / 2;
-            if (style.with(buses, mix).wired(mix).cost().luts() * (1 - style.trimming) <= luts) {
+            Sketch tried = style.with(buses, mix).wired(mix);
+            if (style.trimmedLuts(tried.cost()) <= luts) {
                 fitting = buses;
+                wired = tried;
             } else {
                 tooMany = buses;
             }
         }
         Blueprint blueprint = style.with(fitting, mix);
-        Palette palette = Palette.of(mix.origin().machine());
-        Mix plain = Mix.even(mix.origin(), palette.essential());
-        Sketch sketch = fitted(blueprint, mix, luts);
-        for (Mix poorer : List.of(
-                wanted.affordable(luts / 2),
-                plain,
-                plain.without(palette.shifts()).with(palette.fixedShifts()))) {
-            if (sketch.cost().luts() > luts) {
-                sketch = fitted(blueprint, poorer, luts);
-            }
-        }
-        return new Seed(sketch, blueprint.toString());
+        return new Seed(
+                fitted(wired != null ? wired : blueprint.wired(mix), blueprint, mix, luts), blueprint.toString());
     }
 
-    private static Sketch fitted(Blueprint blueprint, Mix mix, int luts) {
-        Sketch wired = blueprint.wired(mix);
+    private static Sketch fitted(Sketch wired, Blueprint blueprint, Mix mix, int luts) {
         double period = wired.cost().transportDelay() + blueprint.logicDelay();
         Sketch timed = Timing.settled(Timing.forPeriod(wired, period), period);
         return Trimming.toLuts(timed, Wiring.evenTraffic(timed.machine(), blueprint.expectedUse(timed, mix)), luts)

@@ -16,9 +16,31 @@ import convoy.hardware.cost.HardwareCost;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A machine that has not been measured, with the definitions of its operations. */
-public record Sketch(Machine machine, OperationSet known) {
+public final class Sketch {
+    private final Machine machine;
+    private final OperationSet known;
+
+    // A search asks for these again and again.
+    private @Nullable HardwareCost cost;
+    private @Nullable List<String> operationNames;
+
+    public Sketch(Machine machine, OperationSet known) {
+        this.machine = machine;
+        this.known = known;
+    }
+
+    public Machine machine() {
+        return machine;
+    }
+
+    public OperationSet known() {
+        return known;
+    }
+
     public static Sketch of(MachineFiles files) {
         return new Sketch(files.machine(), files.operations());
     }
@@ -28,11 +50,14 @@ public record Sketch(Machine machine, OperationSet known) {
     }
 
     public HardwareCost cost() {
-        return HardwareCost.of(machine, known);
+        if (cost == null) {
+            cost = HardwareCost.of(machine, known);
+        }
+        return cost;
     }
 
     Sketch with(Machine changed) {
-        return new Sketch(changed, known);
+        return changed.equals(machine) ? this : new Sketch(changed, known);
     }
 
     Sketch edited(UnaryOperator<Machine> edit) {
@@ -41,15 +66,18 @@ public record Sketch(Machine machine, OperationSet known) {
 
     /** Each name once, those of the control unit included. */
     List<String> operationNames() {
-        return Ports.units(machine).stream()
-                .flatMap(unit -> unit.operations().stream())
-                .map(UnitOperation::name)
-                .distinct()
-                .toList();
+        if (operationNames == null) {
+            operationNames = Ports.units(machine).stream()
+                    .flatMap(unit -> unit.operations().stream())
+                    .map(UnitOperation::name)
+                    .distinct()
+                    .toList();
+        }
+        return operationNames;
     }
 
     boolean has(String operation) {
-        return !Operations.unitsWith(machine, operation).isEmpty();
+        return operationNames().contains(operation);
     }
 
     Operation definition(String operation) {
@@ -62,12 +90,20 @@ public record Sketch(Machine machine, OperationSet known) {
      */
     List<String> stepsOf(Collection<String> operations) {
         return operations.stream()
-                .flatMap(name -> definition(name).semantics().stream())
-                .flatMap(graph -> graph.steps().stream())
-                .map(Dag.Step::operation)
+                .flatMap(this::steps)
                 .distinct()
                 .filter(this::has)
                 .toList();
+    }
+
+    boolean isStep(String operation, String fused) {
+        return !definition(fused).semantics().isEmpty() && steps(fused).anyMatch(operation::equals) && has(operation);
+    }
+
+    private Stream<String> steps(String operation) {
+        return definition(operation).semantics().stream()
+                .flatMap(graph -> graph.steps().stream())
+                .map(Dag.Step::operation);
     }
 
     OperationKind kind(String operation) {

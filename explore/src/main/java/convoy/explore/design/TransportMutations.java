@@ -164,7 +164,7 @@ final class TransportMutations {
                         if (count > 0 && count <= MAX_GUARDS) {
                             add(
                                     count > file.size() ? REGISTERS : ENCODING,
-                                    "have " + count + " guard registers",
+                                    "have " + count + (count == 1 ? " guard register" : " guard registers"),
                                     (count > file.size() ? 0.2 : -0.2) * written / file.size(),
                                     each -> Guards.setRegisters(each, count));
                         }

@@ -1,7 +1,6 @@
 package convoy.explore.design;
 
 import convoy.common.machine.FunctionUnit;
-import convoy.common.machine.Machine;
 import convoy.common.machine.UnitOperation;
 import convoy.explore.design.Crossbar.Tap;
 import convoy.explore.machine.Connection;
@@ -53,20 +52,19 @@ final class Trimming {
         kept.addAll(sketch.stepsOf(sketch.operationNames().stream()
                 .filter(name -> parent.use(name) > 0 || !parent.sketch().has(name))
                 .toList()));
-        Machine machine = sketch.machine();
+        Sketch result = sketch;
         for (FunctionUnit unit : Ports.units(parent.machine())) {
             for (UnitOperation operation : unit.operations()) {
                 String name = operation.name();
-                List<String> hosts = Operations.unitsWith(machine, name);
-                if (hosts.contains(unit.name())
-                        && parent.activity().ofOperation(unit.name(), name) == 0
+                if (parent.activity().ofOperation(unit.name(), name) == 0
+                        && (!kept.contains(name) || hasAnother(result, unit, name))
                         && !parent.sketch().isFixed(unit, name)
-                        && (!kept.contains(name) || hasAnother(sketch.with(machine), unit, name))) {
-                    machine = Operations.removeFrom(machine, unit.name(), name);
+                        && Operations.unitsWith(result.machine(), name).contains(unit.name())) {
+                    result = result.edited(machine -> Operations.removeFrom(machine, unit.name(), name));
                 }
             }
         }
-        return sketch.with(machine);
+        return result;
     }
 
     /** Whether another unit can do the same, which for a load or store means in the same memory. */
@@ -79,6 +77,9 @@ final class Trimming {
 
     /** Removes connections until the machine has at most so many LUTs, or none can be spared. */
     static Trimmed toLuts(Sketch sketch, ToDoubleFunction<Connection> traffic, int luts) {
+        if (sketch.cost().luts() <= luts) {
+            return new Trimmed(sketch, 0);
+        }
         Crossbar crossbar = new Crossbar(sketch, traffic);
         Sketch result = sketch;
         double harm = 0;
@@ -102,12 +103,11 @@ final class Trimming {
 
     private static List<Cut> cuts(Crossbar crossbar) {
         List<Cut> cuts = new ArrayList<>();
-        int ways = crossbar.ways();
         for (Tap tap : crossbar.taps) {
             if (tap.isSink) {
                 List<Joint> joints =
                         tap.buses.stream().mapToObj(bus -> new Joint(tap, bus)).toList();
-                addCuts(crossbar, ways, joints, joints.size(), INPUT_LUTS, cuts);
+                addCuts(crossbar, joints, joints.size(), INPUT_LUTS, cuts);
             }
         }
         for (int bus = 0; bus < crossbar.busCount; bus++) {
@@ -115,14 +115,13 @@ final class Trimming {
             List<Joint> joints = crossbar.sources(bus).stream()
                     .map(tap -> new Joint(tap, number))
                     .toList();
-            addCuts(crossbar, ways, joints, crossbar.inputs(bus), 0, cuts);
+            addCuts(crossbar, joints, crossbar.inputs(bus), 0, cuts);
         }
         return cuts;
     }
 
     /** Adds the cuts of one multiplexer's least used input, of its two least used, and of three. */
-    private static void addCuts(
-            Crossbar crossbar, int ways, List<Joint> joints, int inputs, double inputLuts, List<Cut> cuts) {
+    private static void addCuts(Crossbar crossbar, List<Joint> joints, int inputs, double inputLuts, List<Cut> cuts) {
         List<Joint> taken = new ArrayList<>();
         double luts = 0;
         double harm = 0;
@@ -131,11 +130,10 @@ final class Trimming {
                 joints.stream().sorted(Comparator.comparingDouble(Joint::harm)).toList()) {
             Tap tap = joint.tap;
             double own = joint.harm();
-            tap.buses.clear(joint.bus);
-            if (taken.size() == Crossbar.LUT_INPUTS - 1 || tap.buses.isEmpty() || crossbar.ways() < ways) {
-                tap.buses.set(joint.bus);
+            if (taken.size() == Crossbar.LUT_INPUTS - 1 || !crossbar.canSpare(tap, joint.bus)) {
                 continue;
             }
+            tap.buses.clear(joint.bus);
             taken.add(joint);
             harm += own;
             luts += DECODING_LUTS;

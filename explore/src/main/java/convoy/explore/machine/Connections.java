@@ -46,7 +46,9 @@ public final class Connections {
                 throw new ConvoyException(
                         "the socket " + connection.socket() + " is on no bus, so it has no direction");
             }
-            draft.connect(connection.socket(), List.of(connection.bus()));
+            if (!draft.socket(connection.socket()).buses().contains(connection.bus())) {
+                draft.connect(connection.socket(), List.of(connection.bus()));
+            }
         }
         return draft.finish();
     }

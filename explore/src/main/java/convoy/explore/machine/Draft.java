@@ -15,6 +15,7 @@ import convoy.common.machine.Socket;
 import convoy.common.machine.Template;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -170,17 +171,21 @@ final class Draft {
     Machine finish() {
         Set<String> busNames = buses.stream().map(Bus::name).collect(Collectors.toSet());
         for (Socket socket : List.copyOf(sockets.values())) {
-            setBuses(socket.name(), socket.buses().stream().filter(busNames::contains));
+            if (!busNames.containsAll(socket.buses())) {
+                setBuses(socket.name(), socket.buses().stream().filter(busNames::contains));
+            }
         }
         MachineIndex index = new MachineIndex(machine(List.of()));
         buses.replaceAll(bus -> copy(
                 bus,
                 bus.name(),
                 bus.guards().stream().filter(guard -> exists(guard, index)).toList()));
-        sockets.keySet()
-                .retainAll(Ports.all(index.machine()).stream()
-                        .flatMap(Ports::sockets)
-                        .collect(Collectors.toSet()));
+        Set<@Nullable String> attached = new HashSet<>();
+        for (Port port : Ports.all(index.machine())) {
+            attached.add(port.inputSocket());
+            attached.add(port.outputSocket());
+        }
+        sockets.keySet().retainAll(attached);
         return machine(original.bridges().stream()
                 .filter(bridge -> busNames.contains(bridge.sourceBus()) && busNames.contains(bridge.destinationBus()))
                 .toList());

@@ -6,10 +6,14 @@ import convoy.common.operation.OperationSet;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The hardware that an operation needs, which decides its unit and its latency unless the designer does. */
 public enum OperationKind {
@@ -29,10 +33,17 @@ public enum OperationKind {
     private static final Pattern MULTIPLIES = Pattern.compile("mul.*|mac.*");
     private static final Pattern DIVIDES = Pattern.compile("(div|mod|rem|sqrt|invsqrt).*");
     private static final Pattern SIGN_OR_COMPARISON = Pattern.compile("(neg|abs|min|max|eq|ne|[gl][te]|u?ord)u?[fdh]");
-    private static final Pattern LOGIC = Pattern.compile("(andn?|ior|xor|not)(64)?");
+    private static final Set<String> LOGIC = inBothWidths("and", "andn", "ior", "xor", "not");
 
     /** With a constant, these only route, fix or invert bits. */
-    private static final Pattern WIRING = Pattern.compile("(shl|shru?|rot[lr]|and|ior|xor)(64)?");
+    private static final Set<String> WIRING = inBothWidths("shl", "shr", "shru", "rotl", "rotr", "and", "ior", "xor");
+
+    /** The kinds of the base operations, which a search asks for by the million. */
+    private static final IdentityHashMap<Operation, OperationKind> BASE = new IdentityHashMap<>();
+
+    static {
+        OperationSet.BASE.all().forEach(each -> BASE.put(each, byEffects(each).orElseGet(() -> ofBuiltIn(each))));
+    }
 
     /** The share of a cycle that a step of arithmetic takes in a graph, where it needs no move before or after it. */
     private static final double CHAINED_STEP = 0.5;
@@ -89,6 +100,10 @@ public enum OperationKind {
         }
 
         Estimate estimate(Operation operation) {
+            OperationKind base = BASE.get(operation);
+            if (base != null) {
+                return new Estimate(base);
+            }
             // The provisional entry ends a cycle of graphs that are defined by each other.
             Estimate earlier = estimates.putIfAbsent(operation.name(), new Estimate(OPAQUE));
             if (earlier != null) {
@@ -120,11 +135,14 @@ public enum OperationKind {
     }
 
     private static double cycles(Dag.Step step, Estimate own) {
-        if (WIRING.matcher(step.operation()).matches()
-                && step.inputs().get(step.inputs().size() - 1) instanceof Dag.Literal) {
+        if (WIRING.contains(step.operation()) && step.inputs().get(step.inputs().size() - 1) instanceof Dag.Literal) {
             return 0;
         }
-        return LOGIC.matcher(step.operation()).matches() ? CHAINED_LOGIC : own.cycles();
+        return LOGIC.contains(step.operation()) ? CHAINED_LOGIC : own.cycles();
+    }
+
+    private static Set<String> inBothWidths(String... names) {
+        return Stream.of(names).flatMap(name -> Stream.of(name, name + "64")).collect(Collectors.toSet());
     }
 
     static boolean isBuiltIn(Operation operation) {

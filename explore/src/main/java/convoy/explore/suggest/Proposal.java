@@ -1,9 +1,8 @@
 package convoy.explore.suggest;
 
-import convoy.common.job.MachineFiles;
-import convoy.common.machine.AdfWriter;
 import convoy.common.machine.Machine;
 import convoy.common.operation.Operation;
+import convoy.common.operation.OperationSet;
 import convoy.explore.machine.Operations;
 import convoy.hardware.cost.HardwareCost;
 import java.util.List;
@@ -16,27 +15,29 @@ import java.util.List;
  * @param latency 0 if there is no result
  */
 public record Proposal(String name, List<Operation> operations, double saving, int luts, int latency) {
+    /** A machine, and the definitions of its operations. */
+    public record Extended(Machine machine, OperationSet known) {}
+
     /**
      * Adds it where it costs the least, with the least latency that keeps the machine's clock. A machine that has it, or
      * has no such place, is returned as it is.
      */
-    public MachineFiles addTo(MachineFiles files) {
-        Machine machine = files.machine();
+    public Extended addTo(Machine machine, OperationSet known, HardwareCost cost) {
+        Extended same = new Extended(machine, known);
         List<Operation> lacking = operations.stream()
                 .filter(operation ->
                         Operations.unitsWith(machine, operation.name()).isEmpty())
                 .toList();
         if (lacking.isEmpty()) {
-            return files;
+            return same;
         }
-        HardwareCost cost = HardwareCost.of(machine, files.operations());
         return Placement.find(
                         machine,
-                        files.operations(),
+                        known,
                         lacking,
                         Placement.canHurry(latency + 1),
                         new Placement.Limits(cost, Integer.MAX_VALUE, unit -> 0))
-                .map(placed -> new MachineFiles(files.name(), AdfWriter.write(placed.machine()), placed.known()))
-                .orElse(files);
+                .map(placed -> new Extended(placed.machine(), placed.known()))
+                .orElse(same);
     }
 }

@@ -80,7 +80,7 @@ class NeighbourhoodTest {
         assertThat(Trimming.withoutUnusedOperations(fused, point).operationNames())
                 .contains("mul")
                 .doesNotContain("mac");
-        assertThat(Mix.of(point).affordable(3000).shares()).containsKeys("square", "mul");
+        assertThat(Mix.of(point).affordable(3000, 0.3).shares()).containsKeys("square", "mul");
         assertThat(Mix.of(point).saving("mul")).isGreaterThan(Mix.of(point).saving("square"));
     }
 

@@ -10,8 +10,10 @@ import convoy.explore.machine.Examples;
 import convoy.explore.machine.NewMachine;
 import convoy.explore.machine.Operations;
 import convoy.explore.machine.Units;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +51,32 @@ class SeedsTest {
         Sketch seed = sized(SURVEY, Map.of("add", 900, "addf", 100, "divf", 1), 2500);
 
         assertThat(seed.operationNames()).contains("addf").doesNotContain("divf");
+    }
+
+    @Test
+    void aSmallMachineGivesUpItsLeastUsefulOperationsForBuses() {
+        Map<String, Integer> executed = new HashMap<>(Map.of("add", 600, "ld32", 200, "mul", 200));
+        Stream.of("min", "max", "abs", "rotl", "shl2add", "ald32", "ast32", "sxhw")
+                .forEach(name -> executed.put(name, 25));
+
+        Sketch small = sized(SURVEY, executed, 1100);
+
+        assertThat(sized(SURVEY, executed, 3000).operationNames()).contains("rotl");
+        assertThat(small.operationNames()).contains("mul").doesNotContain("rotl");
+        assertThat(small.machine().buses()).hasSizeGreaterThan(1);
+    }
+
+    @Test
+    void trimmingIsNotCountedOnForMoreThanHalfOfTheInterconnect() {
+        Mix mix = Mix.of(Points.of(SURVEY, 1000, Map.of("add", 600, "ld32", 200, "mul", 200, "addf", 300)));
+        IntFunction<Integer> busesIfTrimmed = percent -> Seeds.sized(
+                        mix, new Seeds.Style(1.8, true, 3, 3.7, percent / 100.0), 2000, Integer.MAX_VALUE)
+                .sketch()
+                .machine()
+                .buses()
+                .size();
+
+        assertThat(busesIfTrimmed.apply(35)).isEqualTo(busesIfTrimmed.apply(20));
     }
 
     @Test
