@@ -74,6 +74,8 @@ is_light() {
     case ${1:-} in
         asm | disasm | machine | status | cancel | wait | cache | completion) return 0 ;;
         cluster | coordinator | worker) return 0 ;;
+        # Workers compile for this client, which spends only seconds on choosing their machines.
+        design) [[ " $* " == *" --cluster"[=\ ]* && " $* " != *" --cluster"[=\ ]"embedded "* ]] && return 0 || return 1 ;;
         cc | submit) ;;
         *) return 1 ;;
     esac
