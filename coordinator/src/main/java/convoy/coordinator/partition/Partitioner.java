@@ -64,15 +64,6 @@ public final class Partitioner {
         this.receiver = receiver;
     }
 
-    public static void split(
-            LinkedProgram program, int requested, OptimizationLevel level, Consumer<Partition> receiver) {
-        try {
-            split(program, requested, CodeOptions.of(level), new Helpers(Helpers.NONE), receiver);
-        } catch (InterruptedException e) {
-            throw new AssertionError("without helpers, nothing is waited for", e);
-        }
-    }
-
     /**
      * Hands over each partition as soon as it is ready, the largest first. Spoils the program's module.
      *

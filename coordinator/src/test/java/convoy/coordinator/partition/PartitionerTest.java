@@ -5,6 +5,7 @@ import static convoy.coordinator.Programs.module;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import convoy.common.ContentKey;
+import convoy.common.job.CodeOptions;
 import convoy.common.job.Job;
 import convoy.common.job.OptimizationLevel;
 import convoy.common.llvm.LlvmModule;
@@ -58,7 +59,12 @@ class PartitionerTest {
         List<Partition> partitions = new ArrayList<>();
         LinkedProgram program = link(modules);
         try {
-            Partitioner.split(program, requested, OptimizationLevel.O3, partitions::add);
+            Partitioner.split(
+                    program,
+                    requested,
+                    CodeOptions.of(OptimizationLevel.O3),
+                    new Helpers(Helpers.NONE),
+                    partitions::add);
         } finally {
             program.module().close();
         }
