@@ -216,6 +216,7 @@ public final class ConvoyClient implements AutoCloseable {
 
     @Override
     public void close() {
+        statuses.close();
         kafka.close();
     }
 }

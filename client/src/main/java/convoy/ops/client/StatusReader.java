@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +27,10 @@ import org.jspecify.annotations.Nullable;
  * Finds out where jobs stand. The state topic knows those that a leader has seen, and the jobs topic the rest. The
  * jobs topic is read first: a request is trimmed only after its job's end is in the state, so no job can slip through.
  */
-final class StatusReader {
+final class StatusReader implements AutoCloseable {
     private static final String UNSEEN = "no coordinator has seen the job yet";
     private static final String UNSEEN_CANCELLED = "it will be cancelled as soon as a coordinator sees it";
+    private static final Duration POLL = Duration.ofMillis(250);
     private static final Duration FIRST_CHECK = Duration.ofSeconds(1);
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(4);
 
@@ -56,6 +58,7 @@ final class StatusReader {
     }
 
     private final Kafka kafka;
+    private final Map<Log, StateFeed> feeds = new ConcurrentHashMap<>();
 
     StatusReader(Kafka kafka) {
         this.kafka = kafka;
@@ -110,25 +113,21 @@ final class StatusReader {
                 .toList();
     }
 
-    JobStatus awaitEnd(JobId id, Consumer<JobStatus> observer) {
+    JobStatus awaitEnd(JobId id, Consumer<JobStatus> observer) throws InterruptedException {
         if (!Outage.rideOut(id, () -> kafka.hasShard(id.shard()))) {
             throw unknown(id);
         }
-        return kafka.read(reader -> follow(reader, id, observer));
-    }
-
-    private JobStatus follow(LogReader reader, JobId id, Consumer<JobStatus> observer) {
         Log state = kafka.log(Topic.STATE, id.shard());
         String key = id.toString();
         // Of the past, only the last record counts: earlier ones may be those of an expired job with the same id.
         Map<String, Reading> past = new HashMap<>();
-        Outage.rideOut(id, () -> {
+        long reached = Outage.rideOut(id, () -> {
             past.clear();
-            return reader.scan(state, id.stateOffset(), reader.visibleEnd(state), entry -> {
+            return kafka.read(reader -> reader.scan(state, id.stateOffset(), reader.visibleEnd(state), entry -> {
                 if (entry.key().equals(key)) {
                     apply(entry, past);
                 }
-            });
+            }));
         });
         JobStatus present =
                 Optional.ofNullable(past.get(key)).map(Reading::orThrow).orElse(null);
@@ -138,21 +137,33 @@ final class StatusReader {
                 return present;
             }
         }
-        boolean exists = present != null;
+        try (StateFeed.Subscription news = feed(state).subscribe(key, reached)) {
+            return follow(id, news, reached, present != null, observer);
+        }
+    }
+
+    private JobStatus follow(
+            JobId id, StateFeed.Subscription news, long from, boolean seen, Consumer<JobStatus> observer)
+            throws InterruptedException {
+        boolean exists = seen;
+        long unseen = from;
         long nextCheck = System.nanoTime() + FIRST_CHECK.toNanos();
         while (true) {
-            for (LogEntry entry : reader.poll(Duration.ofMillis(250))) {
-                Optional<JobStatus> status =
-                        entry.key().equals(key) ? readState(entry).map(Reading::orThrow) : Optional.empty();
-                status.ifPresent(observer);
-                if (status.filter(JobStatus::hasEnded).isPresent()) {
-                    return status.get();
+            for (LogEntry entry : news.poll()) {
+                JobStatus status = readState(entry).map(Reading::orThrow).orElse(null);
+                if (status != null && status.hasEnded()) {
+                    observer.accept(status);
+                    return status;
                 }
-                exists |= status.isPresent();
+                if (status != null && entry.offset() >= unseen) {
+                    observer.accept(status);
+                    unseen = entry.offset() + 1;
+                    exists = true;
+                }
             }
             if (System.nanoTime() > nextCheck) {
                 if (exists) {
-                    Outage.rideOut(id, () -> kafka.end(state));
+                    Outage.rideOut(id, () -> kafka.end(kafka.log(Topic.STATE, id.shard())));
                 } else {
                     observer.accept(Outage.rideOut(id, () -> get(id)));
                     exists = true;
@@ -160,6 +171,32 @@ final class StatusReader {
                 nextCheck = System.nanoTime() + CHECK_INTERVAL.toNanos();
             }
         }
+    }
+
+    private StateFeed feed(Log state) {
+        return feeds.computeIfAbsent(state, unused -> new StateFeed(() -> new Cursor(kafka.committedReader(), state)));
+    }
+
+    private record Cursor(LogReader reader, Log log) implements StateFeed.Cursor {
+        @Override
+        public void seek(long offset) {
+            reader.follow(Map.of(log, offset));
+        }
+
+        @Override
+        public List<LogEntry> poll() {
+            return reader.poll(POLL);
+        }
+
+        @Override
+        public void close() {
+            reader.close();
+        }
+    }
+
+    @Override
+    public void close() {
+        feeds.values().forEach(StateFeed::close);
     }
 
     private Map<String, Reading> readRequests(int shard, Predicate<String> wanted) {

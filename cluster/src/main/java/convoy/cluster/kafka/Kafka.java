@@ -197,6 +197,11 @@ public final class Kafka implements Appender, AutoCloseable {
         return reader(LogReader.Mode.EAGER);
     }
 
+    /** A reader of committed records, for one who keeps it. */
+    public LogReader committedReader() {
+        return reader(LogReader.Mode.COMMITTED);
+    }
+
     LogReader reader(LogReader.Mode mode) {
         return new LogReader(clients, mode);
     }
