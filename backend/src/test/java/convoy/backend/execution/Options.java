@@ -69,12 +69,11 @@ record Options(List<Path> files, List<String> clangFlags, List<String> emulated,
     }
 
     Options withEffort(int effort) {
-        return new Options(
-                files,
-                clangFlags,
-                emulated,
-                link,
-                new CodeOptions(code.level(), effort, code.inlineThreshold(), code.unrollThreshold(), false)
-                        .withoutPasses(code.disabledPasses()));
+        return with(withEffort(code, effort));
+    }
+
+    static CodeOptions withEffort(CodeOptions code, int effort) {
+        return new CodeOptions(code.level(), effort, code.inlineThreshold(), code.unrollThreshold(), false)
+                .withoutPasses(code.disabledPasses());
     }
 }
