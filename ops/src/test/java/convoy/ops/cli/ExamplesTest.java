@@ -13,21 +13,15 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the examples as a user would: in processes of their own, from their own directories. */
+/** Runs the examples as a user would: through a launcher, from their own directories. */
 class ExamplesTest {
     private static final Path EXAMPLES = Invocation.ROOT.resolve("examples");
 
     @TempDir
     Path directory;
 
-    private static Invocation cc(Path workingDirectory, Object... arguments) throws IOException, InterruptedException {
-        return Invocation.ofProcess(
-                        workingDirectory,
-                        Invocation.command(),
-                        "cc",
-                        "--cache-dir",
-                        Invocation.CACHE,
-                        List.of(arguments))
+    private static Invocation cc(ResidentConvoy convoy, Object... arguments) throws IOException, InterruptedException {
+        return Invocation.ofProcess(convoy.directory(), convoy.launcher(), "cc", List.of(arguments))
                 .succeeded();
     }
 
@@ -37,14 +31,22 @@ class ExamplesTest {
 
     @Test
     void theCustomOperationSavesMostCyclesAndAnEditToItIsNoticed() throws IOException, InterruptedException {
+        try (ResidentConvoy convoy = new ResidentConvoy(directory)) {
+            useTheCustomOperation(convoy);
+        }
+    }
+
+    private static void useTheCustomOperation(ResidentConvoy convoy) throws IOException, InterruptedException {
         for (String name : List.of("checksum.adf", "checksum.opp", "crc.c")) {
-            Files.copy(EXAMPLES.resolve("custom-operation").resolve(name), directory.resolve(name));
+            Files.copy(
+                    EXAMPLES.resolve("custom-operation").resolve(name),
+                    convoy.directory().resolve(name));
         }
         Path minimal = EXAMPLES.resolve("machines/minimal.adf");
         List<String> job = List.of("crc.c", "--run", "--stats", "--max-cycles=1000000");
 
-        Invocation custom = cc(directory, "-a", "checksum.adf", job);
-        Invocation portable = cc(directory, "-a", minimal, "-DPORTABLE", job);
+        Invocation custom = cc(convoy, "-a", "checksum.adf", job);
+        Invocation portable = cc(convoy, "-a", minimal, "-DPORTABLE", job);
 
         assertThat(custom.output()).startsWith("414fa339\n");
         assertThat(portable.output()).startsWith("414fa339\n");
@@ -52,10 +54,10 @@ class ExamplesTest {
 
         // A machine without the unit gets the operation's definition compiled in. Castagnoli's polynomial makes
         // CRC-32C.
-        assertThat(cc(directory, "-a", minimal, job).output()).startsWith("414fa339\n");
-        Path operations = directory.resolve("checksum.opp");
+        assertThat(cc(convoy, "-a", minimal, job).output()).startsWith("414fa339\n");
+        Path operations = convoy.directory().resolve("checksum.opp");
         Files.writeString(operations, Files.readString(operations).replace("3988292384", "2197175160"));
-        assertThat(cc(directory, "-a", minimal, job).output()).startsWith("22620404\n");
+        assertThat(cc(convoy, "-a", minimal, job).output()).startsWith("22620404\n");
     }
 
     @Test

@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -63,14 +64,25 @@ record Invocation(int status, String output, String errors) {
                 Main.class.getName());
     }
 
+    /** An {@code XDG_CACHE_HOME} that makes the shared cache the default one. */
+    static Path cacheHome() throws IOException {
+        Path home = Files.createDirectories(CACHE.resolveSibling("test-home"));
+        try {
+            Files.createSymbolicLink(home.resolve("convoy"), Files.createDirectories(CACHE));
+        } catch (FileAlreadyExistsException expected) {
+            // An earlier test has made it.
+        }
+        return home;
+    }
+
     /** Writes a script named {@code convoy} that stands in for the launcher, with a cache that all tests share. */
     static Path writeLauncher(Path directory) throws IOException {
         Path launcher = directory.resolve("convoy");
         List<String> words = command();
         Files.writeString(
                 launcher,
-                "#!/bin/sh\nexport XDG_CACHE_HOME='" + CACHE + "-home'\nexec '" + words.get(0) + "' $CONVOY_JAVA_OPTS '"
-                        + String.join("' '", words.subList(1, words.size())) + "' \"$@\"\n");
+                "#!/bin/sh\nexport XDG_CACHE_HOME='" + cacheHome() + "'\nexec '" + words.get(0)
+                        + "' $CONVOY_JAVA_OPTS '" + String.join("' '", words.subList(1, words.size())) + "' \"$@\"\n");
         return Files.setPosixFilePermissions(launcher, PosixFilePermissions.fromString("rwx------"));
     }
 

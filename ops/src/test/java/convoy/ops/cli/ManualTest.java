@@ -13,6 +13,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,18 +24,28 @@ import picocli.CommandLine;
 
 /** Holds the manual to its word. docs/extending.md has the conventions. */
 class ManualTest {
-    /** A page's cluster ends with its script. */
+    /** Its {@code $0} is the launcher. A page's cluster ends with its script. */
     private static final String PRELUDE = """
             set -euo pipefail
-            export PATH="$PWD:$PATH"
+            export PATH="${0%/*}:$PATH"
+            printf '#!/bin/sh\\nexec convoy "$@"\\n' >convoy && chmod +x convoy
             trap 'jobs -p | xargs -r kill; wait' EXIT
             """;
 
     private static final String AWAIT_READY =
             " >ready.log &\nuntil grep -qs ^ready ready.log; do kill -0 \\$!; sleep 0.2; done";
 
-    @TempDir
-    Path directory;
+    private static ResidentConvoy convoy;
+
+    @BeforeAll
+    static void startConvoy(@TempDir Path control) throws IOException, InterruptedException {
+        convoy = new ResidentConvoy(control);
+    }
+
+    @AfterAll
+    static void stopConvoy() {
+        convoy.close();
+    }
 
     static Stream<ManualPage> pagesWithCommands() throws IOException {
         return ManualPage.all().stream().filter(page -> !page.script().isEmpty());
@@ -50,10 +62,11 @@ class ManualTest {
             NativeBuilds.assumeToolchain();
         }
         assumeTrue(!script.contains("iverilog") || Executables.isOnPath("iverilog"), "needs iverilog");
+        Path directory = convoy.directory();
+        PathUtils.cleanDirectory(directory);
         PathUtils.copyDirectory(Invocation.ROOT.resolve("examples"), directory.resolve("examples"));
-        Invocation.writeLauncher(directory);
 
-        String output = Invocation.ofProcess(directory, "bash", "-c", PRELUDE + script)
+        String output = Invocation.ofProcess(directory, "bash", "-c", PRELUDE + script, convoy.launcher())
                 .succeeded()
                 .output();
 

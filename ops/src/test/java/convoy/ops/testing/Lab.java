@@ -5,6 +5,7 @@ import convoy.ops.cli.Main;
 import convoy.ops.client.ConvoyClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -62,10 +63,19 @@ public final class Lab implements AutoCloseable {
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
                 "-XX:TieredStopAtLevel=1",
+                "-Dconvoy.root=" + ROOT.toAbsolutePath(),
+                recordedClasses(),
                 "-cp",
                 System.getProperty("java.class.path"),
                 main.getName(),
                 List.of(arguments));
+    }
+
+    /** The launcher's class-data archive, if it started this process. */
+    private static List<String> recordedClasses() {
+        return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(option -> option.startsWith("-XX:SharedArchiveFile="))
+                .toList();
     }
 
     /** Starts any program. A list among the arguments stands for its elements. */
