@@ -36,6 +36,7 @@
     <kafka.version>4.4.0</kafka.version>
     <micrometer.version>1.17.3</micrometer.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <huge.pages/>
     <!-- ArrayRecordComponent: records carry bitcode and tables as arrays, and are compared by content key. -->
     <errorprone.flags>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF</errorprone.flags>
   </properties>
@@ -142,7 +143,8 @@
         <configuration>
           <!-- Many tests wait for servers or use one core. No fork lives long enough for the optimizing JIT to pay. -->
           <forkCount>2</forkCount>
-          <argLine>-Xmx3g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <!-- Without that JIT the code cache is 48 MB, and a long fork would compile the same methods over and over. -->
+          <argLine>-Xmx3g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:MetaspaceSize=256m ${huge.pages}</argLine>
           <systemPropertyVariables>
             <convoy.fork>${surefire.forkNumber}</convoy.fork>
             <convoy.root>${maven.multiModuleProjectDirectory}</convoy.root>
@@ -215,6 +217,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- The tests take about a twentieth less time with these, which Java offers only on Linux. -->
+    <profile>
+      <id>huge-pages</id>
+      <activation><file><exists>/sys/kernel/mm/transparent_hugepage</exists></file></activation>
+      <properties><huge.pages>-XX:+UseTransparentHugePages</huge.pages></properties>
     </profile>
 
     <!-- LLVM's native jar is large, so only the host's is fetched. -->

@@ -31,7 +31,14 @@ class LargeProgramTest {
         IntStream.range(0, 20).forEach(unit -> files.add(directory.resolve("unit" + unit + ".c")));
         Path report = directory.resolve("report.json");
         List<Object> job = List.of(
-                files, "--cache-dir", directory.resolve("cache"), "--report", report, "--run", "--max-cycles=10000000");
+                files,
+                "-O1",
+                "--cache-dir",
+                directory.resolve("cache"),
+                "--report",
+                report,
+                "--run",
+                "--max-cycles=10000000");
 
         assertThat(Invocation.cc(job).succeeded().output()).isEqualTo(NATIVE_OUTPUT);
         assertThat(new ObjectMapper().readTree(report.toFile()).get("compiled").asInt())

@@ -2,9 +2,8 @@ package convoy.ops.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,7 +11,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.tools.JavaCompiler;
+import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,8 +78,18 @@ class ManualJavaTest {
 
     private static final Pattern CLASS = Pattern.compile("(?m)^public (?:final )?class (\\w+)");
 
+    private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
+
+    /** Shared, so that the jars of the class path are opened once. */
+    private static final StandardJavaFileManager FILES = JAVAC.getStandardFileManager(null, null, null);
+
     @TempDir
     Path directory;
+
+    @AfterAll
+    static void closeJars() throws IOException {
+        FILES.close();
+    }
 
     static Stream<Arguments> examples() throws IOException {
         return ManualPage.all().stream()
@@ -102,19 +114,10 @@ class ManualJavaTest {
     }
 
     private void compile(Path source) {
-        ByteArrayOutputStream messages = new ByteArrayOutputStream();
-        String classPath = System.getProperty("java.class.path");
-        int status = ToolProvider.getSystemJavaCompiler()
-                .run(
-                        null,
-                        messages,
-                        messages,
-                        "-proc:none",
-                        "-cp",
-                        classPath,
-                        "-d",
-                        directory.toString(),
-                        source.toString());
-        assertThat(status).as(messages.toString(StandardCharsets.UTF_8)).isZero();
+        StringWriter messages = new StringWriter();
+        List<String> options = List.of("-proc:none", "-d", directory.toString());
+        boolean compiles = JAVAC.getTask(messages, FILES, null, options, null, FILES.getJavaFileObjects(source))
+                .call();
+        assertThat(compiles).as(messages.toString()).isTrue();
     }
 }
