@@ -76,7 +76,7 @@ public final class Sketch {
         return operationNames;
     }
 
-    boolean has(String operation) {
+    public boolean has(String operation) {
         return operationNames().contains(operation);
     }
 

@@ -66,6 +66,7 @@ class DesignCommandTest {
         assertThat(cost.luts()).isLessThanOrEqualTo(1800);
         assertThat(cost.omitted()).isEmpty();
         assertThat(files.operations().custom()).isNotEmpty();
+        assertThat(first.errors()).containsPattern("new operations:\n +\\w+: .*a << 13");
         Execution designed = run(best, program);
         Execution dsp = run(Invocation.DSP, program);
         assertThat(designed.exitStatus()).isEqualTo(dsp.exitStatus());

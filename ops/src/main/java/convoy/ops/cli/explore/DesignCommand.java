@@ -3,12 +3,15 @@ package convoy.ops.cli.explore;
 import convoy.common.ConvoyException;
 import convoy.common.job.Diagnostic;
 import convoy.common.job.MachineFiles;
+import convoy.common.operation.OperationSet;
 import convoy.explore.design.DesignDirectory;
 import convoy.explore.design.DesignResult;
 import convoy.explore.design.Designer;
 import convoy.explore.design.Goal;
+import convoy.explore.design.Sketch;
 import convoy.explore.report.CsvReport;
 import convoy.explore.report.HtmlReport;
+import convoy.explore.suggest.Formula;
 import convoy.explore.sweep.Candidate;
 import convoy.explore.sweep.Sweep;
 import convoy.explore.sweep.SweepResults;
@@ -23,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -96,6 +100,7 @@ public final class DesignCommand extends CommandPart implements Callable<Integer
         Designer.Settings settings = settings();
         List<ProgramRequest> programs = options.programs();
         MachineFiles start = from == null ? null : Request.readMachine(from);
+        OperationSet known = start == null ? Request.userOperations() : start.operations();
         DesignDirectory directory = new DesignDirectory(output);
         List<Path> replaced = new ArrayList<>(directory.earlierFiles());
         directory.create();
@@ -112,7 +117,7 @@ public final class DesignCommand extends CommandPart implements Callable<Integer
                         workshop.bench(),
                         workshop.workloads(programs),
                         start,
-                        Request.userOperations(),
+                        known,
                         settings,
                         workshop.parallel(),
                         progress);
@@ -141,6 +146,7 @@ public final class DesignCommand extends CommandPart implements Callable<Integer
                             HtmlReport.of(compared, "Convoy design", note, HtmlReport.Speed.TIME),
                             DesignDirectory.TABLE,
                             CsvReport.of(compared)));
+            result.best().flatMap(best -> inventions(best.sketch(), known)).ifPresent(console::print);
             commandLine().getOut().print(directory.summary(result, String.valueOf(from)));
             commandLine().getOut().flush();
             if (result.best().isEmpty()) {
@@ -150,6 +156,18 @@ public final class DesignCommand extends CommandPart implements Callable<Integer
             }
             return ExitCode.OK;
         }
+    }
+
+    /** Their names alone do not tell what they compute. */
+    private static Optional<Diagnostic> inventions(Sketch best, OperationSet known) {
+        String formulas = best.known().custom().stream()
+                .filter(operation -> known.find(operation.name()).isEmpty() && best.has(operation.name()))
+                .map(operation -> "\n  " + operation.name() + ": " + Formula.of(operation))
+                .collect(Collectors.joining());
+        return formulas.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        new Diagnostic(Diagnostic.Severity.NOTE, "best.adf has these new operations:" + formulas));
     }
 
     private Designer.Settings settings() {
