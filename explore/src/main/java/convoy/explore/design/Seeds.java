@@ -27,6 +27,9 @@ public final class Seeds {
      */
     private static final List<Double> RETURNS_OF_BUSES = List.of(0.3, 1.0, 3.0, 10.0);
 
+    /** That of an operation, such as a busy multiplication, which even the smallest machine should have. */
+    private static final double VITAL_RETURN = 30;
+
     /**
      * A machine's proportions, whatever its size.
      *
@@ -123,9 +126,8 @@ public final class Seeds {
 
     /** It has more than those LUTs only if even one bus is too much. */
     static Seed sized(Mix wanted, Style style, int luts, int maxBuses) {
-        Mix mix = wanted;
         for (int step = 0; step < RETURNS_OF_BUSES.size(); step++) {
-            mix = wanted.affordable(luts, RETURNS_OF_BUSES.get(step));
+            Mix mix = wanted.affordable(luts, RETURNS_OF_BUSES.get(step));
             Seed seed = withMostBuses(mix, style, luts, maxBuses);
             int enough = Math.min(maxBuses, RETURNS_OF_BUSES.size() - step);
             if (seed.sketch.cost().luts() <= luts
@@ -136,8 +138,9 @@ public final class Seeds {
         Palette palette = Palette.of(wanted.origin().machine());
         UnaryOperator<Mix> withoutShifter =
                 each -> each.without(palette.shifts()).with(palette.fixedShifts());
+        Mix vital = wanted.affordable(luts, VITAL_RETURN).without(palette.branches());
         Mix plain = Mix.even(wanted.origin(), palette.essential());
-        return Stream.of(withoutShifter.apply(mix), plain)
+        return Stream.of(vital, withoutShifter.apply(vital), plain)
                 .map(poorer -> withMostBuses(poorer, style, luts, maxBuses))
                 .filter(seed -> seed.sketch.cost().luts() <= luts)
                 .findFirst()

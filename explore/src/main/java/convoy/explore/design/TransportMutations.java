@@ -18,6 +18,7 @@ import convoy.explore.machine.RegisterFiles;
 import convoy.explore.measure.Activity;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
@@ -170,26 +171,27 @@ final class TransportMutations {
                         }
                     }
                 });
-        Set<String> unguarded = someBuses();
-        add(
-                ENCODING,
-                "take the guards from " + unguarded,
-                0,
-                each -> Guards.set(each, bus -> unguarded.contains(bus.name()), List.of()));
+        someBuses()
+                .ifPresent(unguarded -> add(
+                        ENCODING,
+                        "take the guards from " + unguarded,
+                        0,
+                        each -> Guards.set(each, bus -> unguarded.contains(bus.name()), List.of())));
     }
 
     /** A profile does not count immediates, so these are guesses. */
     private void immediates() {
         for (int bits : List.of(0, 6, 16, Integer.SIZE)) {
-            Set<String> chosen = someBuses();
-            add(
-                    ENCODING,
-                    "give " + chosen + " immediates of " + bits + " bits",
-                    bits == Integer.SIZE ? 0.005 : 0,
-                    each -> Immediates.setShort(
-                            each,
-                            bus -> chosen.contains(bus.name()) && (bits == Integer.SIZE || bits < bus.immediateWidth()),
-                            bits));
+            someBuses()
+                    .ifPresent(chosen -> add(
+                            ENCODING,
+                            "give " + chosen + " immediates of " + bits + " bits",
+                            bits == Integer.SIZE ? 0.005 : 0,
+                            each -> Immediates.setShort(
+                                    each,
+                                    bus -> chosen.contains(bus.name())
+                                            && (bits == Integer.SIZE || bits < bus.immediateWidth()),
+                                    bits)));
         }
         if (!machine.immediateUnits().isEmpty()) {
             add(
@@ -202,11 +204,12 @@ final class TransportMutations {
     }
 
     /** Never the first, which keeps all that a program may need. */
-    private Set<String> someBuses() {
-        return machine.buses().stream()
+    private Optional<Set<String>> someBuses() {
+        Set<String> chosen = machine.buses().stream()
                 .skip(1)
                 .filter(bus -> random.nextBoolean())
                 .map(Bus::name)
                 .collect(Collectors.toCollection(TreeSet::new));
+        return chosen.isEmpty() ? Optional.empty() : Optional.of(chosen);
     }
 }

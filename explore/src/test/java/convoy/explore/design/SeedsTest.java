@@ -80,6 +80,13 @@ class SeedsTest {
     }
 
     @Test
+    void aBusyMultiplierIsTheLastToGo() {
+        Map<String, Integer> executed = Map.of("add", 600, "ld32", 200, "mul", 250, "bne", 100, "bgt", 100);
+
+        assertThat(sized(SURVEY, executed, 700).operationNames()).contains("mul");
+    }
+
+    @Test
     void theSmallestMachinesDoWithoutABarrelShifter() {
         Sketch seed = sized(SURVEY, Map.of("add", 900, "shl", 100), 1);
 
