@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Lets a client's questions ride out a time without Kafka, or without one of its brokers. */
-final class Outage {
+public final class Outage {
     /** Long enough for a broker's restart. */
     private static final Duration LONGEST = Duration.ofSeconds(60);
 
@@ -20,7 +20,12 @@ final class Outage {
 
     private Outage() {}
 
-    /** Repeats the step while it fails in a way that may pass. */
+    /** Repeats the step while it fails in a way that may pass, for about as long as a broker takes to restart. */
+    public static <T> T rideOut(Supplier<T> step) {
+        return repeat(LONGEST, () -> true, step, e -> e);
+    }
+
+    /** Likewise, for a step in the wait for a job. */
     static <T> T rideOut(JobId job, Supplier<T> step) {
         return rideOut(LONGEST, job, step);
     }

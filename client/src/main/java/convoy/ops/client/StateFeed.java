@@ -48,18 +48,27 @@ final class StateFeed implements AutoCloseable {
             position = from;
             mustSeek = true;
         }
-        Subscription subscription = new Subscription(key);
+        Subscription subscription = new Subscription(key, from);
         subscriptions.add(subscription);
         return subscription;
     }
 
-    /** One waiter's records. The latest may come again, and in order, when the feed goes back for another waiter. */
+    /** One waiter's records. Each comes once, even if the feed goes back for another waiter. */
     final class Subscription implements AutoCloseable {
         private final String key;
         private final List<LogEntry> arrived = new ArrayList<>();
+        private long next;
 
-        private Subscription(String key) {
+        private Subscription(String key, long from) {
             this.key = key;
+            next = from;
+        }
+
+        private void offer(LogEntry entry) {
+            if (entry.offset() >= next && entry.key().equals(key)) {
+                arrived.add(entry);
+                next = entry.offset() + 1;
+            }
         }
 
         /** Returns after a moment, with or without records. */
@@ -126,10 +135,12 @@ final class StateFeed implements AutoCloseable {
     private synchronized boolean handOut(List<LogEntry> entries, Cursor cursor) {
         // A waiter who has joined meanwhile may need earlier records first.
         for (LogEntry entry : mustSeek ? List.<LogEntry>of() : entries) {
+            if (entry.offset() < position) {
+                // The topic has been deleted and made again.
+                subscriptions.forEach(each -> each.next = 0);
+            }
             position = entry.offset() + 1;
-            subscriptions.stream()
-                    .filter(each -> each.key.equals(entry.key()))
-                    .forEach(each -> each.arrived.add(entry));
+            subscriptions.forEach(each -> each.offer(entry));
         }
         idle = closed ? null : cursor;
         return !closed;

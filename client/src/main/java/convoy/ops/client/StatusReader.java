@@ -138,28 +138,22 @@ final class StatusReader implements AutoCloseable {
             }
         }
         try (StateFeed.Subscription news = feed(state).subscribe(key, reached)) {
-            return follow(id, news, reached, present != null, observer);
+            return follow(id, news, present != null, observer);
         }
     }
 
-    private JobStatus follow(
-            JobId id, StateFeed.Subscription news, long from, boolean seen, Consumer<JobStatus> observer)
+    private JobStatus follow(JobId id, StateFeed.Subscription news, boolean seen, Consumer<JobStatus> observer)
             throws InterruptedException {
         boolean exists = seen;
-        long unseen = from;
         long nextCheck = System.nanoTime() + FIRST_CHECK.toNanos();
         while (true) {
             for (LogEntry entry : news.poll()) {
-                JobStatus status = readState(entry).map(Reading::orThrow).orElse(null);
-                if (status != null && status.hasEnded()) {
-                    observer.accept(status);
-                    return status;
+                Optional<JobStatus> status = readState(entry).map(Reading::orThrow);
+                status.ifPresent(observer);
+                if (status.filter(JobStatus::hasEnded).isPresent()) {
+                    return status.get();
                 }
-                if (status != null && entry.offset() >= unseen) {
-                    observer.accept(status);
-                    unseen = entry.offset() + 1;
-                    exists = true;
-                }
+                exists |= status.isPresent();
             }
             if (System.nanoTime() > nextCheck) {
                 if (exists) {

@@ -84,6 +84,21 @@ class StateFeedTest {
         assertThat(a.poll()).isEmpty();
         assertThat(drain(late.get(0))).containsExactly(0L, 2L, 3L);
         assertThat(drain(feed.subscribe("b", 3))).containsExactly(3L);
+        assertThat(drain(late.get(0))).as("a second time").isEmpty();
+        assertThat(drain(a)).as("from before its offset").isEmpty();
+    }
+
+    @Test
+    void aTopicThatIsMadeAgainIsReadFromItsStart() throws InterruptedException {
+        log.addAll(List.of("b", "b"));
+        StateFeed.Subscription a = feed.subscribe("a", 2);
+        assertThat(a.poll()).isEmpty();
+
+        log.clear();
+        log.add("a");
+        cursors.get(0).seek(0);
+
+        assertThat(drain(a)).containsExactly(0L);
     }
 
     @Test

@@ -2,6 +2,7 @@ package convoy.explore.design;
 
 import convoy.common.ConvoyException;
 import convoy.common.Threads;
+import convoy.common.cluster.ClusterException;
 import convoy.common.job.MachineFiles;
 import convoy.common.operation.OperationSet;
 import convoy.explore.machine.Editable;
@@ -90,6 +91,7 @@ public final class Designer implements AutoCloseable {
     private final Evaluator evaluator;
     private final Trials trials;
     private @Nullable DesignPoint proposedFor;
+    private @Nullable ClusterException outage;
 
     /**
      * Throws the errors of the programs' sources.
@@ -144,6 +146,12 @@ public final class Designer implements AutoCloseable {
             search(first);
         } catch (CancellationException stopped) {
             // What has been measured is the result.
+        } catch (ClusterException e) {
+            if (trials.points().isEmpty()) {
+                throw e;
+            }
+            outage = e;
+            stop();
         }
         return trials.points().isEmpty()
                 ? Optional.empty()
@@ -162,6 +170,11 @@ public final class Designer implements AutoCloseable {
 
     public boolean wasStopped() {
         return evaluator.isStopped();
+    }
+
+    /** The failure of the cluster that stopped the search, if one did. */
+    public Optional<ClusterException> outage() {
+        return Optional.ofNullable(outage);
     }
 
     @Override
@@ -219,6 +232,8 @@ public final class Designer implements AutoCloseable {
     private DesignPoint survey(DesignPoint model) throws InterruptedException {
         try {
             return trials.measure(Seeds.survey(model.sketch()), "survey.adf", "survey the operations");
+        } catch (ClusterException noFaultOfTheMachine) {
+            throw noFaultOfTheMachine;
         } catch (Evaluator.Refused | ConvoyException refused) {
             return model;
         }

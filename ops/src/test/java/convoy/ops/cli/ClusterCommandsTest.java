@@ -110,6 +110,21 @@ class ClusterCommandsTest {
         interrupted.signal("TERM");
         Lab.await("the cancellation", () -> Invocation.of("status", at).output().contains("cancelled"));
 
+        Node sweep = lab.convoy(
+                        "sweep",
+                        "sweep",
+                        "-a",
+                        Invocation.DSP,
+                        at,
+                        "--cache-dir",
+                        lab.path("sweep-cache"),
+                        "--",
+                        "-O1",
+                        demo)
+                .awaitLine("note: waiting for the cluster: no worker");
+        sweep.signal("TERM");
+        sweep.awaitExit();
+
         lab.service("doomed", "worker", cluster, "--slots", 2)
                 .awaitLine("finished after")
                 .kill();

@@ -165,7 +165,9 @@ public final class CcCommand extends CommandPart implements Callable<Integer> {
             }
             job = profile.apply(
                     job,
-                    training -> cluster == null ? compiler.run(training, console) : cluster.run(training, console),
+                    training -> cluster == null
+                            ? compiler.run(training, console)
+                            : cluster.runQuietly(training, console, console::print),
                     input,
                     console::print);
             if (dump != null) {

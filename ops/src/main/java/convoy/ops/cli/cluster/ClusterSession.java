@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import convoy.cluster.Closing;
 import convoy.common.BuildId;
 import convoy.common.ConvoyException;
+import convoy.common.cluster.ClusterException;
 import convoy.common.cluster.Endpoint;
 import convoy.common.cluster.message.JobId;
 import convoy.common.job.Diagnostic;
@@ -15,6 +16,7 @@ import convoy.common.store.DiskCache;
 import convoy.coordinator.Coordinator;
 import convoy.coordinator.service.CoordinatorSettings;
 import convoy.ops.client.ConvoyClient;
+import convoy.ops.client.Outage;
 import convoy.ops.embedded.EmbeddedServers;
 import convoy.ops.service.Services;
 import convoy.worker.Worker;
@@ -25,9 +27,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a command's jobs on a cluster. If the process is told to stop, as by Ctrl-C, they are cancelled. Thread-safe. */
@@ -44,7 +48,8 @@ public final class ClusterSession implements AutoCloseable {
     private final Set<JobId> unfinished = ConcurrentHashMap.newKeySet();
     private final Thread onSignal = new Thread(this::abort);
     private @Nullable ConvoyClient client;
-    private boolean aborted;
+    private volatile boolean answered;
+    private volatile boolean aborted;
 
     private ClusterSession(Starter starter, QueueOptions queue, boolean temporary) {
         this.starter = starter;
@@ -77,20 +82,29 @@ public final class ClusterSession implements AutoCloseable {
         return session;
     }
 
-    /** The result holds all of the job's diagnostics. */
-    public JobResult run(Job job, Progress progress) throws InterruptedException {
+    /** For one of several jobs. The result holds all of its diagnostics, and {@code notes} hears why jobs wait. */
+    public JobResult runQuietly(Job job, Progress progress, Consumer<Diagnostic> notes) throws InterruptedException {
         List<Diagnostic> all = new ArrayList<>();
-        JobResult result = run(job, progress, all::add);
+        Consumer<String> reasons =
+                reason -> notes.accept(new Diagnostic(Diagnostic.Severity.NOTE, "waiting for the cluster: " + reason));
+        JobResult result = submitAndAwait(job, progress, id -> new JobWatcher(progress, all::add, reasons));
         all.addAll(result.diagnostics());
         return result.withDiagnostics(all);
     }
 
     /** Warnings that were handed over while the job ran are left out of its result. */
     public JobResult run(Job job, Progress progress, Consumer<Diagnostic> warnings) throws InterruptedException {
+        return submitAndAwait(job, progress, id -> JobWatcher.of(id, progress, warnings));
+    }
+
+    private JobResult submitAndAwait(Job job, Progress progress, Function<JobId, JobWatcher> watcher)
+            throws InterruptedException {
         ConvoyClient connected = client(progress);
         progress.report("submit", 0, 0);
-        JobId id = submit(connected, job);
-        JobResult result = new JobWatcher(progress, warnings).await(connected, id);
+        // A cluster that has never answered is more likely wrong than restarting.
+        JobId id = (answered ? Outage.rideOut(() -> submit(connected, job)) : submit(connected, job))
+                .orElseThrow(InterruptedException::new);
+        JobResult result = watcher.apply(id).await(connected, id);
         unfinished.remove(id);
         return result;
     }
@@ -109,29 +123,47 @@ public final class ClusterSession implements AutoCloseable {
         return client;
     }
 
-    /** Synchronized, so that a signal cannot fall between a submission and the note of it. */
-    private synchronized JobId submit(ConvoyClient connected, Job job) throws InterruptedException {
+    /** Synchronized, so that a signal cannot fall between a submission and the note of it. Empty after a signal. */
+    private synchronized Optional<JobId> submit(ConvoyClient connected, Job job) {
         if (aborted) {
-            throw new InterruptedException();
+            return Optional.empty();
         }
         JobId id = connected.submit(job, queue.submission(job));
         unfinished.add(id);
-        return id;
+        answered = true;
+        return Optional.of(id);
     }
 
-    private synchronized void abort() {
+    private void abort() {
+        // At once, or each thread that is about to submit would first wait out an outage.
         aborted = true;
-        if (temporary) {
-            Closing.all(parts);
-            return;
-        }
-        for (JobId id : unfinished) {
-            try {
-                requireNonNull(client).cancel(id);
-            } catch (ConvoyException e) {
-                System.err.println("convoy: warning: job " + id + " was not cancelled: " + e.getMessage());
+        synchronized (this) {
+            if (temporary) {
+                Closing.all(parts);
+            } else {
+                cancelUnfinished();
             }
         }
+    }
+
+    private void cancelUnfinished() {
+        for (JobId id : List.copyOf(unfinished)) {
+            try {
+                requireNonNull(client).cancel(id);
+                unfinished.remove(id);
+            } catch (ClusterException e) {
+                // All others would fail as slowly.
+                warnOfJobs(List.copyOf(unfinished), e);
+                return;
+            } catch (ConvoyException e) {
+                warnOfJobs(List.of(id), e);
+            }
+        }
+    }
+
+    private static void warnOfJobs(List<JobId> ids, ConvoyException cause) {
+        ids.forEach(
+                id -> System.err.println("convoy: warning: job " + id + " was not cancelled: " + cause.getMessage()));
     }
 
     @Override

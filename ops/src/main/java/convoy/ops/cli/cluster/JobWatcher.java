@@ -8,6 +8,7 @@ import convoy.common.job.JobResult;
 import convoy.common.job.Progress;
 import convoy.ops.client.ConvoyClient;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -21,17 +22,29 @@ final class JobWatcher {
 
     private final Progress progress;
     private final Consumer<Diagnostic> warnings;
+    private final Consumer<String> reasons;
     private final Set<Diagnostic> shown = ConcurrentHashMap.newKeySet();
     private volatile String reasonToWait = "";
 
-    JobWatcher(Progress progress, Consumer<Diagnostic> warnings) {
+    /** {@code reasons} hears once of each lasting reason why the job waits. */
+    JobWatcher(Progress progress, Consumer<Diagnostic> warnings, Consumer<String> reasons) {
+        this.reasons = reasons;
         this.progress = progress;
         this.warnings = warnings;
     }
 
+    /** Tells of a reason to wait as of a warning. */
+    static JobWatcher of(JobId id, Progress progress, Consumer<Diagnostic> warnings) {
+        return new JobWatcher(
+                progress,
+                warnings,
+                reason -> warnings.accept(
+                        new Diagnostic(Diagnostic.Severity.NOTE, "job " + id + " is waiting: " + reason)));
+    }
+
     JobResult await(ConvoyClient client, JobId id) throws InterruptedException {
         progress.report("queued", 0, 0);
-        Thread notices = ServiceThreads.start("notices", () -> explainLongWaits(id));
+        Thread notices = ServiceThreads.start("notices", this::explainLongWaits);
         try {
             JobResult result = client.await(id, this::show);
             List<Diagnostic> rest = result.diagnostics().stream()
@@ -50,12 +63,13 @@ final class JobWatcher {
         status.warnings().forEach(this::showOnce);
     }
 
-    private void explainLongWaits(JobId id) throws InterruptedException {
+    private void explainLongWaits() throws InterruptedException {
+        Set<String> told = new HashSet<>();
         while (true) {
             Thread.sleep(NOTICE.toMillis());
             String reason = reasonToWait;
-            if (!reason.isEmpty()) {
-                showOnce(new Diagnostic(Diagnostic.Severity.NOTE, "job " + id + " is waiting: " + reason));
+            if (!reason.isEmpty() && told.add(reason)) {
+                reasons.accept(reason);
             }
         }
     }

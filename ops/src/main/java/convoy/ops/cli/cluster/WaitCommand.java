@@ -31,7 +31,7 @@ public final class WaitCommand extends ConnectingCommand {
         JobId job = jobId(id);
         try (Console console = newConsole();
                 ConvoyClient client = ConvoyClient.connect(kafka())) {
-            JobResult result = new JobWatcher(console, console::print).await(client, job);
+            JobResult result = JobWatcher.of(job, console, console::print).await(client, job);
             result.diagnostics().forEach(console::print);
             if (result.succeeded() && output != null) {
                 Outputs.write(result, output);

@@ -149,6 +149,9 @@ public final class DesignCommand extends CommandPart implements Callable<Integer
             result.best().flatMap(best -> inventions(best.sketch(), known)).ifPresent(console::print);
             commandLine().getOut().print(directory.summary(result, String.valueOf(from)));
             commandLine().getOut().flush();
+            if (designer.outage().isPresent()) {
+                throw designer.outage().get();
+            }
             if (result.best().isEmpty()) {
                 console.print(
                         new Diagnostic(Diagnostic.Severity.ERROR, result.shortfall() + ", so there is no best.adf"));

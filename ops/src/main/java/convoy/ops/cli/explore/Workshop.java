@@ -55,7 +55,7 @@ final class Workshop implements AutoCloseable {
     }
 
     private JobResult run(Job job) throws InterruptedException {
-        return cluster == null ? compiler.run(job, Progress.NONE) : cluster.run(job, Progress.NONE);
+        return cluster == null ? compiler.run(job, Progress.NONE) : cluster.runQuietly(job, Progress.NONE, this::warn);
     }
 
     /** Most warnings are about the program, and would come again for every machine. */
