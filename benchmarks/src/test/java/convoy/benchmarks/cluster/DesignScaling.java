@@ -26,7 +26,8 @@ final class DesignScaling extends Campaign {
 
     @Option(
             names = "--apart",
-            description = "Imitate hosts of their own: the workers and all else take turns at the cores.")
+            description =
+                    "Imitate three hosts, which take turns at the cores: one for each worker, and one for the rest.")
     boolean apart;
 
     @Parameters(
@@ -71,7 +72,8 @@ final class DesignScaling extends Campaign {
         long start = System.nanoTime();
         Node client = design(lab, cluster, "timed", program, trials);
         others.add(client);
-        try (Turns unused = apart ? new Turns(lab, workers, others) : null) {
+        try (Turns unused =
+                apart ? new Turns(lab, List.of(others, workers.subList(0, 1), workers.subList(1, count))) : null) {
             double choosing = finish(client);
             double seconds = Lab.secondsSince(start);
             say("%d workers: %.1f s; CPU time by process: client %.1f, %s", count, seconds, choosing, cpu.byProcess());

@@ -3,30 +3,37 @@ package convoy.benchmarks.cluster;
 import convoy.ops.testing.Lab;
 import convoy.ops.testing.Node;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
- * Lets two sets of processes take turns at the cores. Neither then takes time from the other, as on hosts of their own,
- * and both run at half their speed. Each process must lead a group, as {@code setsid} arranges, so that its children
- * pause with it.
+ * Imitates several hosts, each as many times slower as there are hosts: their processes take turns at all cores. Each
+ * process must lead a group, as {@code setsid} arranges, so that its children pause with it.
  */
 final class Turns implements AutoCloseable {
     /** A turn is short beside a task, and long beside the signals. Standard input stays silent, so reading it is a sleep. */
     private static final String SCRIPT = """
-            trap 'kill -CONT -- $1 $2; exit' TERM
+            trap 'kill -CONT -- $*; exit' TERM
+            kill -STOP -- $*
             while true; do
-                kill -STOP -- $2; kill -CONT -- $1; read -rt 0.02
-                kill -STOP -- $1; kill -CONT -- $2; read -rt 0.02
+                for host; do kill -CONT -- $host; read -rt 0.02; kill -STOP -- $host; done
             done 2>/dev/null
             """;
 
     private final Node referee;
 
-    Turns(Lab lab, List<Node> first, List<Node> second) {
-        referee = lab.start("turns", "bash", "-c", SCRIPT, "turns", groups(first), groups(second));
+    /** A host without processes has its turn too. */
+    Turns(Lab lab, List<List<Node>> hosts) {
+        referee = lab.start(
+                "turns",
+                "bash",
+                "-c",
+                SCRIPT,
+                "turns",
+                hosts.stream().map(Turns::groups).toList());
     }
 
     private static String groups(List<Node> leaders) {
-        return String.join(" ", leaders.stream().map(node -> "-" + node.pid()).toList());
+        return leaders.stream().map(node -> "-" + node.pid()).collect(Collectors.joining(" "));
     }
 
     @Override
