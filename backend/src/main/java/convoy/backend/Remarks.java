@@ -1,5 +1,7 @@
 package convoy.backend;
 
+import static convoy.common.Plurals.count;
+
 import convoy.backend.analysis.Loop;
 import convoy.backend.flow.FunctionPlan;
 import convoy.backend.flow.MachineInstr;
@@ -161,10 +163,6 @@ final class Remarks {
                                 likeliest.moves() + " moves on " + count(buses, "bus", "buses")))
                 .max(Comparator.comparingDouble(Limit::cycles))
                 .orElseThrow();
-    }
-
-    private static String count(long number, String one, String several) {
-        return number + " " + (number == 1 ? one : several);
     }
 
     private static String access(MachineInstr instr) {

@@ -151,8 +151,7 @@ final class ChildProcess implements AutoCloseable {
     @Override
     public void close() {
         // Process.destroyForcibly would close the pipes under their readers. A read that a signal interrupts starts
-        // again
-        // with the same descriptor, which may by then be the next child's, and would take that one's frames.
+        // again with the same descriptor, which may by then be the next child's, and would take that one's frames.
         process.toHandle().destroyForcibly();
     }
 }

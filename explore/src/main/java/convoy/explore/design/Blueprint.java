@@ -1,5 +1,7 @@
 package convoy.explore.design;
 
+import static convoy.common.Plurals.count;
+
 import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.Machine;
 import convoy.common.machine.Port;
@@ -44,13 +46,9 @@ record Blueprint(int buses, int alus, int memoryPorts, int files, int readPorts,
 
     @Override
     public String toString() {
-        return "build with " + counted(buses, "bus", "buses") + ", " + counted(alus, "ALU", "ALUs") + ", "
-                + counted(memoryPorts, "memory port", "memory ports") + ", " + files + " x " + readPorts + "r"
+        return "build with " + count(buses, "bus", "buses") + ", " + count(alus, "ALU") + ", "
+                + count(memoryPorts, "memory port") + ", " + files + " x " + readPorts + "r"
                 + writePorts + "w, " + logicDelay + " ns of logic";
-    }
-
-    private static String counted(int count, String one, String several) {
-        return count + " " + (count == 1 ? one : several);
     }
 
     /** Every bus reaches every socket. */

@@ -5,6 +5,7 @@ import static convoy.explore.design.Mutation.Kind.CONNECTIONS;
 import static convoy.explore.design.Mutation.Kind.ENCODING;
 import static convoy.explore.design.Mutation.Kind.REGISTERS;
 
+import convoy.common.Plurals;
 import convoy.common.machine.Bus;
 import convoy.common.machine.Machine;
 import convoy.common.machine.RegisterFile;
@@ -165,7 +166,7 @@ final class TransportMutations {
                         if (count > 0 && count <= MAX_GUARDS) {
                             add(
                                     count > file.size() ? REGISTERS : ENCODING,
-                                    "have " + count + (count == 1 ? " guard register" : " guard registers"),
+                                    "have " + Plurals.count(count, "guard register"),
                                     (count > file.size() ? 0.2 : -0.2) * written / file.size(),
                                     each -> Guards.setRegisters(each, count));
                         }

@@ -1,5 +1,7 @@
 package convoy.explore.machine;
 
+import static convoy.common.Plurals.count;
+
 import convoy.common.machine.Bus;
 import convoy.common.machine.FunctionUnit;
 import convoy.common.machine.Machine;
@@ -67,9 +69,5 @@ public final class Differences {
 
     private static String registers(int size, int width) {
         return count(size, "register") + " of " + count(width, "bit");
-    }
-
-    private static String count(int count, String noun) {
-        return count + " " + noun + (count == 1 ? "" : "s");
     }
 }

@@ -1,5 +1,7 @@
 package convoy.ops.cli.cluster;
 
+import static convoy.common.Plurals.count;
+
 import convoy.cluster.kafka.Findings;
 import convoy.cluster.kafka.Inspection;
 import convoy.cluster.zookeeper.Registry;
@@ -123,9 +125,5 @@ public final class ClusterDoctorCommand extends ConnectingCommand {
             print("  remedy:  " + printable(problem.remedy()));
         }
         problems.addAll(found);
-    }
-
-    private static String count(int number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
     }
 }
