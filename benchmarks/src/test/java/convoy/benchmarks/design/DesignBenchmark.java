@@ -159,7 +159,8 @@ public final class DesignBenchmark implements Callable<Integer> {
 
     private Row measure(Rival rival, Bench bench, Workload workload, Path output) throws Exception {
         try (Evaluator evaluator = new Evaluator(bench, List.of(workload), threads)) {
-            Sketch sketch = Sketch.of(Request.readMachine(rival.adf));
+            MachineFiles given = Request.readMachine(rival.adf);
+            Sketch sketch = new Sketch(given.machine(), given.operations());
             DesignPoint theirs = evaluator
                     .start(sketch, evaluator.subject(sketch, rival.name))
                     .await();

@@ -41,10 +41,6 @@ public final class Sketch {
         return known;
     }
 
-    public static Sketch of(MachineFiles files) {
-        return new Sketch(files.machine(), files.operations());
-    }
-
     public MachineFiles files(String name) {
         return new MachineFiles(name, AdfWriter.write(machine), known);
     }
